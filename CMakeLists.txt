@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.25)
+project(modproof VERSION 0.1.0 LANGUAGES CXX)
+
+option(MODPROOF_WERROR "Treat warnings as errors" OFF)
+option(MODPROOF_TESTS "Build the tests and benchmarks" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The libraries end up inside the host, which must share no symbol with the game.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+
+# The program finds the host, the keeper and the packs in this folder, relative to itself.
+set(MODPROOF_TOOLS_DIR "${PROJECT_BINARY_DIR}/lib/modproof")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers
+                    $<$<BOOL:${MODPROOF_WERROR}>:-Werror>)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict)  # g++ 12 warns falsely inside std::string
+endif()
+
+include(cmake/dependencies.cmake)
+include(cmake/layers.cmake)
+
+add_library(modproof_sdk INTERFACE)
+target_include_directories(modproof_sdk INTERFACE include)
+
+add_subdirectory(src/os)
+add_subdirectory(src/protocol)
+add_subdirectory(src/host)
+add_subdirectory(src/runner)
+add_subdirectory(src/cli)
+add_subdirectory(games)
+
+if(MODPROOF_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,35 @@
+# Header-only use of the system's libraries, as one target for each.
+
+function(modproof_header_library name)
+  add_library(modproof_${name} INTERFACE)
+  if(CMAKE_CROSSCOMPILING)
+    # The cross compiler must never see the system's own headers, so it gets links to just these folders.
+    set(links "${PROJECT_BINARY_DIR}/cross-include")
+    file(MAKE_DIRECTORY "${links}")
+    file(CREATE_LINK "/usr/include/${name}" "${links}/${name}" SYMBOLIC)
+    target_include_directories(modproof_${name} SYSTEM INTERFACE "${links}")
+  else()
+    target_link_libraries(modproof_${name} INTERFACE ${ARGN})
+  endif()
+endfunction()
+
+if(NOT CMAKE_CROSSCOMPILING)
+  find_package(Boost 1.81 CONFIG QUIET)
+  if(NOT Boost_FOUND)
+    find_package(Boost 1.81 MODULE REQUIRED)
+  endif()
+  find_package(CLI11 REQUIRED)
+  find_package(fmt REQUIRED)
+  find_package(nlohmann_json 3.11 REQUIRED)
+  find_package(OpenSSL REQUIRED)
+  find_package(Threads REQUIRED)
+  find_library(EDIT_LIBRARY edit REQUIRED)
+  find_path(STB_INCLUDE_DIR stb/stb_image_write.h REQUIRED)
+endif()
+
+modproof_header_library(boost Boost::headers)
+modproof_header_library(CLI CLI11::CLI11)
+# fmt's compiled part is in src/os/format.cpp.
+modproof_header_library(fmt)
+modproof_header_library(nlohmann nlohmann_json::nlohmann_json)
+modproof_header_library(stb)

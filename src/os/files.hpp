@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "os/error.hpp"
+
+namespace modproof::os {
+
+std::string read_file(const fs::path& file);
+
+// Makes the folders on the way. An existing file keeps its identity, so handles to it stay good.
+void write_file(const fs::path& file, std::string_view content);
+
+// A reader sees the old content or the new, never a part.
+void replace_file(const fs::path& file, std::string_view content);
+
+// The entries of a folder in name order; none if it is no folder.
+std::vector<fs::path> list_folder(const fs::path& folder);
+
+// Everything but folders below `folder`, relative to it and in name order. Links are listed, not followed.
+std::vector<fs::path> list_files(const fs::path& folder);
+
+// Copies the regular files below `from`, as files that their owner may write.
+void copy_files(const fs::path& from, const fs::path& to);
+
+// Absolute, without links, dots or a trailing separator.
+fs::path normal_path(const fs::path& path);
+
+// True for a relative path that cannot climb out of its folder.
+bool stays_inside(const fs::path& relative);
+
+}  // namespace modproof::os

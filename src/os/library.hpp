@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+
+#include "os/error.hpp"
+
+namespace modproof::os {
+
+#ifdef _WIN32
+constexpr const char* library_suffix = ".dll";
+#else
+constexpr const char* library_suffix = ".so";
+#endif
+
+// A shared library, loaded so that its symbols stay its own.
+class Library {
+ public:
+  explicit Library(const fs::path& file);
+  Library(const Library&) = delete;
+  Library& operator=(const Library&) = delete;
+  ~Library();
+
+  // Null if it is not exported.
+  void* symbol(const std::string& name) const;
+
+  static bool can_load(const std::string& name);
+
+ private:
+  void* handle_;
+};
+
+}  // namespace modproof::os

@@ -1,0 +1,213 @@
+#include "os/process_linux.hpp"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <thread>
+
+#include "os/descriptor_linux.hpp"
+#include "os/system.hpp"
+
+namespace modproof::os {
+namespace {
+
+using Variables = std::map<std::string, std::string>;
+
+std::string before_own(const char* name, const std::string& first) {
+  const auto own = variable(name);
+  return own ? first + ":" + *own : first;
+}
+
+// The display's sockets and keys are found through variables that the sandbox redirects.
+void add_display(Variables& variables) {
+  variables["XAUTHORITY"] = variable("XAUTHORITY").value_or(variable("HOME").value_or("") + "/.Xauthority");
+  if (const auto wayland = variable("WAYLAND_DISPLAY")) {
+    variables["WAYLAND_DISPLAY"] = fs::path(variable("XDG_RUNTIME_DIR").value_or("")) / *wayland;
+  }
+}
+
+Variables game_variables(const Launch& launch) {
+  // LD_PRELOAD splits at spaces, so it gets the bare name, and the folder goes on the search path.
+  const std::string folder = launch.inject.parent_path();
+  if (folder.find_first_of(":;") != std::string::npos) {
+    throw Error("the loader cannot take a library from {}: move modproof to a folder without ':' or ';'", folder);
+  }
+  Variables variables{{"HOME", launch.home},
+                      {"XDG_CONFIG_HOME", launch.home / ".config"},
+                      {"XDG_DATA_HOME", launch.home / ".local/share"},
+                      {"XDG_STATE_HOME", launch.home / ".local/state"},
+                      {"XDG_CACHE_HOME", launch.temporary},
+                      {"XDG_RUNTIME_DIR", launch.temporary},
+                      {"TMPDIR", launch.temporary},
+                      {"DBUS_SESSION_BUS_ADDRESS", "disabled:"},
+                      {"LD_LIBRARY_PATH", before_own("LD_LIBRARY_PATH", folder)},
+                      {"LD_PRELOAD", before_own("LD_PRELOAD", launch.inject.filename())}};
+  if (launch.on_display) {
+    add_display(variables);
+  } else {
+    // Mesa draws on the game's own thread and starts none of its own, which a forked copy would lack.
+    variables.insert({{"DISPLAY", ""},
+                      {"WAYLAND_DISPLAY", ""},
+                      {"SDL_VIDEODRIVER", "offscreen"},
+                      {"LIBGL_ALWAYS_SOFTWARE", "1"},
+                      {"LP_NUM_THREADS", "0"},
+                      {"MESA_SHADER_CACHE_DISABLE", "true"}});
+  }
+  variables["SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS"] = "1";
+  for (const auto& [name, value] : launch.variables) variables[name] = value;
+  return variables;
+}
+
+std::vector<std::string> keeper_arguments(const Launch& launch, const fs::path& keeper) {
+  std::vector<std::string> words{keeper, launch.scratch, launch.home, "write",
+                                 launch.on_display ? "/dev" : "/dev/null"};
+  for (const fs::path& path : launch.writable) words.insert(words.end(), {"write", path});
+  for (const auto& [name, value] : game_variables(launch)) {
+    words.emplace_back(value.empty() ? "unset" : "set");
+    words.push_back(value.empty() ? name : fmt::format("{}={}", name, value));
+  }
+  words.insert(words.end(), {"run", launch.program});
+  words.insert(words.end(), launch.arguments.begin(), launch.arguments.end());
+  return words;
+}
+
+pid_t spawn_keeper(std::vector<std::string> words, const fs::path& output, int channel) {
+  std::vector<char*> arguments;
+  arguments.reserve(words.size() + 1);
+  for (std::string& word : words) arguments.push_back(word.data());
+  arguments.push_back(nullptr);
+
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  posix_spawn_file_actions_adddup2(&files, channel, keeper_channel);
+  posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output.c_str(), O_WRONLY | O_CREAT | O_APPEND, 0666);
+  posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
+  posix_spawn_file_actions_addclosefrom_np(&files, keeper_channel + 1);
+
+  // A session of its own keeps Ctrl-C from reaching the game before we have written down what ran.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t all;
+  sigfillset(&all);
+  posix_spawnattr_setsigdefault(&attributes, &all);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
+
+  pid_t keeper = 0;
+  errno = posix_spawn(&keeper, arguments[0], &files, &attributes, arguments.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&files);
+  if (keeper == 0) throw system_error("cannot start " + words[0]);
+  return keeper;
+}
+
+std::string start_time(pid_t process) {
+  constexpr std::size_t start_time_field = 19;
+  const std::vector<std::string> status = process_status(process);
+  return status.size() > start_time_field && status[0] != "Z" ? status[start_time_field] : "";
+}
+
+}  // namespace
+
+struct ProcessTree::State {
+  Descriptor channel;
+  pid_t keeper = 0;
+  pid_t game = 0;
+  Confinement confinement;
+  std::optional<Exit> exit;
+  std::string received;
+  bool running = false;
+
+  ~State() {
+    channel = Descriptor();
+    while (keeper > 0 && waitpid(keeper, nullptr, 0) < 0 && errno == EINTR) {
+    }
+  }
+
+  void listen(int timeout_ms) {
+    pollfd readable{channel.get(), POLLIN, 0};
+    if (poll(&readable, 1, timeout_ms) <= 0) return;
+    std::array<char, 4096> buffer{};
+    const ssize_t got = read(channel.get(), buffer.data(), buffer.size());
+    if (got <= 0) {
+      exit = decode_wait_status(SIGKILL);  // the game does not outlive its keeper
+      return;
+    }
+    received.append(buffer.data(), static_cast<std::size_t>(got));
+    for (std::size_t end = 0; (end = received.find('\n')) != std::string::npos; received.erase(0, end + 1)) {
+      hear(received.substr(0, end));
+    }
+  }
+
+  void hear(const std::string& line) {
+    const std::string detail = line.substr(line.find(' ') + 1);
+    if (line.starts_with("started")) game = std::stoi(detail);
+    if (line.starts_with("fence")) confinement.fence = detail;
+    if (line.starts_with("network")) confinement.network = detail;
+    if (line.starts_with("running")) running = true;
+    if (line.starts_with("exit")) exit = decode_wait_status(std::stoi(detail));
+    if (line.starts_with("error")) throw Error(detail);
+  }
+};
+
+ProcessTree::ProcessTree(const Launch& launch, const fs::path& tools) : state_(std::make_unique<State>()) {
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) throw system_error("socketpair");
+  state_->channel = Descriptor(ends[0]);
+  {
+    const Descriptor keepers_end(ends[1]);
+    state_->keeper =
+        spawn_keeper(keeper_arguments(launch, tools / "modproof-keeper"), launch.output, keepers_end.get());
+  }
+  while (!state_->running && !state_->exit) state_->listen(-1);
+}
+
+ProcessTree::~ProcessTree() = default;
+
+int ProcessTree::process_id() const { return state_->game; }
+
+const Confinement& ProcessTree::confinement() const { return state_->confinement; }
+
+std::optional<Exit> ProcessTree::wait_for_exit(int timeout_ms) {
+  if (!state_->exit) state_->listen(timeout_ms);
+  return state_->exit;
+}
+
+TreeId ProcessTree::detach() {
+  send(state_->channel.get(), "d", 1, MSG_NOSIGNAL);
+  const pid_t keeper = std::exchange(state_->keeper, 0);
+  return {keeper, start_time(keeper)};
+}
+
+bool is_running(const TreeId& tree) { return !tree.started.empty() && start_time(tree.process) == tree.started; }
+
+void end_detached(const TreeId& tree) {
+  if (is_running(tree)) kill(tree.process, SIGTERM);
+  while (is_running(tree)) std::this_thread::sleep_for(std::chrono::milliseconds(2));
+}
+
+Confinement probe_confinement() {
+  // The guards cannot be lowered again, so a child tries them, and reports each level as two bits.
+  const std::array<const char*, 3> fences{"none", "landlock without truncation", "landlock"};
+  const std::array<const char*, 3> networks{"open", "no tcp", "loopback only"};
+  const pid_t child = fork();
+  if (child == 0) {
+    const Confinement held = raise_fence({}, enter_private_network() == Namespace::entered);
+    const auto level = [](const auto& names, const std::string& name) {
+      return static_cast<int>(std::ranges::find(names, name) - names.begin());
+    };
+    _exit(level(fences, held.fence) * 4 + level(networks, held.network));
+  }
+  int status = 0;
+  waitpid(child, &status, 0);
+  const auto levels = static_cast<std::size_t>(WEXITSTATUS(status));
+  return {fences.at(levels / 4), networks.at(levels % 4)};
+}
+
+}  // namespace modproof::os

@@ -1,0 +1,30 @@
+// What the runner, the keeper and the host share about Linux processes.
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+#include <vector>
+
+#include "os/process.hpp"
+
+namespace modproof::os {
+
+// The keeper's socket to the runner. It sends lines: "started <pid>", "fence <level>", "network <level>",
+// "error <message>", "running" and "exit <wait status>". Any byte from the runner detaches it.
+constexpr int keeper_channel = 3;
+
+Exit decode_wait_status(int status);
+
+// The fields of /proc/<pid>/stat that follow the name, starting with the state; none if it is gone.
+std::vector<std::string> process_status(pid_t process);
+
+enum class Namespace { entered, refused, unusable };
+
+// Moves this process to a network that has only loopback. After `unusable`, it must exit.
+Namespace enter_private_network();
+
+// Forbids this process and its children to write anywhere but below `writable`.
+Confinement raise_fence(const std::vector<fs::path>& writable, bool has_private_network);
+
+}  // namespace modproof::os

@@ -1,0 +1,73 @@
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+#include <array>
+#include <csignal>
+#include <cstdio>
+
+#include "os/descriptor_linux.hpp"
+#include "os/files.hpp"
+#include "os/process_linux.hpp"
+#include "os/snapshot.hpp"
+
+namespace modproof::os {
+
+// A copy shares each open file's position with the original, and moves it.
+void Snapshot::rewind_files() {
+  if (file_positions_) {
+    for (const auto& [file, position] : *file_positions_) lseek(file, position, SEEK_SET);
+    return;
+  }
+  file_positions_.emplace();
+  for (const fs::path& entry : list_folder("/proc/self/fd")) {
+    const int file = std::stoi(entry.filename());
+    if (const off_t position = lseek(file, 0, SEEK_CUR); position >= 0) (*file_positions_)[file] = position;
+  }
+}
+
+int Snapshot::fork_copy(const std::function<void()>& prepare) {
+  std::fflush(nullptr);
+  rewind_files();
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw system_error("cannot copy the game");
+  const Descriptor prepared(ends[0]);
+  Descriptor preparing(ends[1]);
+  const pid_t copy = fork();
+  if (copy < 0) throw system_error("cannot copy the game");
+  if (copy == 0) {
+    setpgid(0, 0);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    try {
+      prepare();
+    } catch (const std::exception& error) {
+      fmt::print(stderr, "[modproof] {}\n", error.what());
+      _exit(1);
+    }
+    return 0;
+  }
+  preparing = Descriptor();
+  char ignored = 0;
+  while (read(prepared.get(), &ignored, 1) < 0 && errno == EINTR) {
+  }
+  return copy;
+}
+
+std::optional<Exit> Snapshot::end_copy(int copy, int grace_ms) {
+  // Until it is reaped, the copy's id, which is also its group's, cannot go to another process.
+  siginfo_t ended{};
+  for (int waited = 0; waited < grace_ms; ++waited) {
+    waitid(P_PID, static_cast<id_t>(copy), &ended, WEXITED | WNOHANG | WNOWAIT);
+    if (ended.si_pid != 0) break;
+    poll(nullptr, 0, 1);
+  }
+  kill(-copy, SIGKILL);
+  kill(copy, SIGKILL);
+  int status = 0;
+  while (waitpid(copy, &status, 0) < 0 && errno == EINTR) {
+  }
+  return ended.si_pid != 0 ? std::optional(decode_wait_status(status)) : std::nullopt;
+}
+
+}  // namespace modproof::os

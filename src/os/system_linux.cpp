@@ -1,0 +1,110 @@
+#include <dlfcn.h>
+#include <sched.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+#include "os/descriptor_linux.hpp"
+#include "os/system.hpp"
+
+namespace modproof::os {
+namespace {
+
+std::atomic<bool> interrupt_seen = false;
+
+}  // namespace
+
+int process_id() { return getpid(); }
+
+fs::path program_path() { return fs::read_symlink("/proc/self/exe"); }
+
+fs::path module_path() {
+  Dl_info info{};
+  dladdr(&interrupt_seen, &info);
+  return fs::weakly_canonical(info.dli_fname);
+}
+
+std::optional<std::string> variable(const char* name) {
+  const char* value = std::getenv(name);
+  if (value == nullptr || *value == '\0') return std::nullopt;
+  return value;
+}
+
+void set_variable(const char* name, const char* value) { setenv(name, value, 1); }
+
+std::vector<fs::path> program_folders() {
+  std::vector<fs::path> folders;
+  std::istringstream list(variable("PATH").value_or(""));
+  for (std::string folder; std::getline(list, folder, ':');) folders.emplace_back(folder);
+  return folders;
+}
+
+bool is_program(const fs::path& file) { return access(file.c_str(), X_OK) == 0 && fs::is_regular_file(file); }
+
+fs::path user_data_folder() {
+  if (const auto folder = variable("XDG_DATA_HOME")) return *folder;
+  return fs::path(variable("HOME").value_or("/")) / ".local" / "share";
+}
+
+fs::path data_folder() {
+  const auto chosen = variable("MODPROOF_DATA_DIR");
+  return fs::absolute(chosen ? fs::path(*chosen) : user_data_folder() / "modproof");
+}
+
+fs::path make_private_folder() {
+  std::string name = fs::absolute(variable("TMPDIR").value_or("/tmp")) / "modproof-XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) {
+    throw system_error("cannot make a folder in " + fs::path(name).parent_path().string() + " (set TMPDIR)");
+  }
+  return fs::canonical(name);
+}
+
+unsigned usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? static_cast<unsigned>(CPU_COUNT(&cores)) : 1;
+}
+
+std::uint64_t available_memory_mb() {
+  std::ifstream info("/proc/meminfo");
+  std::string word;
+  while (info >> word && word != "MemAvailable:") {
+  }
+  std::uint64_t kilobytes = 0;
+  info >> kilobytes;
+  return kilobytes / 1024;
+}
+
+bool has_display() { return variable("DISPLAY") || variable("WAYLAND_DISPLAY"); }
+
+bool is_terminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
+
+std::size_t terminal_columns() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+void catch_interrupts() {
+  struct sigaction action{};
+  action.sa_handler = [](int) { interrupt_seen = true; };
+  for (const int number : {SIGINT, SIGTERM, SIGHUP}) sigaction(number, &action, nullptr);
+  // A pager that quits early must not cost the report.
+  action.sa_handler = SIG_IGN;
+  sigaction(SIGPIPE, &action, nullptr);
+}
+
+bool interrupted() { return interrupt_seen; }
+
+std::int64_t real_nanoseconds() {
+  // The host defines a clock_gettime of its own; the next one is the C library's.
+  static const auto read_clock = reinterpret_cast<int (*)(clockid_t, timespec*)>(dlsym(RTLD_NEXT, "clock_gettime"));
+  timespec now{};
+  read_clock(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1'000'000'000 + now.tv_nsec;
+}
+
+}  // namespace modproof::os
