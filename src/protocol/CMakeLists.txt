@@ -1,0 +1,1 @@
+modproof_layer(protocol USES os nlohmann PRIVATE modproof_boost)

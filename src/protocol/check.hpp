@@ -1,0 +1,103 @@
+// The checks of a test file: each kind with its reader and its judge.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "protocol/condition.hpp"
+#include "protocol/pattern.hpp"
+
+namespace modproof {
+
+using Series = std::vector<std::pair<double, Json>>;  // game milliseconds, and the value then
+
+// What a test's steps have stored under their `as` names.
+struct Gathered {
+  std::map<std::string, Json> values;
+  std::map<std::string, Series> series;
+  std::map<std::string, std::string> frames;  // the files of captures
+
+  void take_from(Gathered&& newer);
+};
+
+// What checks are judged on. A function throws CommandError if it cannot answer.
+class Evidence {
+ public:
+  virtual ~Evidence() = default;
+  virtual const Gathered& gathered() const = 0;
+  virtual Json read(const std::string& path) = 0;
+  virtual std::size_t count_events(const std::string& name) = 0;
+  virtual std::size_t count_lines(const Pattern& pattern) = 0;
+  virtual std::vector<double> frame_costs_ms() = 0;
+
+  // An `as` name, or else a path.
+  Json lookup(const std::string& name);
+};
+
+struct Count {
+  std::size_t min = 1;
+  std::optional<std::size_t> max;
+};
+
+struct LogCheck {
+  Pattern pattern;
+  Count count;
+};
+
+struct EventCheck {
+  std::string event;
+  Count count;
+};
+
+struct SeriesCheck {
+  std::string name;
+  std::optional<double> rises_by;
+  std::optional<double> falls_by;
+  std::optional<double> reaches;
+  std::optional<Range> always_between;
+};
+
+// It always holds here: a crash ends a test, and fails it, before any check is judged.
+struct NoCrashCheck {};
+
+struct PerfCheck {
+  struct Limit {
+    std::string name;
+    double share;  // of the frames, that cost no more
+    Range allowed;
+  };
+  std::vector<Limit> limits;
+};
+
+constexpr const char* frame_check_unavailable =
+    "unavailable: frame: needs a release of modproof that compares pictures";
+
+struct FrameCheck {
+  struct Region {
+    int x, y, width, height;
+  };
+  std::string capture;
+  std::string matches;
+  double max_diff = 0;
+  std::optional<Region> region;
+};
+
+using Check = std::variant<LogCheck, EventCheck, ValueCheck, SeriesCheck, NoCrashCheck, PerfCheck, FrameCheck>;
+
+std::vector<Check> read_checks(const Node& list);
+
+struct Judgement {
+  std::vector<Mismatch> mismatches;
+  Names errors;  // of checks that could not be judged
+
+  bool holds() const { return mismatches.empty() && errors.empty(); }
+  std::string describe() const;
+};
+
+// Judges every check, whatever becomes of the others.
+Judgement judge(const std::vector<Check>& checks, Evidence& evidence);
+
+}  // namespace modproof

@@ -1,0 +1,42 @@
+// Messages for names that are not known.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace modproof {
+
+using Names = std::vector<std::string>;
+
+// The one of `known` that `name` is most likely a slip for.
+std::optional<std::string> near_miss(std::string_view name, const Names& known);
+
+// "a, b, c"
+std::string join(const Names& names, std::string_view separator = ", ");
+
+// `unknown track "hacinda": did you mean "hacienda"? (one of: abyss, hacienda)`
+std::string unknown_name(std::string_view what, std::string_view name, const Names& known);
+
+// "1 test", "2 tests"
+std::string count_of(std::size_t count, std::string_view noun);
+
+// The names of things that have a `name`.
+template <class Items>
+Names names_of(const Items& items) {
+  Names names;
+  names.reserve(items.size());
+  for (const auto& item : items) names.emplace_back(item.name);
+  return names;
+}
+
+template <class Items>
+auto* find_named(Items& items, std::string_view name) {
+  for (auto& item : items) {
+    if (item.name == name) return &item;
+  }
+  return static_cast<decltype(&*items.begin())>(nullptr);
+}
+
+}  // namespace modproof

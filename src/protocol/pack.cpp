@@ -1,0 +1,213 @@
+#include "protocol/pack.hpp"
+
+#include <algorithm>
+
+#include "os/files.hpp"
+#include "os/library.hpp"
+#include "protocol/value_path.hpp"
+
+namespace modproof {
+namespace {
+
+NativeType read_type(const Node& node) {
+  const Names& types = native_type_names();
+  const auto found = std::ranges::find(types, node.one_of(types));
+  return found == types.end() ? NativeType::none : static_cast<NativeType>(found - types.begin());
+}
+
+std::map<std::string, std::string> read_texts_by_key(Fields& fields, const std::string& key) {
+  std::map<std::string, std::string> texts;
+  for (const Node& member : fields.members(key)) texts[member.key()] = member.text();
+  return texts;
+}
+
+LaunchOptions read_launch_options(Fields& fields) {
+  return {fields.texts("arguments"), read_texts_by_key(fields, "variables")};
+}
+
+void read_program(const Node& node, Pack& pack) {
+  Fields fields(node);
+  pack.program = fields.required_text("name");
+  pack.program_folders = fields.texts("folders");
+  pack.how_to_get = fields.text("get");
+  pack.version_row = fields.text("version");
+}
+
+void read_launch(const Node& node, Pack& pack) {
+  Fields fields(node);
+  pack.always = read_launch_options(fields);
+  pack.memory_mb = fields.number("memory_mb", {.min = 1}).value_or(1000);
+  pack.start_timeout_s = fields.number("start_timeout_s", {1, 3600}).value_or(120);
+  if (const auto headless = fields.find("headless")) {
+    Fields mode(*headless);
+    pack.headless = read_launch_options(mode);
+  }
+  if (const auto graphics = fields.find("graphics")) {
+    Fields mode(*graphics);
+    pack.graphics = read_launch_options(mode);
+    pack.graphics_libraries = mode.texts("libraries");
+    pack.how_to_get_graphics = mode.text("get");
+  }
+}
+
+void read_addons(const Node& node, Pack& pack) {
+  Fields fields(node);
+  pack.installed_addons = fields.texts("installed");
+  for (const Node& member : fields.members("folders")) {
+    Fields folder(member);
+    pack.addon_folders.push_back(
+        {member.key(), folder.required_text("to"), folder.text("over"), folder.text("marker")});
+  }
+}
+
+EnvironmentKind read_environment(const Node& node, const Pack& pack) {
+  Fields fields(node);
+  EnvironmentKind kind{node.key(), fields.text("help"), {}, fields.texts("needs"), {}};
+  for (const Node& key : fields.members("keys")) kind.keys.push_back(Parameter::declare(key));
+  if (const auto other = fields.find("same_as")) kind.same_as = other->one_of(names_of(pack.environments));
+  for (const Node& key : fields.members("fixed")) kind.fixed[key.key()] = key.json();
+  return kind;
+}
+
+StepKind read_step_kind(const Node& node) {
+  Fields fields(node);
+  const auto operand = fields.require("operand");
+  return {node.key(), fields.text("help"), operand ? Parameter::declare(*operand) : Parameter(),
+          fields.boolean("jumps")};
+}
+
+ValueKind read_value(const Node& node, const Names& rows) {
+  Fields fields(node);
+  ValueKind kind{node.key(), fields.text("help"), fields.texts("needs"), {}, NativeType::none, false, {}};
+  if (!ValuePath::parse_pattern(kind.name)) node.key_error("this is no pattern of a value path");
+  if (const auto row = fields.find("row")) {
+    kind.row = row->one_of(rows);
+    kind.needs.push_back(kind.row);
+    if (const auto type = fields.require("type")) kind.type = read_type(*type);
+    kind.writable = fields.boolean("writable");
+    kind.range.min = fields.number("min").value_or(Range().min);
+    kind.range.max = fields.number("max", {.min = kind.range.min}).value_or(Range().max);
+  }
+  return kind;
+}
+
+FunctionKind read_function(const Node& node, const Names& rows) {
+  Fields fields(node);
+  FunctionKind kind;
+  kind.name = node.key();
+  kind.help = fields.text("help");
+  if (const auto row = fields.require("row")) kind.row = row->one_of(rows);
+  kind.self = fields.text("self");
+  kind.builtin = fields.boolean("builtin");
+  for (const Node& argument : fields.items("args")) kind.args.push_back(read_type(argument));
+  const auto floats =
+      std::ranges::count(kind.args, NativeType::float32) + std::ranges::count(kind.args, NativeType::float64);
+  if (floats > 8 || std::ssize(kind.args) - floats > 4) {
+    node.error("a function can have 8 floating-point arguments and 4 others at most");
+  }
+  if (const auto returns = fields.find("returns")) kind.returns = read_type(*returns);
+  if (const auto example = fields.find("example")) kind.example = example->json();
+  return kind;
+}
+
+PadAlias read_alias(const Node& node) {
+  if (node.json().is_string()) return {node.key(), node.text()};
+  Fields fields(node);
+  return {node.key(), fields.required_text("axis"), fields.number("value", {-1, 1}).value_or(1)};
+}
+
+void read_vocabulary(Fields& fields, Pack& pack) {
+  const Names rows = names_of(pack.rows);
+  for (const Node& node : fields.members("environments")) pack.environments.push_back(read_environment(node, pack));
+  for (const Node& node : fields.members("steps")) pack.steps.push_back(read_step_kind(node));
+  for (const Node& node : fields.members("values")) pack.values.push_back(read_value(node, rows));
+  for (const Node& node : fields.members("functions")) pack.functions.push_back(read_function(node, rows));
+  for (const Node& node : fields.members("pad")) pack.pad_aliases.push_back(read_alias(node));
+  for (const Node& node : fields.members("events")) {
+    Fields event(node);
+    pack.events.push_back({node.key(), event.text("help"), event.texts("needs")});
+  }
+  if (const auto node = fields.find("screens")) {
+    Fields screens(*node);
+    pack.screens = screens.texts("names");
+    pack.screen_aliases = read_texts_by_key(screens, "aliases");
+    pack.screen_needs = screens.texts("needs");
+  }
+}
+
+void read_pack(const Node& root, Pack& pack) {
+  Fields fields(root);
+  fields.require_schema();
+  pack.id = fields.required_text("id");
+  pack.name = fields.text("name", pack.id);
+  if (const auto node = fields.require("program")) read_program(*node, pack);
+  for (const Node& node : fields.members("folders")) pack.folders[node.key()] = node.texts();
+  if (const auto node = fields.require("launch")) read_launch(*node, pack);
+  if (const auto node = fields.require("saves")) {
+    pack.saves = node->text();
+    if (!pack.saves.starts_with("{home}/") || !os::stays_inside(pack.saves)) {
+      node->error("the saves must be below {home}, so that the sandbox can redirect them");
+    }
+  }
+  pack.adapter = fields.text("adapter");
+  pack.needs = fields.texts("needs");
+  if (const auto node = fields.require("frame")) {
+    Fields frame(*node);
+    if (const auto row = frame.require("row")) pack.frame_row = row->one_of(names_of(pack.rows));
+    pack.frames_per_second = frame.number("per_second", {1, 1000}).value_or(60);
+    pack.needs.insert(pack.needs.begin(), pack.frame_row);
+  }
+  if (const auto node = fields.find("snapshots")) {
+    pack.snapshots = true;
+    pack.snapshot_threads = Fields(*node).texts("threads");
+  }
+  if (const auto node = fields.find("addons")) read_addons(*node, pack);
+  read_vocabulary(fields, pack);
+}
+
+}  // namespace
+
+const Names& native_type_names() {
+  static const auto* names = new Names{"void", "bool", "int", "float", "double", "string"};
+  return *names;
+}
+
+Pack Pack::load(const fs::path& folder) {
+  Pack pack;
+  pack.folder = os::normal_path(folder);
+  if (fs::exists(folder / "rows.json")) pack.rows = Row::read_all(folder / "rows.json");
+  const Document document(folder / "game.json");
+  if (document.has_root()) read_pack(document.root(), pack);
+  document.throw_if_errors();
+  return pack;
+}
+
+Names Pack::needs_of(const Parameter& parameter, const Json& value) const {
+  Names result;
+  for (const std::string& row : parameter.needs) {
+    const std::size_t hole = row.find("{}");
+    if (hole == std::string::npos) {
+      result.push_back(row);
+      continue;
+    }
+    // A value that no row stands for is for the adapter to refuse, with the names that it has.
+    for (const Json& item : value) {
+      std::string specific = std::string(row).replace(hole, 2, display(item));
+      if (find_named(rows, specific) != nullptr) result.push_back(std::move(specific));
+    }
+  }
+  return result;
+}
+
+std::map<std::string, fs::path> shipped_packs(const fs::path& tools) {
+  std::map<std::string, fs::path> packs;
+  for (const fs::path& folder : os::list_folder(tools / "games")) packs[folder.filename().string()] = folder;
+  return packs;
+}
+
+fs::path adapter_file(const Pack& pack, const fs::path& tools) {
+  const std::string file = pack.adapter + os::library_suffix;
+  return (fs::exists(pack.folder / file) ? pack.folder : tools) / file;
+}
+
+}  // namespace modproof

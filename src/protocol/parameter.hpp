@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "protocol/document.hpp"
+
+namespace modproof {
+
+// An environment's key or a step's operand, as a pack declares it.
+struct Parameter {
+  enum class Type : std::uint8_t { text, integer, number, boolean, list, fixture, object };
+
+  std::string name;
+  Type type = Type::text;
+  Range range;
+  Json values;  // a list of what is allowed; null for anything
+  Json fallback;
+  bool required = false;
+  std::string refused;  // why the game has no meaning for it
+  std::string label;    // how a start's label shows it: "{} rounds"
+  Names needs;          // rows; in a name, {} stands for the value
+  std::vector<Parameter> keys;
+
+  static Parameter declare(const Node& declaration);
+
+  // Checks what a test gives, and returns it in one form, with an object's defaults filled in.
+  Json read(const Node& node) const;
+};
+
+// Reads the `keys` of an object into `result`, in the order in which they are declared.
+void read_parameters(const std::vector<Parameter>& keys, Fields& fields, Json& result);
+
+}  // namespace modproof

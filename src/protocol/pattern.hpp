@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "protocol/document.hpp"
+
+namespace modproof {
+
+// A regular expression in Perl's syntax.
+class Pattern {
+ public:
+  Pattern() = default;
+  explicit Pattern(std::string source);  // throws if it is malformed
+  static Pattern read(const Node& node);
+
+  const std::string& source() const { return source_; }
+
+  // Whether it matches anywhere in the line. Throws if the search runs away.
+  bool found_in(std::string_view line) const;
+
+ private:
+  struct Compiled;
+  std::string source_;
+  std::shared_ptr<const Compiled> compiled_;
+};
+
+}  // namespace modproof
