@@ -1,0 +1,54 @@
+#include "host/abi_json.hpp"
+
+namespace modproof::host {
+namespace {
+
+// The limit also ends a value that contains itself.
+Json convert(const modproof_value& value, std::size_t depth) {
+  if (depth > max_nesting) return fmt::format("<cut: deeper than {}>", max_nesting);
+  if (value.kind == MODPROOF_BOOL) return value.number != 0;
+  if (value.kind == MODPROOF_NUMBER) return json_number(value.number);
+  if (value.kind == MODPROOF_TEXT) return std::string(value.text, value.size);
+  if (value.kind != MODPROOF_LIST && value.kind != MODPROOF_OBJECT) return nullptr;
+  Json result = value.kind == MODPROOF_LIST ? Json::array() : Json::object();
+  for (const modproof_value& item : std::span(value.items, value.size)) {
+    (result.is_array() ? result.emplace_back() : result[item.key]) = convert(item, depth + 1);
+  }
+  return result;
+}
+
+}  // namespace
+
+Json to_json(const modproof_value* value) { return value != nullptr ? convert(*value, 0) : Json(); }
+
+Value to_value(const Json& json) {
+  if (json.is_boolean()) return json.get<bool>();
+  if (json.is_number()) return json.get<double>();
+  if (json.is_string()) return json.get<std::string>();
+  if (json.is_null()) return {};
+  Value result = json.is_array() ? Value::list() : Value::object();
+  for (auto item = json.begin(); item != json.end(); ++item) {
+    if (json.is_array()) {
+      result.push_back(to_value(*item));
+    } else {
+      result.set(item.key(), to_value(*item));
+    }
+  }
+  return result;
+}
+
+modproof_sink sink_into(Json& result) {
+  return {[](void* target, const modproof_value* value) { *static_cast<Json*>(target) = to_json(value); }, &result};
+}
+
+modproof_status status_of(Cause cause) {
+  if (cause == Cause::failed) return MODPROOF_FAILED;
+  return cause == Cause::invalid ? MODPROOF_INVALID : MODPROOF_ABSENT;
+}
+
+Cause cause_of(modproof_status status) {
+  if (status == MODPROOF_INVALID) return Cause::invalid;
+  return status == MODPROOF_ABSENT ? Cause::absent : Cause::failed;
+}
+
+}  // namespace modproof::host

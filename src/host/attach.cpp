@@ -1,0 +1,90 @@
+#include "host/attach.hpp"
+
+#include <cstdio>
+
+#include "host/hooks/clock.hpp"
+#include "host/hooks/graphics.hpp"
+#include "host/hooks/threads.hpp"
+#include "host/pump.hpp"
+#include "os/fault.hpp"
+#include "os/files.hpp"
+#include "os/system.hpp"
+
+namespace modproof::host {
+namespace {
+
+// A day with no holiday that a game dresses up for. Games seed from the date, so the seed moves it a little.
+constexpr std::int64_t first_date_s = 1'717'416'000;  // 2024-06-03 12:00 UTC
+constexpr std::int64_t dates = 1'000'003;
+
+Pump* pump = nullptr;
+
+// For a game that modproof did not start: its mods are in its own folder, and it keeps the real clock.
+std::optional<internal::HostConfig> config_for_normal_play() {
+  const fs::path program = os::program_path();
+  for (const auto& [id, folder] : shipped_packs(os::module_path().parent_path())) {
+    if (Pack::load(folder).program != program.filename()) continue;
+    const fs::path own = os::data_folder() / "play" / id;
+    internal::HostConfig config{.pack = folder.string(), .output = own.string(), .virtual_clock = false};
+    config.runtime = (own / "runtime").string();
+    std::error_code ignored;
+    fs::remove_all(config.runtime, ignored);
+    fs::remove(own / internal::endpoint_file, ignored);
+    os::write_file(own / internal::log_name, "");
+    fs::create_directory(config.runtime);
+    for (const fs::path& file : os::list_folder(program.parent_path() / "modproof" / "mods")) {
+      if (file.extension() != os::library_suffix) continue;
+      const fs::path storage = own / "storage" / file.stem();
+      fs::create_directories(storage);
+      config.addons.push_back({.id = file.stem().string(), .storage = storage.string(), .mods = {file.string()}});
+    }
+    return config;
+  }
+  return std::nullopt;
+}
+
+std::optional<internal::HostConfig> find_config() {
+  const auto file = os::variable(internal::config_variable);
+  if (!file) return config_for_normal_play();
+  if (*file == internal::taken_config) return std::nullopt;
+  const Json json = Json::parse(os::read_file(*file));
+  if (json.at("schema") != internal::version) throw Error("the host and the runner are of different releases");
+  auto config = json.get<internal::HostConfig>();
+  // A wrapper script, or a helper of the game's.
+  if (os::program_path().filename() != config.program) return std::nullopt;
+  return config;
+}
+
+void attach_with(internal::HostConfig config) {
+  os::set_variable(internal::config_variable, internal::taken_config);
+  // Output that sits in a buffer is late for a log wait, lost in a crash, and doubled by a fork.
+  std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
+
+  const bool is_on = os::variable(internal::switch_variable) == "1" ||
+                     fs::exists(os::program_path().parent_path() / internal::marker_file);
+  auto* host = new Host(std::move(config), is_on);
+  const std::string& row = host->pack.frame_row;
+  const std::uintptr_t frame_function = host->native.row_value("the host", row);
+  host->timeline.write("modproof", fmt::format("attached to {} {} (pid {})", host->pack.id,
+                                               host->bindings.version(), os::process_id()));
+  host->timeline.write("modproof", is_on ? "test host ON" : "test host off");
+
+  os::watch_for_faults(fs::path(host->config.runtime) / internal::crash_file);
+  hooks::track_threads();
+  if (host->config.graphics) hooks::hook_graphics(host->config.headed);
+  pump = new Pump(*host);
+  hooks::hook_frames(frame_function, host->bindings.find(row)->size, [] { pump->on_frame(); });
+  if (host->config.virtual_clock) hooks::start_virtual_clock(first_date_s + host->config.seed % dates);
+}
+
+}  // namespace
+
+void attach() noexcept {
+  try {
+    if (auto config = find_config()) attach_with(std::move(*config));
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "[modproof] %s%s\n", internal::not_ready_line, error.what());
+  }
+}
+
+}  // namespace modproof::host

@@ -1,0 +1,180 @@
+#include <algorithm>
+#include <cctype>
+
+#include "host/commands/built_in.hpp"
+#include "host/steps.hpp"
+
+namespace modproof::host {
+namespace {
+
+Json describe_objects(const Host& host) {
+  Json list = Json::array();
+  for (const Json& object : list_objects(host)) {
+    Json ids = Json::array();
+    for (const Json& instance : object["instances"]) ids.push_back(instance["id"]);
+    list.push_back({{"name", object["name"]}, {"help", object["help"]}, {"count", ids.size()}, {"ids", ids}});
+  }
+  return list;
+}
+
+// The values whose shape starts with `prefix`, named without it. An index is given as the first that it takes.
+Json describe_values(const Host& host, const std::string& prefix, bool globals_only) {
+  Json list = Json::array();
+  for (const auto& [shape, source] : host.values.by_shape()) {
+    const ValuePath& pattern = source.pattern;
+    if (!shape.starts_with(prefix) || (globals_only && !pattern.indices.empty())) continue;
+    Names indices;
+    for (const std::string& choices : pattern.indices) indices.push_back(choices.substr(0, choices.find('|')));
+    const std::string example = pattern.with_indices(indices);
+    list.push_back({{"name", prefix.empty() ? example : example.substr(example.find("].") + 2)},
+                    {"pattern", pattern.text},
+                    {"help", source.help},
+                    {"writable", static_cast<bool>(source.set)},
+                    {"owner", source.owner}});
+  }
+  return list;
+}
+
+Json describe_variables(const Host& host, const Call& call) {
+  call.expect(0, 1);
+  if (call.args.empty()) return describe_values(host, "", true);
+  Names known;
+  for (const Json& object : list_objects(host)) {
+    if (object["name"] == call.args[0])
+      return describe_values(host, object["values"].get<std::string>() + ".", false);
+    known.push_back(object["name"].get<std::string>());
+  }
+  throw CommandError(Cause::invalid, unknown_name("object", call.text(0), known));
+}
+
+Json describe_functions(const Host& host) {
+  Json list = Json::array();
+  for (const FunctionKind& function : host.pack.functions) {
+    list.push_back({{"name", function.name},
+                    {"command", function.builtin ? "builtin" : "call"},
+                    {"signature", signature_of(function)},
+                    {"self", function.self.empty() ? Json() : Json(function.self)},
+                    {"help", function.help},
+                    {"example", function.example}});
+  }
+  return list;
+}
+
+Json describe_events(const Host& host) {
+  Json list = Json::array();
+  for (const auto& [name, event] : host.timeline.declared_events()) {
+    list.push_back({{"name", name}, {"help", event.help}, {"owner", event.owner}});
+  }
+  return list;
+}
+
+Json find(const Host& host, const std::string& text) {
+  const auto same_letter = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
+  Json found = Json::array();
+  const auto search = [&](const char* kind, const Json& list) {
+    for (const Json& entry : list) {
+      const std::string name = entry["name"].get<std::string>();
+      if (text.empty() || !std::ranges::search(name, text, same_letter).empty()) {
+        found.push_back({{"kind", kind}, {"name", name}, {"help", entry["help"]}});
+      }
+    }
+  };
+  search("object", describe_objects(host));
+  search("value", describe_values(host, "", false));
+  search("function", describe_functions(host));
+  search("event", describe_events(host));
+  search("command", host.commands.list());
+  return found;
+}
+
+// Logs the calls of functions and the changes of values.
+class Spies {
+ public:
+  explicit Spies(Host& host) : host_(host) {}
+
+  Json command(const Call& call) {
+    call.expect(0, 2);
+    if (call.args.size() == 2 && call.args[0] != "off")
+      throw invalid_request("spy: give one name, or off and a name");
+    if (call.args.size() == 2) {
+      const std::string name = call.text(1);
+      if (calls_.erase(name) + values_.erase(name) == 0) throw invalid_request("spy: {} is not watched", name);
+    } else if (!call.args.empty() && call.args[0] == "off") {
+      calls_.clear();
+      values_.clear();
+    } else if (!call.args.empty()) {
+      watch(call.text(0));
+    }
+    Json watched = Json::array();
+    for (const auto& entry : calls_) watched.push_back(entry.first);
+    for (const auto& entry : values_) watched.push_back(entry.first);
+    return watched;
+  }
+
+  void log_changes() {
+    for (auto& [path, last] : values_) {
+      Json now = read_or_null(path);
+      if (now == last) continue;
+      host_.timeline.write("spy", fmt::format("{}: {} -> {}", path, to_text(last), to_text(now)));
+      last = std::move(now);
+    }
+  }
+
+ private:
+  void watch(const std::string& name) {
+    const FunctionKind* function = find_named(host_.pack.functions, name);
+    if (function == nullptr) {
+      try {
+        values_[name] = host_.values.read(name);
+      } catch (const CommandError& error) {
+        if (error.cause != Cause::absent)
+          throw invalid_request("spy: no function has that name, and {}", error.what());
+        values_[name] = nullptr;
+      }
+    } else if (!calls_.contains(name)) {
+      calls_[name] = host_.native.watch(*function, [this, name](std::uintptr_t /*self*/, const Json& args) {
+        const std::string list = to_text(args);
+        host_.timeline.write("spy", fmt::format("{}({})", name, list.substr(1, list.size() - 2)));
+      });
+    }
+  }
+
+  Json read_or_null(const std::string& path) const {
+    try {
+      return host_.values.read(path);
+    } catch (const CommandError&) {
+      return nullptr;
+    }
+  }
+
+  Host& host_;
+  std::map<std::string, std::unique_ptr<os::CallTrap>> calls_;
+  std::map<std::string, Json> values_;
+};
+
+}  // namespace
+
+void add_discovery_commands(Host& host) {
+  Commands& commands = host.commands;
+  commands.add_instant("objects: the kinds of object, with the ids of their live instances",
+                       [&](const Call&) { return describe_objects(host); });
+  commands.add_instant("vars [object]: the variables of an object, or else the globals",
+                       [&](const Call& call) { return describe_variables(host, call); });
+  commands.add_instant("functions: what call and builtin can call, with signatures",
+                       [&](const Call&) { return describe_functions(host); });
+  commands.add_instant("events [name]: the events that can come, or how often this one has", [&](const Call& call) {
+    call.expect(0, 1);
+    return call.args.empty() ? describe_events(host) : Json(LiveEvidence(host).count_events(call.text(0)));
+  });
+  commands.add_instant("find [text]: the objects, values, functions, events and commands with it in their name",
+                       [&](const Call& call) {
+                         call.expect(0, 1);
+                         return find(host, call.args.empty() ? "" : display(call.args[0]));
+                       });
+  const auto spies = std::make_shared<Spies>(host);
+  commands.add_instant("spy [<function|path> | off [name]]: logs calls or changes; answers what is watched",
+                       [spies](const Call& call) { return spies->command(call); });
+  host.after_each_frame.emplace_back([spies] { spies->log_changes(); });
+}
+
+}  // namespace modproof::host

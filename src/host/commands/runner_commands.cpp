@@ -1,0 +1,116 @@
+// The requests of protocol/internal.hpp, but for those that the pump and the inbox answer themselves.
+#include "host/commands/built_in.hpp"
+#include "host/steps.hpp"
+#include "os/snapshot.hpp"
+
+namespace modproof::host {
+namespace {
+
+Task<Json> report_outcome(Host& host, Task<Json> task) {
+  while (!task.poll()) co_await next_frame;
+  internal::Outcome outcome;
+  outcome.mismatches = std::exchange(host.test.failed_expectations, {});
+  try {
+    outcome.result = task.take();
+  } catch (const CommandError& error) {
+    outcome.error = error.what();
+    outcome.cause = error.cause;
+    if (error.mismatch) outcome.mismatches.push_back(*error.mismatch);
+  } catch (const std::exception& error) {
+    outcome.error = error.what();
+    outcome.cause = Cause::invalid;
+  }
+  if (const Plugin* faulted = host.mods.first_faulted()) {
+    outcome.faulted = true;
+    outcome.fault_stack = faulted->fault_stack();
+    outcome.result = fmt::format("the mod {} faulted: {}", faulted->name(), faulted->problem());
+  }
+  outcome.game_ms = test_time_ms(host);
+  outcome.gathered = std::exchange(host.test.unreported, {});
+  co_return outcome;
+}
+
+Limit limit_in(const Call& call) { return {call.args.at(1).get<double>(), call.text(2)}; }
+
+// The runner has no use for a step's result, and a series would cross twice.
+Task<Json> run_runners_step(Host& host, Json step, Limit limit) {
+  const auto reader = [&](const Node& node) { return read_step(node, host.pack); };
+  Task<Json> task = run_step(host, *read_strictly(step, reader), std::move(limit));
+  co_await std::move(task);
+  co_return nullptr;
+}
+
+Task<Json> run_runners_function(Host& host, std::string name, Limit limit) {
+  const Progress progress{"fn " + name, "it to finish", nullptr};
+  Task<Json> task = within(host, host.mods.run_test(name), std::move(limit), progress);
+  co_return co_await std::move(task);
+}
+
+Task<Json> begin_test(Host& host, bool measures_frames) {
+  const Timeline::Moment ready = host.test.ready;
+  const Timeline::Moment now = host.timeline.now();
+  host.test = {.ready = ready, .begun = now, .previous_step = now, .this_step = now};
+  host.test.first_frame = host.timeline.frame();
+  host.test.measures_frames = measures_frames;
+  return host::ready(nullptr);
+}
+
+Task<Json> end_test(Host& host) {
+  host.controls.release_all();
+  host.commands.run_now("spy", {{"off"}, nullptr});
+  host.test.measures_frames = false;
+  return ready(nullptr);
+}
+
+Task<Json> reap(const Call& call) {
+  const auto exit = os::Snapshot::end_copy(call.args.at(0).get<int>(), call.args.at(1).get<int>());
+  return ready(exit ? Json{{"code", exit->code}, {"signal", exit->signal}} : Json());
+}
+
+}  // namespace
+
+Task<Json> enter_environment(Host& host, Json env) {
+  // No test may run without its mod. A person or a script can look at what went wrong, and reload.
+  const bool is_for_tests = host.config.lockstep;
+  if (is_for_tests) host.mods.require_all_running();
+  const std::string confirm = std::string(adapter_prefix) + "confirm";
+  for (const internal::AddonConfig& addon : host.config.addons) {
+    if (host.commands.find(confirm) == nullptr) break;
+    try {
+      Call call;
+      call.args.push_back(addon.content);
+      host.commands.run_now(confirm, std::move(call));
+    } catch (const CommandError& error) {
+      throw invalid_request("the addon {} did not load: {}", addon.id, error.what());
+    }
+  }
+  Task<Json> task = go_to_environment(host, std::move(env));
+  Json settings = co_await std::move(task);
+  if (is_for_tests) host.mods.require_all_running();
+  host.test.ready = host.test.begun = host.timeline.now();
+  co_return settings;
+}
+
+void add_runner_commands(Host& host) {
+  const auto add = [&](const char* name, auto start) {
+    host.commands.add(name, {.start = start, .hurries = true, .hidden = true});
+  };
+  const auto add_reported = [&](const char* name, auto start) {
+    add(name, [&host, start](const Call& call) { return report_outcome(host, start(call)); });
+  };
+  add_reported(internal::enter, [&](const Call& call) { return enter_environment(host, call.args.at(0)); });
+  add_reported(internal::step,
+               [&](const Call& call) { return run_runners_step(host, call.args.at(0), limit_in(call)); });
+  add_reported(internal::function,
+               [&](const Call& call) { return run_runners_function(host, call.text(0), limit_in(call)); });
+  add_reported(internal::ask, [&](const Call& call) {
+    const std::string command = call.text(0);
+    return host.commands.run(command, {{call.args.begin() + 1, call.args.end()}, nullptr});
+  });
+  add_reported(internal::end, [&](const Call&) { return end_test(host); });
+  add(internal::begin, [&](const Call& call) { return begin_test(host, call.args.at(0).get<bool>()); });
+  add(internal::costs, [&](const Call&) { return ready(host.test.frame_costs_ms); });
+  add(internal::reap, reap);
+}
+
+}  // namespace modproof::host

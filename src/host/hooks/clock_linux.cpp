@@ -1,0 +1,140 @@
+#include <sys/time.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <ctime>
+#include <utility>
+
+#include "host/hooks/clock.hpp"
+#include "host/hooks/interpose_linux.hpp"
+
+namespace modproof::host::hooks {
+namespace {
+
+constexpr std::int64_t second = 1'000'000'000;
+constexpr std::int64_t uptime_at_start = 1000 * second;
+
+// A frame's first sleeps pace it, and are skipped. More of them are a wait for another thread, and are real.
+// None moves the clock, as their number differs from run to run, until a frame has slept so long that it must
+// be waiting for the clock itself.
+constexpr int skipped_sleeps = 2;
+constexpr std::int64_t longest_sleep_on_a_still_clock = 10 * second;
+
+MODPROOF_PER_THREAD bool has_virtual_time = false;
+std::atomic<std::int64_t> start_date = 0;
+std::atomic<std::int64_t> elapsed = 0;
+int sleeps_this_frame = 0;
+std::int64_t slept_this_frame = 0;
+
+struct FrameHook {
+  std::uintptr_t function;
+  std::size_t size;
+  void (*on_frame)();
+  std::uintptr_t call_site;
+};
+FrameHook frame_hook{};
+
+bool is_date(clockid_t clock) { return clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE; }
+
+bool is_uptime(clockid_t clock) {
+  return clock == CLOCK_MONOTONIC || clock == CLOCK_MONOTONIC_RAW || clock == CLOCK_MONOTONIC_COARSE ||
+         clock == CLOCK_BOOTTIME;
+}
+
+int read_clock(clockid_t clock, timespec* now) {
+  static auto* const real = original<int(clockid_t, timespec*)>("clock_gettime");
+  if (!has_virtual_time || !(is_date(clock) || is_uptime(clock))) return real(clock, now);
+  const std::int64_t time = elapsed + (is_date(clock) ? start_date * second : uptime_at_start);
+  *now = {time / second, time % second};
+  return 0;
+}
+
+int sleep_for(const timespec* duration, timespec* remaining) {
+  static auto* const real = original<int(const timespec*, timespec*)>("nanosleep");
+  if (has_virtual_time) {
+    if (++sleeps_this_frame <= skipped_sleeps) return 0;
+    const std::int64_t length = duration->tv_sec * second + duration->tv_nsec;
+    slept_this_frame += length;
+    if (slept_this_frame > longest_sleep_on_a_still_clock) elapsed += length;
+  }
+  return real(duration, remaining);
+}
+
+void notice_caller(const void* return_address) {
+  const auto caller = reinterpret_cast<std::uintptr_t>(return_address);
+  if (caller - frame_hook.function >= frame_hook.size) return;
+  if (frame_hook.call_site == 0) frame_hook.call_site = caller;
+  if (caller == frame_hook.call_site) frame_hook.on_frame();
+}
+
+}  // namespace
+
+void start_virtual_clock(std::int64_t date_s) {
+  start_date = date_s;
+  has_virtual_time = true;
+}
+
+void advance_clock(std::int64_t nanoseconds) {
+  elapsed += nanoseconds;
+  sleeps_this_frame = 0;
+  slept_this_frame = 0;
+}
+
+RealTime::RealTime() : was_virtual_(std::exchange(has_virtual_time, false)) {}
+
+RealTime::~RealTime() { has_virtual_time = was_virtual_; }
+
+void hook_frames(std::uintptr_t function, std::size_t size, void (*on_frame)()) {
+  frame_hook = {function, size, on_frame, 0};
+}
+
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+MODPROOF_HOOK int clock_gettime(clockid_t clock, timespec* now) noexcept {
+  notice_caller(__builtin_return_address(0));
+  return read_clock(clock, now);
+}
+
+MODPROOF_HOOK int gettimeofday(timeval* now, void* /*zone*/) noexcept {
+  notice_caller(__builtin_return_address(0));
+  timespec exact{};
+  read_clock(CLOCK_REALTIME, &exact);
+  *now = {exact.tv_sec, exact.tv_nsec / 1000};
+  return 0;
+}
+
+MODPROOF_HOOK time_t time(time_t* result) noexcept {
+  timespec now{start_date + elapsed / second, 0};
+  if (start_date == 0) read_clock(CLOCK_REALTIME, &now);
+  if (result != nullptr) *result = now.tv_sec;
+  return now.tv_sec;
+}
+
+MODPROOF_HOOK int nanosleep(const timespec* duration, timespec* remaining) {
+  return sleep_for(duration, remaining);
+}
+
+MODPROOF_HOOK int usleep(useconds_t microseconds) {
+  const timespec duration{microseconds / 1'000'000, static_cast<long>(microseconds % 1'000'000) * 1000};
+  return sleep_for(&duration, nullptr);
+}
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)
+
+// std::chrono's clocks. Seen from clock_gettime, their caller would be the C++ library and not the game. Both
+// are defined, so that the linker takes neither from the static library.
+MODPROOF_HOOK std::int64_t steady_now() noexcept __asm__("_ZNSt6chrono3_V212steady_clock3nowEv");
+extern "C" std::int64_t system_now() noexcept __asm__("_ZNSt6chrono3_V212system_clock3nowEv");
+
+std::int64_t steady_now() noexcept {
+  notice_caller(__builtin_return_address(0));
+  timespec now{};
+  read_clock(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * second + now.tv_nsec;
+}
+
+std::int64_t system_now() noexcept {
+  timespec now{};
+  read_clock(CLOCK_REALTIME, &now);
+  return now.tv_sec * second + now.tv_nsec;
+}
+
+}  // namespace modproof::host::hooks

@@ -1,0 +1,26 @@
+// Drawing only when somebody looks.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace modproof::host::hooks {
+
+struct Picture {
+  int width = 0;
+  int height = 0;
+  std::vector<unsigned char> rgb;  // top row first
+};
+
+// Call before the game makes its window. Without a display, frames are never presented.
+void hook_graphics(bool on_display);
+
+// Call between frames: whether the next one is drawn, and whether it is kept for `take_picture`.
+void prepare_frame(bool draw, bool keep);
+std::optional<Picture> take_picture();
+
+// The driver's name for itself; empty until the game has shown a frame.
+std::string renderer();
+
+}  // namespace modproof::host::hooks

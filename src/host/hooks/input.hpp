@@ -1,0 +1,27 @@
+// A pad and a keyboard that the game cannot tell from real ones.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace modproof::host::hooks {
+
+struct Control {
+  enum class Kind : std::uint8_t { button, stick, trigger, key };
+  std::string name;
+  Kind kind;
+  int number;
+};
+
+// Call on the game's thread, once it has a window.
+void plug_in_pad();
+
+const std::vector<Control>& pad_controls();
+const std::vector<Control>& keys();
+
+// 0 lets go. A stick takes -1 to 1, and a trigger 0 to 1.
+void move_control(const Control& control, double value);
+
+}  // namespace modproof::host::hooks

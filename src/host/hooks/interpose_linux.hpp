@@ -1,0 +1,19 @@
+#pragma once
+
+#include <dlfcn.h>
+
+// Marks a function that stands in for a library's. It must also be listed in exports_linux.map.
+#define MODPROOF_HOOK extern "C" __attribute__((visibility("default")))
+
+// Hooks run before the C library has set up lazy thread-local storage, and inside signal handlers.
+#define MODPROOF_PER_THREAD [[gnu::tls_model("initial-exec")]] thread_local
+
+namespace modproof::host::hooks {
+
+// The library's own function of this name.
+template <class Function>
+Function* original(const char* name) {
+  return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+}
+
+}  // namespace modproof::host::hooks

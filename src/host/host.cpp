@@ -1,0 +1,35 @@
+#include "host/host.hpp"
+
+#include "host/commands/built_in.hpp"
+#include "os/system.hpp"
+
+namespace modproof::host {
+
+Host::Host(internal::HostConfig settings, bool switched_on)
+    : config(std::move(settings)),
+      is_on(switched_on),
+      pack(Pack::load(config.pack)),
+      bindings(pack.rows, os::program_path(), pack.version_row),
+      timeline(fs::path(config.output) / internal::log_name) {
+  for (const EventKind& event : pack.events) {
+    timeline.declare_event(event.name,
+                           {event.help, pack.id, bindings.unavailable(event.name, event.needs).value_or("")});
+  }
+  native.add_values(values);
+  values.add(
+      "ui.screen", "the name of the screen that the game shows", "modproof",
+      [this](const std::vector<Json>&) {
+        if (const auto lost = bindings.unavailable("read", pack.screen_needs)) {
+          throw CommandError(Cause::invalid, *lost);
+        }
+        return timeline.screen();
+      },
+      nullptr);
+  add_host_commands(*this);
+  add_step_commands(*this);
+  add_object_commands(*this);
+  add_discovery_commands(*this);
+  add_runner_commands(*this);
+}
+
+}  // namespace modproof::host

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "host/bridges/native.hpp"
+#include "host/commands.hpp"
+#include "host/controls.hpp"
+#include "host/mods.hpp"
+#include "host/test_record.hpp"
+#include "host/timeline.hpp"
+#include "host/values.hpp"
+#include "protocol/internal.hpp"
+
+namespace modproof::host {
+
+// The commands by which the host and the pack's adapter talk. docs/packs.md describes them.
+constexpr std::string_view adapter_prefix = "adapter.";
+
+// What the parts of the host share. It lives as long as the game, and only the game's thread changes it.
+struct Host {
+  Host(internal::HostConfig settings, bool switched_on);
+
+  internal::HostConfig config;
+  bool is_on;  // whether it serves commands
+  Pack pack;
+  Bindings bindings;
+  NativeBridge native{pack, bindings};
+  Timeline timeline;
+  Commands commands;
+  Values values;
+  Controls controls{pack};
+  Mods mods{*this};
+  TestRecord test;
+
+  bool mods_started = false;
+  std::vector<std::function<void()>> after_each_frame;
+
+  // Steps renew these before each frame.
+  bool draw_next_frame = false;
+  bool keep_next_frame = false;
+
+  // Real time spent in the game's frames, and in the host between them, waiting aside.
+  std::int64_t game_ns = 0;
+  std::int64_t host_ns = 0;
+};
+
+}  // namespace modproof::host

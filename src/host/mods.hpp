@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "host/plugin.hpp"
+
+namespace modproof::host {
+
+// The pack's adapter, then the addons' mods and test libraries, in the order in which they run.
+class Mods {
+ public:
+  explicit Mods(Host& host) : host_(host) {}
+
+  void load_all();
+  void run_frame();
+
+  // Answers {name, state, fault}, or a list of those for "all".
+  Json reload(const std::string& name);
+
+  // Null if all is well.
+  const Plugin* first_faulted() const;
+
+  // Throws if a library of an addon did not load, or faulted.
+  void require_all_running() const;
+
+  Task<Json> run_test(const std::string& name);
+
+  // The mods that are loaded, or else those that are not.
+  Json describe(bool loaded) const;
+
+  bool has_another_named(const Plugin& plugin) const;
+  void keep_forever(std::shared_ptr<Plugin> plugin) { retired_.push_back(std::move(plugin)); }
+
+ private:
+  void add(Plugin::Role role, const fs::path& file, const internal::AddonConfig& addon);
+
+  Host& host_;
+  internal::AddonConfig packs_own_;
+  std::vector<std::shared_ptr<Plugin>> plugins_;
+  std::vector<std::shared_ptr<Plugin>> retired_;
+};
+
+}  // namespace modproof::host

@@ -1,0 +1,143 @@
+#include "host/steps.hpp"
+
+namespace modproof::host {
+namespace {
+
+Task<Json> perform(Host& host, const WaitForTime& step, Progress& progress) {
+  progress.expected = fmt::format("{} ms to pass", step.ms);
+  co_await wait_frames(host.pack.to_frames(step.ms));
+  co_return host.timeline.frame();
+}
+
+Task<Json> perform(Host& host, const WaitForFrames& step, Progress& progress) {
+  progress.expected = fmt::format("{} frames to pass", step.frames);
+  co_await wait_frames(step.frames);
+  co_return host.timeline.frame();
+}
+
+Task<Json> perform(Host& host, const ReadStep& step, Progress& /*progress*/) {
+  Json value = host.values.read(step.path);
+  host.test.store(&Gathered::values, step.as, value);
+  return ready(std::move(value));
+}
+
+Task<Json> perform(Host& host, const SetStep& step, Progress& /*progress*/) {
+  Json read_back;
+  for (const auto& [path, value] : step.assignments) read_back[path.text] = host.values.write(path, value);
+  return ready(std::move(read_back));
+}
+
+Task<Json> perform(Host& host, const SampleStep& step, Progress& progress) {
+  progress.expected = fmt::format("{} s of samples", step.for_ms / 1000);
+  const std::int64_t last_frame = host.pack.to_frames(step.for_ms);
+  Series series;
+  double next_ms = 0;
+  for (std::int64_t frame = 0; frame <= last_frame; ++frame) {
+    if (frame > 0) co_await next_frame;
+    if (frame < host.pack.to_frames(next_ms) && frame < last_frame) continue;
+    series.emplace_back(test_time_ms(host), host.values.read(step.path));
+    next_ms = (std::floor(host.pack.to_ms(frame) / step.every_ms + 1e-9) + 1) * step.every_ms;
+  }
+  host.test.store(&Gathered::series, step.as, series);
+  co_return series;
+}
+
+Task<Json> perform(Host& host, const AssertStep& step, Progress& /*progress*/) {
+  LiveEvidence evidence(host);
+  const Judgement judgement = judge(step.checks, evidence);
+  if (judgement.holds()) return ready(true);
+  throw CommandError(judgement.errors.empty() ? Cause::failed : Cause::invalid, judgement.describe());
+}
+
+Task<Json> perform(Host& host, const CommandStep& step, Progress& progress) {
+  progress.expected = step.command + " to answer";
+  Call call{step.args, nullptr};
+  Task<Json> command = host.commands.run(step.command, std::move(call));
+  Json result = co_await std::move(command);
+  if (!step.as.empty()) host.test.store(&Gathered::values, step.as, result);
+  co_return result;
+}
+
+Task<Json> perform(Host& host, const PackStep& step, Progress& /*progress*/) {
+  const StepKind& kind = *step.kind;
+  if (const auto lost = host.bindings.unavailable(kind.name, host.pack.needs_of(kind.operand, step.operand))) {
+    throw CommandError(Cause::invalid, *lost);
+  }
+  Call call;
+  call.args.push_back(step.operand);
+  Task<Json> task = host.commands.run(std::string(adapter_prefix) + kind.name, std::move(call));
+  while (!task.poll()) {
+    co_await next_frame;
+    if (kind.jumps) ++host.test.jumped_frames;
+  }
+  co_return task.take();
+}
+
+std::int64_t counted_frames(const Host& host) { return host.timeline.frame() - host.test.jumped_frames; }
+
+}  // namespace
+
+Task<> wait_frames(std::int64_t frames) {
+  for (; frames > 0; --frames) co_await next_frame;
+}
+
+Task<Json> within(Host& host, Task<Json> task, Limit limit, const Progress& progress) {
+  const std::int64_t last_frame = counted_frames(host) + host.pack.to_frames(limit.ms);
+  const Plugin* const faulted_before = host.mods.first_faulted();
+  while (!task.poll()) {
+    if (const Plugin* faulted = host.mods.first_faulted(); faulted != nullptr && faulted != faulted_before) {
+      throw CommandError(Cause::failed, fmt::format("the mod {} faulted: {}", faulted->name(), faulted->problem()));
+    }
+    if (counted_frames(host) >= last_frame) {
+      const std::string seen = progress.actual.is_null() ? "" : display(progress.actual) + " when it ";
+      Mismatch mismatch{progress.check, progress.expected, fmt::format("{}timed out ({})", seen, limit.name)};
+      throw CommandError(std::move(mismatch));
+    }
+    co_await next_frame;
+  }
+  co_return task.take();
+}
+
+Task<Json> run_step(Host& host, Step step, Limit limit) {
+  host.test.previous_step = std::exchange(host.test.this_step, host.timeline.now());
+  Progress progress{step.verb, "it to finish", nullptr};
+  Task<Json> task = std::visit([&](const auto& action) { return perform(host, action, progress); }, step.action);
+  Task<Json> limited = within(host, std::move(task), std::move(limit), progress);
+  co_return co_await std::move(limited);
+}
+
+Task<Json> run_step(Host& host, const Json& step) {
+  Step parsed = *read_strictly(step, [&](const Node& node) { return read_step(node, host.pack); });
+  const double limit_ms = parsed.limit_ms(host.pack);
+  return run_step(host, std::move(parsed), {limit_ms, step_limit_name(limit_ms)});
+}
+
+std::size_t LiveEvidence::count_events(const std::string& name) {
+  host_.timeline.require_event(name);
+  const auto& events = host_.timeline.events();
+  std::size_t count = 0;
+  for (std::size_t i = 0; i < events.size(); ++i) {
+    if (events[i].name == name && host_.test.counts_event(i)) ++count;
+  }
+  return count;
+}
+
+std::size_t LiveEvidence::count_lines(const Pattern& pattern) {
+  const LogFile& log = host_.timeline.log();
+  return log.count(pattern, host_.test.log_spans(log.size()));
+}
+
+double test_time_ms(const Host& host) {
+  return std::round(host.pack.to_ms(counted_frames(host) - host.test.first_frame) * 1000) / 1000;
+}
+
+void require_graphics(const Host& host, std::string_view verb) {
+  if (!host.config.graphics) {
+    throw invalid_request(
+        "{} needs graphics, and this game has none: give the test \"graphics\": true, "
+        "or start without --headless",
+        verb);
+  }
+}
+
+}  // namespace modproof::host

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <set>
+#include <vector>
+
+#include "host/timeline.hpp"
+#include "protocol/check.hpp"
+
+namespace modproof::host {
+
+// What belongs to the test in hand. A game that scripts drive is one long test.
+struct TestRecord {
+  using Moment = Timeline::Moment;
+
+  Moment ready;  // the end of start-up
+  Moment begun;
+  Moment previous_step;
+  Moment this_step;
+  std::int64_t first_frame = 0;
+  std::int64_t jumped_frames = 0;
+
+  // What earlier waits have used up.
+  std::set<std::size_t> used_events;
+  std::set<std::uint64_t> used_lines;
+
+  Gathered gathered;
+  Gathered unreported;
+  std::vector<Mismatch> failed_expectations;
+
+  bool measures_frames = false;
+  std::vector<double> frame_costs_ms;
+
+  // Start-up and this test count; the tests in between do not.
+  bool counts_event(std::size_t index) const { return index < ready.events || index >= begun.events; }
+  std::vector<LogSpan> log_spans(std::uint64_t end) const { return {{0, ready.log}, {begun.log, end}}; }
+
+  template <class Map, class Value>
+  void store(Map Gathered::* kind, const std::string& name, const Value& value) {
+    (gathered.*kind)[name] = value;
+    (unreported.*kind)[name] = value;
+  }
+};
+
+}  // namespace modproof::host

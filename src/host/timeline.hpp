@@ -1,0 +1,64 @@
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "protocol/failure.hpp"
+#include "protocol/log_file.hpp"
+
+namespace modproof::host {
+
+// What has happened in the game so far: frames, events, screens and log lines.
+class Timeline {
+ public:
+  struct Event {
+    std::string name;
+    std::string detail;
+  };
+  struct Declared {
+    std::string help;
+    std::string owner;
+    std::string unavailable;  // why it can never come; empty if it can
+  };
+  struct Moment {
+    std::size_t events = 0;
+    std::uint64_t log = 0;
+  };
+
+  explicit Timeline(const fs::path& log_file) : log_(log_file) {}
+
+  std::int64_t frame() const { return frame_.load(std::memory_order_relaxed); }
+  void count_frame() { frame_.store(frame() + 1, std::memory_order_relaxed); }
+  Moment now() const { return {events_.size(), log_.size()}; }
+
+  const LogFile& log() const { return log_; }
+
+  // Writes "[source] text" after whatever the game has printed. Never throws.
+  void write(std::string_view source, std::string_view text) const;
+
+  void declare_event(const std::string& name, Declared declared);
+  void remove_owned_by(const std::string& owner);
+  const std::map<std::string, Declared>& declared_events() const { return declared_; }
+
+  // Throws unless such an event can come.
+  void require_event(const std::string& name) const;
+  void emit(const std::string& name, const std::string& detail);
+  const std::vector<Event>& events() const { return events_; }
+
+  void show_screen(const std::string& name, const Names& tiles);
+  const std::string& screen() const { return screen_; }
+  std::int64_t frames_on_screen() const { return frame() - screen_since_; }
+
+ private:
+  LogFile log_;
+  std::atomic<std::int64_t> frame_ = 0;
+  std::map<std::string, Declared> declared_;
+  std::vector<Event> events_;
+  std::string screen_;
+  std::int64_t screen_since_ = 0;
+};
+
+}  // namespace modproof::host

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+
+#include "protocol/failure.hpp"
+#include "protocol/value_path.hpp"
+
+namespace modproof::host {
+
+// The live values of the game and its mods, by path.
+class Values {
+ public:
+  // Both get the path's indices, numbers as numbers; `set` gets the new value after them.
+  using Access = std::function<Json(const std::vector<Json>& arguments)>;
+
+  struct Source {
+    ValuePath pattern;
+    std::string help;
+    std::string owner;
+    Access get;
+    Access set;  // empty if it is read-only
+  };
+
+  // Throws if the pattern is malformed, or another owner has it.
+  void add(const std::string& pattern, const std::string& help, const std::string& owner, Access get, Access set);
+  void remove_owned_by(const std::string& owner);
+
+  Json read(const ValuePath& path) const;
+  Json read(const std::string& path) const { return read(parse(path)); }
+
+  // Returns the value read back.
+  Json write(const ValuePath& path, const Json& value) const;
+
+  const std::map<std::string, Source>& by_shape() const { return sources_; }
+
+  static ValuePath parse(const std::string& path);
+
+ private:
+  const Source& source_of(const ValuePath& path) const;
+
+  std::map<std::string, Source> sources_;
+};
+
+}  // namespace modproof::host

@@ -1,0 +1,82 @@
+#include <algorithm>
+
+#include "host/steps.hpp"
+
+namespace modproof::host {
+
+Task<Json> perform(Host& host, const WaitForEvent& step, Progress& progress) {
+  host.timeline.require_event(step.event);
+  progress.expected = "the event " + step.event;
+  progress.actual = "none";
+  TestRecord& test = host.test;
+  const std::vector<Timeline::Event>& events = host.timeline.events();
+  for (std::size_t next = step.since_step ? test.previous_step.events : 0;; ++next) {
+    while (next == events.size()) co_await next_frame;
+    if (events[next].name != step.event || !test.counts_event(next) || !test.used_events.insert(next).second)
+      continue;
+    Json found;
+    found["event"] = step.event;
+    found["detail"] = events[next].detail;
+    co_return found;
+  }
+}
+
+Task<Json> perform(Host& host, const WaitForLog& step, Progress& progress) {
+  progress.expected = fmt::format("a log line that matches /{}/", step.pattern.source());
+  progress.actual = "none";
+  TestRecord& test = host.test;
+  const LogFile& log = host.timeline.log();
+  std::optional<std::string> found;
+  const LogFile::Visitor look = [&](std::uint64_t offset, std::string_view line) {
+    if (step.pattern.found_in(line) && test.used_lines.insert(offset).second) found = line;
+    return !found;
+  };
+  LogSpan unread{0, test.ready.log};
+  if (!step.since_step) log.scan(unread, look);
+  unread.begin = step.since_step ? test.previous_step.log : test.begun.log;
+  for (bool first = true; !found; first = false) {
+    if (!first) co_await next_frame;
+    const std::uint64_t size = log.size();
+    if (std::exchange(unread.end, size) != size || first) unread.begin = log.scan(unread, look);
+  }
+  co_return *found;
+}
+
+Task<Json> perform(Host& host, const WaitForScreen& step, Progress& progress) {
+  const Pack& pack = host.pack;
+  if (const auto lost = host.bindings.unavailable("wait", pack.screen_needs))
+    throw CommandError(Cause::invalid, *lost);
+  const auto alias = pack.screen_aliases.find(step.screen);
+  const std::string screen = alias == pack.screen_aliases.end() ? step.screen : alias->second;
+  if (std::ranges::find(pack.screens, screen) == pack.screens.end() && screen != host.timeline.screen()) {
+    throw CommandError(Cause::invalid, unknown_name("screen", screen, pack.screens));
+  }
+  progress.expected = "the screen " + screen;
+  while (host.timeline.screen() != screen || host.timeline.frames_on_screen() < pack.to_frames(step.settle_ms)) {
+    progress.actual = host.timeline.screen();
+    co_await next_frame;
+  }
+  co_return screen;
+}
+
+Task<Json> perform(Host& host, const WaitForValue& step, Progress& progress) {
+  LiveEvidence evidence(host);
+  const ValueCheck::Lookup lookup = [&](const std::string& name) { return evidence.lookup(name); };
+  progress.check = "wait for " + step.check.subject;
+  progress.expected = "a value";
+  while (true) {
+    try {
+      std::optional<Mismatch> mismatch = step.check.judge(lookup);
+      if (!mismatch) break;
+      progress.expected = std::move(mismatch->expected);
+      progress.actual = std::move(mismatch->actual);
+    } catch (const CommandError& error) {
+      if (error.cause != Cause::absent) throw;
+      progress.actual = fmt::format("none ({})", error.what());
+    }
+    co_await next_frame;
+  }
+  co_return lookup(step.check.subject);
+}
+
+}  // namespace modproof::host
