@@ -1,0 +1,139 @@
+#include "cli/common_flags.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+#include "cli/terminal.hpp"
+#include "runner/plan/requirements.hpp"
+#include "runner/report/run_folder.hpp"
+
+namespace modproof::cli {
+namespace {
+
+constexpr std::int64_t max_seed = 2'147'483'647;
+constexpr std::size_t max_shards = 10'000;
+
+Shard parse_shard(const std::string& text) {
+  std::istringstream words(text);
+  Shard shard;
+  char slash = 0;
+  if (!(words >> shard.index >> slash >> shard.count) || slash != '/' || !words.eof() || shard.index < 1 ||
+      shard.index > shard.count || shard.count > max_shards) {
+    throw Error("--shard: expected I/N with I from 1 to N, such as 2/4, got \"{}\"", text);
+  }
+  return shard;
+}
+
+std::set<std::string> failed_in_last_run() {
+  const std::optional<fs::path> folder = last_run("report.json", false);
+  if (!folder) throw Error("--last-failed: no earlier run from this folder is known");
+  std::set<std::string> failed;
+  for (const TestResult& test : Report::load(*folder).tests) {
+    if (test.status != Status::pass && test.status != Status::skipped) failed.insert(test.suite + "/" + test.id);
+  }
+  return failed;
+}
+
+Environment read_environment(const SessionFlags& flags, const Pack& pack) {
+  Json given = flags.env.empty() ? Json("boot") : json_or_text(flags.env);
+  if (given.is_string() && !flags.env.starts_with('{')) given = {{"kind", given}};
+  const Document document("--env", given.is_object() ? to_text(given) : flags.env);
+  const auto environment = document.has_root() ? Environment::read(document.root(), pack) : std::nullopt;
+  document.throw_if_errors();
+  if (const auto refusal = environment.value().refusal()) throw Error(*refusal);
+  return environment.value();
+}
+
+}  // namespace
+
+void add_game_flags(Flags verb, GameChoice& choice) {
+  verb.text("--game", "ID|PACK_DIR", choice.game, "The game (default: the addon's)");
+  verb.text("--game-dir", "DIR", choice.game_dir, "Where the game is installed, if not in its usual place");
+  verb.list("--addon-path", "DIR", choice.addon_paths, "Another folder in which to look for addons");
+}
+
+void PlanFlags::add_to(Flags verb) {
+  verb.list("paths", "PATH", paths, "Addons, folders of suites, or suites (default: .)");
+  verb.list("-t,--tag", "TAG", options.selection.tags, "Only tests with one of these tags");
+  verb.list("--id", "ID", options.selection.ids, "Only these tests, as id or suite/id");
+  verb.text("--shard", "I/N", shard, "Only part I of N");
+  verb.flag("--last-failed", last_failed, "Only the tests that did not pass in the last run from this folder");
+  add_game_flags(verb, game);
+  verb.number(
+      "-j,--jobs", 1, 1024, [this](std::int64_t n) { options.jobs = n; },
+      "Starts at a time; also splits large groups (default: as cores and memory allow)");
+  verb.text("--isolation", "MODE", isolation, "snapshot (default), shared or fresh");
+  verb.number(
+      "--seed", 0, max_seed, [this](std::int64_t n) { options.seed = n; },
+      "Seeds the game and --shuffle (default: 1)");
+  verb.number(
+      "--repeat", 1, 100'000, [this](std::int64_t n) { options.repeat = static_cast<std::size_t>(n); },
+      "Runs each test this many times");
+  verb.flag("--shuffle", options.shuffle, "Runs each start's tests in an order drawn from the seed");
+  verb.flag("--headed", options.headed, "Shows the game's window");
+  verb.flag("--json", json, "Prints JSON");
+}
+
+PlanOptions PlanFlags::resolved() const {
+  PlanOptions result = options;
+  if (!shard.empty()) result.selection.shard = parse_shard(shard);
+  if (last_failed) result.selection.only = failed_in_last_run();
+  if (isolation.empty()) return result;
+  const Names& names = isolation_names();
+  const auto found = std::ranges::find(names, isolation);
+  if (found == names.end()) throw Error("--isolation: {}", unknown_name("mode", isolation, names));
+  result.isolation = static_cast<Isolation>(found - names.begin());
+  return result;
+}
+
+std::string describe(const Plan& plan) {
+  return fmt::format("{} in {}{}", count_of(plan.tests.size(), "test"), count_of(plan.game_starts(), "game start"),
+                     plan.jobs > 1 ? fmt::format(", {} at a time", plan.jobs) : "");
+}
+
+void SessionFlags::add_to(Flags verb) {
+  verb.list("--addon", "DIR", addons, "An addon to switch on, with those that it requires");
+  add_game_flags(verb, game);
+  verb.text("--env", "JSON", env, "Where to start, as a test's env or just its kind (default: boot)");
+  verb.text("--fixture", "NAME", fixture, "The saves to start from");
+  verb.number("--seed", 0, max_seed, [this](std::int64_t n) { seed = n; }, "Seeds the game (default: 1)");
+  verb.flag("--headless", headless, "Starts faster, without input or captures");
+  verb.flag("--headed", headed, "Shows the game's window");
+  verb.flag("--realtime", realtime, "Keeps to real time also while a step runs");
+}
+
+Session::Session(const SessionFlags& flags)
+    : workspace(Workspace::with_addons(flags.addons, flags.game)),
+      game(Installation::require(workspace->pack, flags.game.game_dir)),
+      setup{workspace->pack, game.value(), flags.seed, flags.headed, flags.realtime} {
+  const Pack& pack = workspace->pack;
+  if (flags.headless && flags.headed) throw Error("give --headless or --headed, not both");
+  spec.environment = read_environment(flags, pack);
+  spec.addons = workspace->catalog.resolve(workspace->addon_ids);
+  spec.graphics = !flags.headless;
+  if (const auto lost =
+          setup.game.bindings.unavailable(spec.environment.kind->name, spec.environment.needs(pack))) {
+    throw Error(*lost);
+  }
+  if (const Names missing = spec.graphics && !flags.headed ? missing_graphics_libraries(pack) : Names();
+      !missing.empty()) {
+    throw Error("graphics need {}: run `{}`, or pass --headless", join(missing), pack.how_to_get_graphics);
+  }
+
+  const std::string name = flags.fixture.empty() ? spec.environment.fixture() : flags.fixture;
+  if (name.empty()) return;
+  // On a command line, a fixture is also a path, or a name beside an addon's suites.
+  fs::path beside = ".";
+  for (const Addon* addon : spec.addons) {
+    if (fs::exists(addon->folder / "tests" / name / "fixture.json")) beside = addon->folder / "tests";
+  }
+  const bool is_path = fs::exists(fs::path(name) / "fixture.json");
+  const fs::path path = is_path ? fs::canonical(name) : fs::path();
+  Names notes;
+  spec.fixture = Requirements(*workspace, game, flags.headed, notes)
+                     .open_fixture(is_path ? path.filename().string() : name, is_path ? path.parent_path() : beside,
+                                   spec.addons);
+  for (const std::string& note : notes) print_aside("note: " + note);
+}
+
+}  // namespace modproof::cli

@@ -1,0 +1,94 @@
+#include "cli/common_flags.hpp"
+#include "cli/terminal.hpp"
+#include "cli/verbs.hpp"
+#include "os/system.hpp"
+#include "runner/session/launch_record.hpp"
+
+namespace modproof::cli {
+namespace {
+
+struct LaunchOptions {
+  SessionFlags session;
+  bool test_host = false;
+  std::string wait_for;
+  double timeout_s = 120;
+  bool json = false;
+};
+
+struct StopOptions {
+  std::string endpoint;
+  GameChoice game;
+};
+
+int launch(const LaunchOptions& options) {
+  const double deadline_ms = os::real_ms() + options.timeout_s * 1000;
+  const Session session(options.session);
+  const Pattern awaited(options.wait_for);
+  if (const auto earlier = LaunchRecord::load()) earlier->stop();
+  if (!options.test_host) remove_marker(session.setup.game.program);
+
+  using Purpose = GameProcess::Purpose;
+  GameProcess game(session.setup, session.spec, LaunchRecord::folder() / "output",
+                   options.test_host ? Purpose::scripts : Purpose::play);
+  LaunchRecord record{.pid = game.tree().process_id(),
+                      .log = (game.output() / internal::log_name).string(),
+                      .program = session.setup.game.program.string()};
+  try {
+    game.await_ready(deadline_ms);
+    game.await_line(awaited, deadline_ms);
+    if (options.test_host) record.endpoint = game.await_endpoint(deadline_ms);
+  } catch (const NotReady& error) {
+    print_aside(fmt::format("modproof: {}; see {}", error.what(), record.log));
+    return exit_failed;
+  }
+  record.tree = game.detach();
+  record.save();
+
+  if (options.json) {
+    print_json({{"pid", record.pid},
+                {"endpoint", options.test_host ? Json(record.endpoint) : Json()},
+                {"log", record.log},
+                {"saves", game.sandbox().saves().string()}});
+    return 0;
+  }
+  print(fmt::format("{} is running as process {}, with the test host {}", session.setup.pack.name, record.pid,
+                    options.test_host ? "on" : "off"));
+  if (options.test_host) print("endpoint: " + record.endpoint);
+  print("log: " + record.log);
+  return 0;
+}
+
+int stop(const StopOptions& options) {
+  const std::optional<LaunchRecord> record = LaunchRecord::load();
+  if (!options.endpoint.empty() && !(record && record->has_endpoint(options.endpoint))) {
+    throw Error("{} is not the endpoint of a game that `modproof launch` started, so it is left alone",
+                options.endpoint);
+  }
+  const bool was_running = record && os::is_running(record->tree);
+  if (record) record->stop();
+  if (!options.game.game.empty() || !options.game.game_dir.empty()) {
+    remove_marker(
+        Installation::require(Workspace::with_addons({}, options.game)->pack, options.game.game_dir).program);
+  }
+  print(was_running ? fmt::format("stopped process {}", record->pid) : "no launched game is running");
+  return 0;
+}
+
+}  // namespace
+
+void add_launch(Flags program) {
+  const Flags verb = program.verb("launch", "Starts the game in a sandbox, and leaves it running");
+  LaunchOptions& options = options_for(verb, launch);
+  options.session.add_to(verb);
+  verb.flag("--test-host", options.test_host, "Serves commands");
+  verb.text("--wait-for", "REGEX", options.wait_for, "Also waits for such a line in the log");
+  verb.duration("--timeout", options.timeout_s, "How long the start may take (default: 120s)");
+  verb.flag("--json", options.json, "Prints {pid, endpoint, log, saves}");
+
+  const Flags stop_verb = program.verb("stop", "Ends the game that launch started");
+  StopOptions& stop_options = options_for(stop_verb, stop);
+  stop_verb.text("--endpoint", "E", stop_options.endpoint, "Only if this is its endpoint");
+  add_game_flags(stop_verb, stop_options.game);
+}
+
+}  // namespace modproof::cli

@@ -1,0 +1,3 @@
+#include "cli/verbs.hpp"
+
+int main(int count, char** words) { return modproof::cli::run_program(count, words); }

@@ -1,0 +1,39 @@
+#include <cstdio>
+
+#include "cli/terminal.hpp"
+#include "cli/verbs.hpp"
+#include "runner/report/merge.hpp"
+#include "runner/report/run_folder.hpp"
+
+namespace modproof::cli {
+namespace {
+
+struct Options {
+  Names folders;
+  std::string out;
+  bool json = false;
+};
+
+int merge(const Options& options) {
+  if (options.folders.empty()) throw Error("merge: name the folders of the reports");
+  const Report report = merge_reports({options.folders.begin(), options.folders.end()}, options.out);
+  remember_run(options.out);
+  if (options.json) {
+    std::fputs(report.to_json_text().c_str(), stdout);
+  } else {
+    print_report(report, options.out);
+  }
+  return report.exit_code();
+}
+
+}  // namespace
+
+void add_merge(Flags program) {
+  const Flags verb = program.verb("merge", "Makes one report of several shards or runs");
+  Options& options = options_for(verb, merge);
+  verb.list("folders", "DIR", options.folders, "The folders of the reports");
+  verb.required("--out", "DIR", options.out, "Where the merged report goes");
+  verb.flag("--json", options.json, "Prints JSON");
+}
+
+}  // namespace modproof::cli

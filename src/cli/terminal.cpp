@@ -1,0 +1,139 @@
+#include "cli/terminal.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <map>
+
+#include "os/system.hpp"
+#include "runner/report/text.hpp"
+
+namespace modproof::cli {
+namespace {
+
+constexpr std::size_t widest_id_column = 48;
+constexpr std::size_t stack_lines_shown = 8;
+constexpr std::size_t log_lines_shown = 5;
+constexpr const char* detail_indent = "      ";
+
+void write(std::FILE* stream, const std::string& text) {
+  std::fputs(text.c_str(), stream);
+  std::fflush(stream);
+}
+
+const char* word_for(const TestResult& test) {
+  constexpr std::array words{"not run", "pass", "FAIL", "ERROR", "skipped"};
+  return test.is_flaky() ? "pass (flaky)" : words.at(static_cast<std::size_t>(test.status));
+}
+
+std::string coloured(const TestResult& test) {
+  if (!os::is_terminal(stdout) || os::variable("NO_COLOR")) return word_for(test);
+  const bool is_bad = test.status == Status::fail || test.status == Status::error;
+  const int colour = is_bad ? 31 : 33 - static_cast<int>(test.status == Status::pass && !test.is_flaky());
+  return fmt::format("\x1b[{}m{}\x1b[0m", colour, word_for(test));
+}
+
+void print_details(const std::string& text) {
+  std::string indented = detail_indent;
+  for (const char character : text)
+    indented += character == '\n' ? std::string("\n") + detail_indent : std::string(1, character);
+  print(indented);
+}
+
+void print_test(const TestResult& test, const std::string& title, std::size_t width, const fs::path& folder) {
+  std::string times;
+  if (test.attempts > 0 && test.ms > 0) {
+    times = fmt::format("  ({}{})", format_duration(test.ms),
+                        test.game_ms > 0 ? fmt::format(" for {} of game time", format_duration(test.game_ms)) : "");
+  }
+  write(stdout, fmt::format("    {:<{}}  {}{}\n", printable(title), width, coloured(test), times));
+  if (test.is_flaky()) print_details("failed at first: " + test.earlier_failures.front());
+  if (test.status == Status::pass && !test.reason.empty())
+    print_details(test.reason.substr(0, test.reason.find('\n')));
+  if (test.status == Status::pass || test.status == Status::not_run) return;
+  print_details(test.reason);
+  if (test.crash) {
+    const auto& [signal, stack, log] = *test.crash;
+    for (std::size_t i = 0; i < std::min(stack.size(), stack_lines_shown); ++i) print_details("  at " + stack[i]);
+    for (std::size_t i = log.size() - std::min(log.size(), log_lines_shown); i < log.size(); ++i) {
+      print_details("  | " + log[i].substr(0, 200));
+    }
+  }
+  if (test.batch && (test.crash || test.reason.find("log") != std::string::npos)) {
+    print_details("log: " + (batch_folder(folder, *test.batch) / "loader.log").string());
+  }
+}
+
+}  // namespace
+
+void print(const std::string& text) { write(stdout, printable(text) + "\n"); }
+
+void print_aside(const std::string& text) { write(stderr, printable(text) + "\n"); }
+
+void print_json(const Json& data) { write(stdout, to_text(data, 2) + "\n"); }
+
+void print_error(const std::exception& error) {
+  if (dynamic_cast<const InvalidFiles*>(&error) != nullptr) {
+    print_aside(error.what());
+  } else if (const auto* files = dynamic_cast<const fs::filesystem_error*>(&error)) {
+    print_aside(fmt::format("modproof: {}: {}", files->path1().string(), files->code().message()));
+  } else {
+    print_aside(fmt::format("modproof: {}", error.what()));
+  }
+}
+
+void print_report(const Report& report, const fs::path& folder) {
+  const bool names_suites =
+      std::ranges::any_of(report.tests, [&](const auto& test) { return test.suite != report.tests[0].suite; });
+  const auto title = [&](const TestResult& test) {
+    return names_suites ? test.suite + "/" + test.title() : test.title();
+  };
+
+  // By label, in the order of the files, so that the page is the same however the work was split.
+  std::vector<std::vector<const TestResult*>> groups;
+  std::map<std::string_view, std::size_t> numbers;
+  std::size_t width = 0;
+  for (const TestResult& test : report.tests) {
+    const std::size_t number = numbers.try_emplace(test.env, groups.size()).first->second;
+    groups.resize(numbers.size());
+    groups[number].push_back(&test);
+    width = std::clamp(title(test).size(), width, widest_id_column);
+  }
+  for (const auto& group : groups) {
+    print("  " + group.front()->env);
+    for (const TestResult* test : group) print_test(*test, title(*test), width, folder);
+  }
+  for (const std::string& error : report.errors) print_aside("modproof: " + error);
+  print(fmt::format("{}{}  ({})  report: {}", report.interrupted ? "interrupted: " : "", report.summary(),
+                    format_duration(report.ms), (folder / "report.json").string()));
+}
+
+Progress::Progress(std::size_t tests) : is_live_(os::is_terminal(stderr)), total_(tests) {}
+
+Progress::~Progress() {
+  if (is_live_) write(stderr, "\r\x1b[K");
+}
+
+void Progress::show(const std::string& activity) const {
+  std::string line =
+      fmt::format("[{}/{}{}] {}", done_, total_, failed_ > 0 ? fmt::format(", {} bad", failed_) : "", activity);
+  if (!is_live_) {
+    print_aside(line);
+    return;
+  }
+  std::ranges::replace(line, '\n', ' ');
+  write(stderr, fmt::format("\r{}\x1b[K", printable(line.substr(0, os::terminal_columns() - 1))));
+}
+
+void Progress::on_start(const std::string& label) { show("starting " + label); }
+
+void Progress::on_test_begun(const TestResult& test) {
+  if (is_live_) show(test.title());
+}
+
+void Progress::on_test_done(const TestResult& test) {
+  ++done_;
+  if (test.status != Status::pass) ++failed_;
+  show(fmt::format("{}: {}", test.title(), name_of(test.status)));
+}
+
+}  // namespace modproof::cli

@@ -1,0 +1,38 @@
+// Text for people. Whatever came from a test, a mod or a game is made printable here.
+#pragma once
+
+#include <string>
+
+#include "runner/run/run.hpp"
+
+namespace modproof::cli {
+
+// These add the line's end. A reader that has gone away is no error.
+void print(const std::string& text);
+void print_aside(const std::string& text);  // on standard error
+void print_json(const Json& data);
+void print_error(const std::exception& error);
+
+// Each start's label with its tests, then the errors and the last line.
+void print_report(const Report& report, const fs::path& folder);
+
+// On a terminal, one line that is rewritten. In a pipe, a line for each start and each test.
+class Progress : public RunObserver {
+ public:
+  explicit Progress(std::size_t tests);
+  ~Progress() override;
+
+  void on_start(const std::string& label) override;
+  void on_test_begun(const TestResult& test) override;
+  void on_test_done(const TestResult& test) override;
+
+ private:
+  void show(const std::string& activity) const;
+
+  bool is_live_;
+  std::size_t total_;
+  std::size_t done_ = 0;
+  std::size_t failed_ = 0;
+};
+
+}  // namespace modproof::cli

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "cli/flags.hpp"
+
+namespace modproof::cli {
+
+void add_run(Flags program);
+void add_plan(Flags program);
+void add_merge(Flags program);
+void add_doctor(Flags program);
+void add_shell(Flags program);
+void add_launch(Flags program);  // and stop
+void add_send(Flags program);
+void add_smoke(Flags program);
+void add_fixture(Flags program);
+void add_game(Flags program);
+
+// The whole program; returns its exit code.
+int run_program(int count, char** words);
+
+}  // namespace modproof::cli

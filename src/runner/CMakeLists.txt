@@ -1,0 +1,1 @@
+modproof_layer(runner USES protocol PRIVATE modproof_boost)

@@ -1,0 +1,118 @@
+#include "runner/addon/addon.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <sstream>
+
+#include "os/files.hpp"
+#include "os/library.hpp"
+
+namespace modproof {
+namespace {
+
+constexpr const char* own_manifest = "modproof.json";
+constexpr const char* swofty_manifest = "swofty.json";
+
+using Version = std::array<unsigned long, 3>;
+
+Version parse_version(const std::string& text) {
+  Version version{};
+  std::istringstream parts(text);
+  std::string part;
+  for (unsigned long& number : version) {
+    if (std::getline(parts, part, '.')) number = std::strtoul(part.c_str(), nullptr, 10);
+  }
+  return version;
+}
+
+void read_manifest(const Node& root, bool is_foreign, Addon& addon) {
+  const auto tolerate = [&](Fields& fields) {
+    if (is_foreign) fields.ignore_unknown();
+  };
+  Fields fields(root);
+  tolerate(fields);
+  fields.find("$schema");
+  if (const auto id = fields.require("id")) {
+    addon.id = id->text();
+    if (addon.id.find_first_of("/\\") != std::string::npos || addon.id.starts_with('.')) {
+      id->error("an id also names a folder: it cannot hold a slash or start with a dot");
+    }
+  }
+  addon.version = fields.text("version");
+  if (!is_foreign) {
+    addon.game = fields.required_text("game");
+  } else if (const auto compat = fields.find("compat")) {
+    Fields inner(*compat);
+    tolerate(inner);
+    addon.game = inner.text("game");
+  }
+  for (const Node& node : fields.items("requires")) {
+    Fields requirement(node);
+    tolerate(requirement);
+    addon.requirements.push_back({requirement.required_text("id"), requirement.text("version")});
+  }
+  for (const Node& node : fields.items("options")) {
+    Fields option(node);
+    tolerate(option);
+    const auto fallback = option.find("default");
+    addon.options[option.required_text("id")] = fallback ? fallback->json() : Json();
+  }
+}
+
+std::vector<fs::path> libraries_in(const fs::path& folder) {
+  std::vector<fs::path> files = os::list_folder(folder);
+  std::erase_if(files, [](const fs::path& file) { return file.extension() != os::library_suffix; });
+  return files;
+}
+
+}  // namespace
+
+bool Addon::has_manifest(const fs::path& folder) {
+  std::error_code unreadable;
+  return fs::exists(folder / own_manifest, unreadable) || fs::exists(folder / swofty_manifest, unreadable);
+}
+
+Addon Addon::load(const fs::path& folder) {
+  Addon addon;
+  addon.folder = os::normal_path(folder);
+  addon.id = addon.folder.filename().string();
+  if (!has_manifest(folder)) return addon;
+  const bool is_foreign = !fs::exists(folder / own_manifest);
+  const Document document(folder / (is_foreign ? swofty_manifest : own_manifest));
+  if (document.has_root()) read_manifest(document.root(), is_foreign, addon);
+  document.throw_if_errors();
+  return addon;
+}
+
+bool Addon::looks_made_for(const fs::path& folder, const Pack& pack) {
+  return std::ranges::any_of(pack.addon_folders, [&](const AddonFolder& kind) {
+    return fs::is_directory(folder / kind.name) || (!kind.marker.empty() && fs::exists(folder / kind.marker));
+  });
+}
+
+std::vector<fs::path> Addon::mods() const { return libraries_in(folder / "native"); }
+
+std::vector<fs::path> Addon::test_libraries() const { return libraries_in(folder / "tests" / "native"); }
+
+bool version_satisfies(const std::string& version, const std::string& wanted) {
+  const Version have = parse_version(version);
+  for (std::size_t at = 0; (at = wanted.find_first_not_of(", *", at)) != std::string::npos;) {
+    const std::size_t digits = wanted.find_first_of("0123456789", at);
+    if (digits == std::string::npos) return false;
+    std::string sign = wanted.substr(at, digits - at);
+    std::erase(sign, ' ');
+    at = wanted.find_first_of(", ", digits);
+    const Version bound = parse_version(wanted.substr(digits, at - digits));
+    const bool same_minor = have[0] == bound[0] && have[1] == bound[1];
+    const bool holds = ((sign.empty() || sign == ">=") && have >= bound) || (sign == ">" && have > bound) ||
+                       (sign == "<" && have < bound) || (sign == "<=" && have <= bound) ||
+                       ((sign == "=" || sign == "==") && have == bound) ||
+                       (sign == "~" && have >= bound && same_minor) ||
+                       (sign == "^" && have >= bound && (bound[0] == 0 ? same_minor : have[0] == bound[0]));
+    if (!holds) return false;
+  }
+  return true;
+}
+
+}  // namespace modproof

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "protocol/pack.hpp"
+
+namespace modproof {
+
+// The mod under test, or one that it needs.
+struct Addon {
+  struct Requirement {
+    std::string id;
+    std::string version;
+  };
+
+  fs::path folder;
+  std::string id;
+  std::string game;  // empty if no manifest says
+  std::string version;
+  std::vector<Requirement> requirements;
+  Json options = Json::object();  // with their defaults
+
+  // Without a manifest, the folder's name is the id. Throws if the manifest is invalid.
+  static Addon load(const fs::path& folder);
+  static bool has_manifest(const fs::path& folder);
+
+  // Whether the folder holds what an addon of this game would.
+  static bool looks_made_for(const fs::path& folder, const Pack& pack);
+
+  std::vector<fs::path> mods() const;
+  std::vector<fs::path> test_libraries() const;
+};
+
+// `wanted` is comparisons such as ">=1.2, <2", "^1.2" or "=1.2.3"; a bare version means that one or later.
+bool version_satisfies(const std::string& version, const std::string& wanted);
+
+}  // namespace modproof

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "runner/addon/addon.hpp"
+
+namespace modproof {
+
+// Why a test cannot run here, though its file is valid: "unavailable: <what>: needs <thing>".
+class Unavailable : public Error {
+ public:
+  using Error::Error;
+};
+
+// The addons that tests can name, by id.
+class AddonCatalog {
+ public:
+  // Others are looked for in the subfolders of `places`, then beside those added, then in those of `installed`.
+  AddonCatalog(std::string game, std::vector<fs::path> places, std::vector<fs::path> installed)
+      : game_(std::move(game)), places_(std::move(places)), installed_(std::move(installed)) {}
+
+  // Throws if another folder has the same id.
+  const Addon& add(Addon addon);
+
+  // Null if there is none.
+  const Addon* find(const std::string& id);
+
+  // These and all that they require, each after what it requires. Throws Unavailable.
+  std::vector<const Addon*> resolve(const Names& ids);
+
+ private:
+  void search();
+  void consider(const fs::path& folder);
+  void visit(const Addon::Requirement& wanted, const std::string& by, std::vector<const Addon*>& seen,
+             std::vector<const Addon*>& ordered);
+
+  std::string game_;
+  std::vector<fs::path> places_;
+  std::vector<fs::path> installed_;
+  std::map<std::string, Addon> addons_;
+  std::map<std::string, std::string> unreadable_;  // why, by folder name
+  bool searched_ = false;
+};
+
+}  // namespace modproof

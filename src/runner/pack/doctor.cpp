@@ -1,0 +1,96 @@
+#include "runner/pack/doctor.hpp"
+
+#include "os/files.hpp"
+#include "os/process.hpp"
+#include "os/system.hpp"
+
+namespace modproof {
+namespace {
+
+using Level = Finding::Level;
+
+// `body` returns the detail, or throws.
+template <class Body>
+Finding attempt(const std::string& name, const std::string& remedy, const Body& body) {
+  try {
+    return {Level::ok, name, body(), ""};
+  } catch (const std::exception& error) {
+    return {Level::problem, name, error.what(), remedy};
+  }
+}
+
+Finding find_file(const std::string& name, const fs::path& file) {
+  if (fs::exists(file)) return {Level::ok, name, file.string(), ""};
+  return {Level::problem, name, file.string() + " is missing", "build or install modproof again"};
+}
+
+Finding guard(const std::string& name, const std::string& held, const std::string& best,
+              const std::string& remedy) {
+  return held == best ? Finding{Level::ok, name, held, ""} : Finding{Level::note, name, held, remedy};
+}
+
+}  // namespace
+
+std::vector<Finding> examine_machine() {
+  const os::Confinement held = os::probe_confinement();
+  return {
+      find_file("host", host_library()),
+      attempt("data folder", "set MODPROOF_DATA_DIR to a folder that you can write",
+              [] {
+                const fs::path probe = os::data_folder() / fmt::format("probe-{}", os::process_id());
+                os::write_file(probe, "");
+                fs::remove(probe);
+                return os::data_folder().string();
+              }),
+      attempt("sandbox folder", "set TMPDIR to a folder that you can write",
+              [] {
+                const fs::path probe = os::make_private_folder();
+                fs::remove(probe);
+                return probe.parent_path().string();
+              }),
+      guard("write fence", held.fence, "landlock",
+            "saves are still redirected; a full fence needs Linux 6.2 or later with Landlock on"),
+      guard("network", held.network, "loopback only",
+            "allow unprivileged user namespaces to cut the game off fully"),
+      {Level::ok, "capacity",
+       fmt::format("{}, {} MB of memory free", count_of(os::usable_cores(), "core"), os::available_memory_mb()),
+       ""},
+  };
+}
+
+std::vector<Finding> examine_game(const Pack& pack, const fs::path& game_dir) {
+  std::vector<Finding> findings{attempt("game", pack.how_to_get, [&] {
+    const Installation game = Installation::require(pack, game_dir);
+    return fmt::format("{} {} at {}", pack.name, game.bindings.version(), game.program.string());
+  })};
+  if (!pack.adapter.empty()) findings.push_back(find_file("adapter", adapter_file(pack, tools_folder())));
+  findings.push_back(attempt("graphics", pack.how_to_get_graphics, [&] {
+    const Names missing = missing_graphics_libraries(pack);
+    if (!missing.empty()) throw Error("input, captures and perf need {}", join(missing));
+    return "in software, without a display";
+  }));
+  return findings;
+}
+
+std::vector<Finding> examine_rows(const Pack& pack, const Installation& game) {
+  std::vector<Finding> findings;
+  for (const Row& row : pack.rows) {
+    const Bindings::Binding& binding = *game.bindings.find(row.name);
+    if (binding.problem.empty()) {
+      findings.push_back({Level::ok, row.name,
+                          row.kind == Row::Kind::group ? join(row.members) : fmt::format("{:#x}", binding.value),
+                          ""});
+    } else if (row.kind == Row::Kind::absent) {
+      findings.push_back({Level::note, row.name, binding.problem, ""});
+    } else if (binding.cause != row.name) {
+      findings.push_back({Level::problem, row.name, "needs " + binding.cause, ""});
+    } else {
+      findings.push_back({Level::problem, row.name, binding.problem,
+                          fmt::format("correct the row in {}; tests that do not need it still run",
+                                      (pack.folder / "rows.json").string())});
+    }
+  }
+  return findings;
+}
+
+}  // namespace modproof

@@ -1,0 +1,160 @@
+#include "runner/plan/plan.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+
+#include "os/sha256.hpp"
+#include "os/snapshot.hpp"
+#include "os/system.hpp"
+#include "runner/plan/requirements.hpp"
+#include "runner/plan/selection.hpp"
+
+namespace modproof {
+namespace {
+
+// Guesses in game seconds, good enough to start the longest work first.
+constexpr double work_of_a_start = 40;
+constexpr double work_of_a_test = 1;
+constexpr double slowdown_with_graphics = 8;
+
+Isolation choose_isolation(const Pack& pack, const PlanOptions& options, Names& notes) {
+  if (options.isolation.value_or(Isolation::snapshot) != Isolation::snapshot) return *options.isolation;
+  std::string obstacle;
+  if (!os::has_snapshots) obstacle = "this system cannot copy a process";
+  if (!pack.snapshots) obstacle = fmt::format("the {} pack does not allow them", pack.id);
+  if (options.headed) obstacle = "a window and a GPU cannot be copied";
+  if (obstacle.empty()) return Isolation::snapshot;
+  notes.push_back(
+      fmt::format("no snapshots, as {}: each test gets a fresh start (--isolation shared is faster, "
+                  "but lets tests affect each other)",
+                  obstacle));
+  return Isolation::fresh;
+}
+
+// A wait for something to happen is taken to use a quarter of its limit.
+double guess_work(const PlannedTest& planned, const Pack& pack) {
+  double seconds = work_of_a_test;
+  for (const Step& step : planned.test->body->steps) {
+    const double own_ms = step.own_duration_ms(pack);
+    seconds += (step.verb == "wait" && own_ms == 0 ? step.limit_ms(pack) / 4 : own_ms) / 1000;
+  }
+  return seconds * (planned.spec->graphics ? slowdown_with_graphics : 1);
+}
+
+// Tests that may share a start get the same number. It looks at the files alone, and not at what is installed.
+std::vector<std::size_t> groups_for_sharding(const std::vector<PlannedTest>& tests) {
+  std::map<std::string, std::size_t> numbers;
+  std::vector<std::size_t> groups;
+  for (const PlannedTest& planned : tests) {
+    const Test& test = *planned.test;
+    const std::string key = to_text({test.environment.settings, test.body->addons, test.settings,
+                                     test.body->fresh ? Json(planned.order) : Json()});
+    groups.push_back(numbers.try_emplace(key, numbers.size()).first->second);
+  }
+  return groups;
+}
+
+void keep_shard(std::vector<PlannedTest>& tests, Shard shard) {
+  if (shard.count == 1) return;
+  const std::vector<std::size_t> shards = assign_shards(groups_for_sharding(tests), shard.count);
+  std::erase_if(tests, [&](const PlannedTest& test) { return shards[test.order] + 1 != shard.index; });
+}
+
+std::vector<Batch> group_into_batches(const Plan& plan, const std::vector<double>& work) {
+  std::vector<Batch> batches;
+  std::map<std::pair<const StartSpec*, bool>, std::size_t> shared;
+  for (std::size_t i = 0; i < plan.tests.size(); ++i) {
+    const PlannedTest& test = plan.tests[i];
+    const bool has_own = test.runs() && (test.test->body->fresh || plan.isolation == Isolation::fresh);
+    const std::size_t number =
+        has_own ? batches.size()
+                : shared.try_emplace({test.spec.get(), test.measures_frames}, batches.size()).first->second;
+    if (number == batches.size()) batches.push_back({test.spec, {}, false, test.measures_frames, 0});
+    batches[number].tests.push_back(i);
+    batches[number].starts |= test.runs();
+    batches[number].work += work[i];
+  }
+  return batches;
+}
+
+// Deals a batch's tests out over `parts` starts, the longest first, each to the start with the least so far.
+std::vector<Batch> split(Batch batch, std::size_t parts, const std::vector<double>& work) {
+  std::vector<std::size_t> tests = std::exchange(batch.tests, {});
+  batch.work = 0;
+  std::vector<Batch> pieces(parts, batch);
+  std::ranges::stable_sort(tests, std::greater(), [&](std::size_t test) { return work[test]; });
+  for (const std::size_t test : tests) {
+    Batch& lightest = *std::ranges::min_element(pieces, {}, &Batch::work);
+    lightest.tests.push_back(test);
+    lightest.work += work[test];
+  }
+  for (Batch& piece : pieces) std::ranges::sort(piece.tests);
+  return pieces;
+}
+
+void split_large_batches(Plan& plan, std::size_t jobs, const std::vector<double>& work) {
+  const double fair_share = std::accumulate(work.begin(), work.end(), 0.0) / static_cast<double>(jobs);
+  for (Batch& batch : std::exchange(plan.batches, {})) {
+    const auto running = static_cast<std::size_t>(
+        std::ranges::count_if(batch.tests, [&](std::size_t test) { return plan.tests[test].runs(); }));
+    const std::size_t parts =
+        batch.runs_alone || running < 2
+            ? 1
+            : std::min(running, static_cast<std::size_t>(std::ceil(batch.work / fair_share - 0.05)));
+    std::ranges::move(split(std::move(batch), std::max<std::size_t>(parts, 1), work),
+                      std::back_inserter(plan.batches));
+  }
+}
+
+std::size_t default_jobs(const Pack& pack, const PlanOptions& options) {
+  if (options.headed) return 1;
+  const auto by_memory = static_cast<std::size_t>(static_cast<double>(os::available_memory_mb()) / pack.memory_mb);
+  return std::clamp<std::size_t>(by_memory, 1, os::usable_cores());
+}
+
+}  // namespace
+
+const Names& isolation_names() {
+  static const Names names{"snapshot", "shared", "fresh"};
+  return names;
+}
+
+Plan Plan::make(Workspace& workspace, const std::optional<Installation>& game, const PlanOptions& options) {
+  Plan plan;
+  std::string names;
+  for (const auto& [suite, test] : select_tests(workspace.suites, options.selection)) {
+    for (std::size_t repetition = 1; repetition <= options.repeat; ++repetition) {
+      plan.tests.push_back({suite, test, plan.tests.size(), repetition, nullptr, "", false, false});
+      names += fmt::format("{}/{}\n", suite->name, test->id);
+    }
+  }
+  plan.fingerprint = os::sha256(names).substr(0, 16);
+  keep_shard(plan.tests, options.selection.shard);
+
+  plan.isolation = choose_isolation(workspace.pack, options, plan.notes);
+  Requirements requirements(workspace, game, options.headed, plan.notes);
+  std::vector<double> work;
+  for (PlannedTest& test : plan.tests) {
+    requirements.examine(test);
+    work.push_back(test.runs() ? guess_work(test, workspace.pack) : 0);
+  }
+
+  plan.batches = group_into_batches(plan, work);
+  if (options.jobs > 1U) split_large_batches(plan, options.jobs.value_or(1), work);
+  std::ranges::stable_partition(plan.batches, &Batch::starts);
+  std::mt19937_64 random(static_cast<std::uint64_t>(options.seed));
+  for (Batch& batch : plan.batches) {
+    batch.work += work_of_a_start * (batch.spec->graphics ? slowdown_with_graphics : 1);
+    if (options.shuffle) std::ranges::shuffle(batch.tests, random);
+  }
+  plan.jobs =
+      std::clamp<std::size_t>(plan.game_starts(), 1, options.jobs.value_or(default_jobs(workspace.pack, options)));
+  return plan;
+}
+
+std::size_t Plan::game_starts() const {
+  return static_cast<std::size_t>(std::ranges::count_if(batches, &Batch::starts));
+}
+
+}  // namespace modproof

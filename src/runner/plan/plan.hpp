@@ -1,0 +1,77 @@
+// Which tests run, in which starts, and which cannot.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "runner/pack/installation.hpp"
+#include "runner/sandbox/start_spec.hpp"
+#include "runner/suite/workspace.hpp"
+
+namespace modproof {
+
+enum class Isolation : std::uint8_t { snapshot, shared, fresh };
+const Names& isolation_names();
+
+struct Shard {
+  std::size_t index = 1;  // from 1
+  std::size_t count = 1;
+};
+
+struct Selection {
+  Names tags;
+  Names ids;
+  std::optional<std::set<std::string>> only;  // as suite/id
+  Shard shard;
+};
+
+struct PlanOptions {
+  Selection selection;
+  std::optional<Isolation> isolation;
+  std::optional<std::size_t> jobs;
+  std::size_t repeat = 1;
+  bool shuffle = false;
+  bool headed = false;
+  std::int64_t seed = 1;
+};
+
+struct PlannedTest {
+  const Suite* suite;
+  const Test* test;
+  std::size_t order;       // in the whole selection, before it is split into shards
+  std::size_t repetition;  // from 1
+  std::shared_ptr<const StartSpec> spec;
+  std::string obstacle;  // why it cannot run; empty if it can
+  bool is_unavailable;   // the obstacle is something that this machine lacks, not a fault of the test
+  bool measures_frames;
+
+  bool runs() const { return obstacle.empty() && test->body->skip.empty(); }
+};
+
+struct Batch {
+  std::shared_ptr<const StartSpec> spec;
+  std::vector<std::size_t> tests;  // in Plan::tests, in the order in which they run
+  bool starts = false;             // false if none of them runs
+  bool runs_alone = false;
+  double work = 0;  // a guess at its length, in game seconds
+};
+
+struct Plan {
+  std::vector<PlannedTest> tests;  // in the order of the files
+  std::vector<Batch> batches;      // those that start come first
+  Isolation isolation = Isolation::snapshot;
+  std::size_t jobs = 1;     // starts at a time
+  std::string fingerprint;  // of the whole selection, which the shards of one run have in common
+  Names notes;
+
+  // Throws if nothing is selected. Without a game, rows are taken on trust.
+  static Plan make(Workspace& workspace, const std::optional<Installation>& game, const PlanOptions& options);
+
+  std::size_t game_starts() const;
+};
+
+}  // namespace modproof

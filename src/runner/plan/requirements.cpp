@@ -1,0 +1,172 @@
+#include "runner/plan/requirements.hpp"
+
+#include <algorithm>
+
+#include "os/image.hpp"
+#include "protocol/internal.hpp"
+
+namespace modproof {
+namespace {
+
+template <class Kind>
+bool has_check(const TestBody& body) {
+  const auto among = [](const std::vector<Check>& checks) {
+    return std::ranges::any_of(checks, [](const Check& check) { return std::holds_alternative<Kind>(check); });
+  };
+  return among(body.checks) || std::ranges::any_of(body.steps, [&](const Step& step) {
+           const auto* inner = std::get_if<AssertStep>(&step.action);
+           return inner != nullptr && among(inner->checks);
+         });
+}
+
+bool needs_graphics(const Step& step) {
+  const auto* command = std::get_if<CommandStep>(&step.action);
+  const std::string& verb = command != nullptr ? command->command : step.verb;
+  return verb == "pad" || verb == "key" || verb == "capture";
+}
+
+// Everything that must be equal for two tests to share a start.
+std::string identity(const StartSpec& spec, const Test& test) {
+  Json environment = spec.environment.settings;
+  if (spec.fixture) environment["fixture"] = spec.fixture->folder.string();
+  Json addons = Json::object();
+  for (const Addon* addon : spec.addons) addons[addon->id] = spec.settings_of(*addon);
+  return to_text({environment, spec.addons.empty() ? Json(test.body->addons) : addons, spec.graphics});
+}
+
+}  // namespace
+
+Requirements::Requirements(Workspace& workspace, const std::optional<Installation>& game, bool headed, Names& notes)
+    : workspace_(workspace),
+      game_(game),
+      bindings_(game ? game->bindings : Bindings(workspace.pack.rows, std::nullopt, "")),
+      headed_(headed),
+      notes_(notes) {}
+
+void Requirements::examine(PlannedTest& planned) {
+  const Test& test = *planned.test;
+  const TestBody& body = *test.body;
+  planned.measures_frames = has_check<PerfCheck>(body);
+  StartSpec spec{test.environment, {}, test.settings, nullptr, false};
+  spec.graphics = headed_ || body.graphics.value_or(false) || planned.measures_frames ||
+                  std::ranges::any_of(body.steps, needs_graphics);
+  try {
+    spec.addons = workspace_.catalog.resolve(body.addons);
+    if (const auto refusal = test.environment.refusal()) throw Error(*refusal);
+    if (const std::string name = test.environment.fixture(); !name.empty()) {
+      spec.fixture = open_fixture(name, planned.suite->file.parent_path(), spec.addons);
+    }
+    if (!body.function.empty() && function_uses_graphics(body.function, spec.addons) && !body.graphics) {
+      spec.graphics = true;
+    }
+    require_rows(test, spec.graphics);
+  } catch (const Unavailable& lack) {
+    planned.obstacle = lack.what();
+    planned.is_unavailable = true;
+  } catch (const Error& fault) {
+    planned.obstacle = fault.what();
+  }
+  std::shared_ptr<const StartSpec>& shared = specs_[identity(spec, test)];
+  if (!shared) shared = std::make_shared<StartSpec>(std::move(spec));
+  planned.spec = shared;
+}
+
+std::shared_ptr<const Fixture> Requirements::open_fixture(const std::string& name, const fs::path& beside,
+                                                          const std::vector<const Addon*>& addons) {
+  const std::optional<fs::path> folder = Fixture::find(name, {beside, Fixture::store()});
+  if (!folder) {
+    throw Unavailable("unavailable: fixture: needs {} (it is not in {} or in the store, {})", name, beside.string(),
+                      Fixture::store().string());
+  }
+  auto& [fixture, damage] = fixtures_[*folder];
+  if (!fixture) {
+    fixture = std::make_shared<Fixture>(Fixture::load(*folder));
+    damage = fixture->damage();
+    const auto note = game_ ? fixture->build_note(game_->program, bindings_.version()) : std::nullopt;
+    if (note) notes_.push_back(*note);
+  }
+  if (!damage.empty()) throw Error("the fixture {} is damaged: {}", name, join(damage, "; "));
+  for (const auto& [id, version] : fixture->addons) {
+    if (std::ranges::find(addons, id, &Addon::id) != addons.end()) continue;
+    throw Unavailable(
+        "unavailable: fixture: needs the addon {} ({} lists it, and {})", id, fixture->manifest().string(),
+        workspace_.catalog.find(id) != nullptr ? "it is not among the test's addons" : "it was not found");
+  }
+  return fixture;
+}
+
+bool Requirements::function_uses_graphics(const std::string& name, const std::vector<const Addon*>& addons) {
+  Names known;
+  for (const Addon* addon : addons) {
+    const auto [entry, is_new] = test_libraries_.try_emplace(addon);
+    TestLibraries& libraries = entry->second;
+    for (const fs::path& file : is_new ? addon->test_libraries() : std::vector<fs::path>()) {
+      const os::Image image(file);
+      for (const os::Image::Symbol& symbol : image.exports()) {
+        const std::string_view prefix = internal::test_symbol_prefix;
+        if (symbol.name.starts_with(prefix)) libraries.tests.emplace_back(symbol.name.substr(prefix.size()));
+        if (symbol.name == "modproof_uses_graphics") libraries.uses_graphics = true;
+      }
+    }
+    if (std::ranges::find(libraries.tests, name) != libraries.tests.end()) return libraries.uses_graphics;
+    known.insert(known.end(), libraries.tests.begin(), libraries.tests.end());
+  }
+  if (!known.empty()) throw Error(unknown_name("fn", name, known));
+  throw Unavailable("unavailable: fn: needs a test library with {} in the addon's tests/native/ (build it)", name);
+}
+
+void Requirements::require(const std::string& what, const Names& rows) const {
+  if (const auto lost = bindings_.unavailable(what, rows)) throw Unavailable(*lost);
+}
+
+// What the pack does not declare may be a mod's, so only the running game can refuse it.
+void Requirements::require_value(const std::string& verb, const std::string& path) const {
+  const std::optional<ValuePath> parsed = ValuePath::parse(path);
+  if (!parsed) return;
+  if (path == "ui.screen") require(verb, workspace_.pack.screen_needs);
+  if (const ValueKind* kind = find_named(workspace_.pack.values, parsed->shape)) require(verb, kind->needs);
+}
+
+void Requirements::require_event(const std::string& event) const {
+  if (const EventKind* kind = find_named(workspace_.pack.events, event)) require(event, kind->needs);
+}
+
+void Requirements::require_for_checks(const std::vector<Check>& checks) const {
+  for (const Check& check : checks) {
+    if (const auto* event = std::get_if<EventCheck>(&check)) require_event(event->event);
+    if (const auto* value = std::get_if<ValueCheck>(&check)) {
+      for (const std::string& name : value->names()) require_value("value", name);
+    }
+    if (std::holds_alternative<FrameCheck>(check)) throw Unavailable(frame_check_unavailable);
+  }
+}
+
+void Requirements::require_for_step(const Step& step) const {
+  const Pack& pack = workspace_.pack;
+  const Step::Action* action = &step.action;
+  if (const auto* wait = std::get_if<WaitForEvent>(action)) require_event(wait->event);
+  if (const auto* wait = std::get_if<WaitForValue>(action)) require_for_checks({wait->check});
+  if (std::holds_alternative<WaitForScreen>(*action)) require(step.verb, pack.screen_needs);
+  if (const auto* read = std::get_if<ReadStep>(action)) require_value(step.verb, read->path.text);
+  if (const auto* sample = std::get_if<SampleStep>(action)) require_value(step.verb, sample->path.text);
+  if (const auto* set = std::get_if<SetStep>(action)) {
+    for (const auto& assignment : set->assignments) require_value(step.verb, assignment.first.text);
+  }
+  if (const auto* inner = std::get_if<AssertStep>(action)) require_for_checks(inner->checks);
+  if (const auto* own = std::get_if<PackStep>(action))
+    require(step.verb, pack.needs_of(own->kind->operand, own->operand));
+}
+
+void Requirements::require_rows(const Test& test, bool graphics) {
+  const Pack& pack = workspace_.pack;
+  require(test.environment.kind->name, test.environment.needs(pack));
+  for (const Step& step : test.body->steps) require_for_step(step);
+  require_for_checks(test.body->checks);
+  if (!graphics || !game_ || headed_) return;
+  if (!missing_libraries_) missing_libraries_ = missing_graphics_libraries(pack);
+  if (!missing_libraries_->empty()) {
+    throw Unavailable("unavailable: graphics: needs {} ({})", join(*missing_libraries_), pack.how_to_get_graphics);
+  }
+}
+
+}  // namespace modproof

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+
+#include "runner/plan/plan.hpp"
+
+namespace modproof {
+
+// Works out what a test needs, and whether this machine has it, before any game starts.
+class Requirements {
+ public:
+  Requirements(Workspace& workspace, const std::optional<Installation>& game, bool headed, Names& notes);
+
+  // Fills in the test's start and what stands in its way. Tests that can share a start get the same spec.
+  void examine(PlannedTest& planned);
+
+  // Throws Unavailable if it, or an addon that it needs, is not there, and Error if it is damaged.
+  std::shared_ptr<const Fixture> open_fixture(const std::string& name, const fs::path& beside,
+                                              const std::vector<const Addon*>& addons);
+
+ private:
+  struct TestLibraries {
+    Names tests;
+    bool uses_graphics = false;
+  };
+
+  void require_rows(const Test& test, bool graphics);
+  void require_value(const std::string& verb, const std::string& path) const;
+  void require_for_checks(const std::vector<Check>& checks) const;
+  void require_for_step(const Step& step) const;
+  void require(const std::string& what, const Names& rows) const;
+  void require_event(const std::string& event) const;
+  bool function_uses_graphics(const std::string& name, const std::vector<const Addon*>& addons);
+
+  Workspace& workspace_;
+  const std::optional<Installation>& game_;
+  Bindings bindings_;
+  bool headed_;
+  Names& notes_;
+  std::optional<Names> missing_libraries_;
+  std::map<const Addon*, TestLibraries> test_libraries_;
+  std::map<fs::path, std::pair<std::shared_ptr<const Fixture>, Names>> fixtures_;  // each with its damage
+  std::map<std::string, std::shared_ptr<const StartSpec>> specs_;
+};
+
+}  // namespace modproof

@@ -1,0 +1,108 @@
+// What a run found. docs/results.md describes report.json.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "protocol/check.hpp"
+
+namespace modproof {
+
+enum class Status : std::uint8_t { not_run, pass, fail, error, skipped };
+const char* name_of(Status status);
+
+constexpr int exit_failed = 1;
+constexpr int exit_error = 2;
+constexpr int exit_interrupted = 130;
+
+struct StepResult {
+  std::string source;  // as JSON
+  Status status = Status::not_run;
+  double at_game_ms = 0;
+  double game_ms = 0;
+};
+
+struct Crash {
+  std::string signal;  // empty for a hang, an exit or an exception
+  Names stack;
+  Names log_tail;
+};
+
+struct TestResult {
+  std::string suite;
+  std::string id;
+  std::string file;
+  Names tags;
+  std::size_t order = 0;
+  std::size_t repetition = 1;
+  std::string env;
+  std::optional<std::size_t> batch;
+  Status status = Status::not_run;
+  double ms = 0;
+  double game_ms = 0;
+  std::string reason;
+  std::vector<Mismatch> failures;
+  std::vector<StepResult> steps;
+  Gathered gathered;  // with the frames' paths from the report
+  std::string saves;  // likewise; empty if it changed none
+  Names log_tail;     // of a test that did not pass
+  std::optional<Crash> crash;
+  std::size_t attempts = 0;
+  Names earlier_failures;
+
+  bool is_flaky() const { return status == Status::pass && !earlier_failures.empty(); }
+
+  // The id, and which repetition it is.
+  std::string title() const;
+};
+
+struct BatchResult {
+  std::size_t index = 0;
+  std::string env;
+  Names addons;
+  std::string isolation;
+  Json sandbox;
+  bool graphics = false;
+  std::string renderer;
+  std::optional<double> ready_ms;
+  double ms = 0;
+};
+
+struct Report {
+  std::string run;
+  std::string started;
+  std::string game;
+  std::string game_build;
+  std::int64_t seed = 1;
+  double ms = 0;
+  std::size_t shard = 1;
+  std::size_t shards = 1;
+  std::string selection;
+  bool interrupted = false;
+  Names errors;
+  Names notes;
+  std::vector<BatchResult> batches;
+  std::vector<TestResult> tests;
+
+  std::size_t count(Status status) const;
+
+  // Adds the error that no test ran, if that is so. A shard cannot tell, and leaves it to the merge.
+  void conclude();
+
+  int exit_code() const;
+
+  // "5 passed, 1 failed"
+  std::string summary() const;
+
+  std::string to_json_text() const;
+  static Report load(const fs::path& folder);
+
+  // report.json and junit.xml.
+  void write(const fs::path& folder) const;
+};
+
+fs::path batch_folder(const fs::path& run_folder, std::size_t index);
+
+}  // namespace modproof

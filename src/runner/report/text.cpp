@@ -1,0 +1,42 @@
+#include "runner/report/text.hpp"
+
+#include <fmt/chrono.h>
+
+#include <ctime>
+
+#include "protocol/json.hpp"
+
+namespace modproof {
+
+std::string printable(std::string_view text) {
+  const std::string valid = Json::parse(to_text(text)).get<std::string>();
+  std::string result;
+  for (std::string_view rest = valid; !rest.empty();) {
+    const auto byte = static_cast<unsigned char>(rest[0]);
+    std::size_t dropped = (byte < ' ' && byte != '\n' && byte != '\t') || byte == 0x7f ? 1 : 0;
+    if (rest.starts_with("\x1b["))
+      dropped = std::min(rest.find_first_not_of("0123456789;?", 2), rest.size() - 1) + 1;
+    if (byte == 0xc2 && static_cast<unsigned char>(rest[1]) < 0xa0) dropped = 2;  // U+0080 to U+009F
+    if (rest.starts_with("\xEF\xBF\xBE") || rest.starts_with("\xEF\xBF\xBF")) dropped = 3;
+    // What ends a sequence is one ASCII letter; anything else is text again.
+    if (byte == 0x1b && static_cast<unsigned char>(rest[dropped - 1]) >= 0x80) --dropped;
+    if (dropped == 0) result += rest[0];
+    rest.remove_prefix(std::max<std::size_t>(dropped, 1));
+  }
+  return result;
+}
+
+std::string format_duration(double ms) {
+  if (ms < 999.5) return fmt::format("{:.0f} ms", ms);
+  if (ms < 59'950) return fmt::format("{:.1f} s", ms / 1000);
+  const long seconds = std::lround(ms / 1000);
+  return fmt::format("{} m {} s", seconds / 60, seconds % 60);
+}
+
+std::string local_time(const char* format) {
+  return fmt::format(fmt::runtime(fmt::format("{{:{}}}", format)), fmt::localtime(std::time(nullptr)));
+}
+
+std::string utc_timestamp() { return fmt::format("{:%Y-%m-%dT%H:%M:%S}Z", fmt::gmtime(std::time(nullptr))); }
+
+}  // namespace modproof

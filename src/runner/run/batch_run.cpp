@@ -1,0 +1,147 @@
+#include "runner/run/batch_run.hpp"
+
+#include "os/files.hpp"
+#include "os/system.hpp"
+#include "runner/fixture/kept_saves.hpp"
+#include "runner/run/test_run.hpp"
+#include "runner/session/client.hpp"
+
+namespace modproof {
+
+BatchRun::BatchRun(RunContext& context, std::size_t batch_number)
+    : context_(context), batch_(context.plan.batches[batch_number]), planned_index_(batch_number + 1) {}
+
+BatchRun::~BatchRun() { stop_game(); }
+
+void BatchRun::run() {
+  for (const std::size_t number : batch_.tests) {
+    const PlannedTest& planned = context_.plan.tests[number];
+    if (!planned.runs()) continue;
+    if (os::interrupted()) throw Interrupted();
+    run_with_retries(planned, context_.report.tests[number]);
+    const std::lock_guard lock(context_.mutex);
+    context_.observer.on_test_done(context_.report.tests[number]);
+  }
+}
+
+void BatchRun::run_with_retries(const PlannedTest& planned, TestResult& result) {
+  const TestResult blank = result;
+  Names failures;
+  do {
+    TestResult next = blank;
+    next.reason.clear();
+    next.attempts = failures.size() + 1;
+    next.earlier_failures = failures;
+    attempt(planned, next);
+    result = std::move(next);
+    failures.push_back(result.reason);
+  } while (result.status == Status::fail && failures.size() <= context_.options.retries);
+}
+
+void BatchRun::attempt(const PlannedTest& planned, TestResult& result) {
+  const Isolation isolation = context_.plan.isolation;
+  bool keeps_start = false;
+  try {
+    if (!start_ && !start_failure_) start_game();
+    if (start_failure_) {
+      // The same start would fail again for each test, and may take long to do so.
+      result.batch = start_failure_->batch;
+      result.crash = start_failure_->crash;
+      result.log_tail = start_failure_->log_tail;
+      throw Error(start_failure_->reason);
+    }
+    result.batch = record_->index;
+    {
+      const std::lock_guard lock(context_.mutex);
+      context_.observer.on_test_begun(result);
+    }
+    const double begun_ms = os::real_ms();
+    const LogFile& log = start_->process().log();
+    log.write_line(fmt::format("[modproof] test {}/{}", result.suite, result.title()));
+    const bool is_unspoilt = run_test(*ready_game(), planned, context_.setup.pack, result);
+    result.ms = os::real_ms() - begun_ms;
+    for (auto& [name, file] : result.gathered.frames) file = path_from_report(file);
+    settle_files(planned, result);
+    keeps_start = isolation == Isolation::snapshot || (isolation == Isolation::shared && is_unspoilt);
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const std::exception& error) {
+    result.status = Status::error;
+    result.reason = error.what();
+  }
+  if (!keeps_start) stop_game();
+}
+
+void BatchRun::start_game() {
+  const StartSpec& spec = *batch_.spec;
+  record_ = {.env = spec.environment.label(),
+             .isolation = isolation_names().at(static_cast<std::size_t>(context_.plan.isolation)),
+             .graphics = spec.graphics};
+  for (const Addon* addon : spec.addons) record_->addons.push_back(addon->id);
+  {
+    const std::lock_guard lock(context_.mutex);
+    record_->index = planned_index_ ? *std::exchange(planned_index_, std::nullopt) : ++context_.last_index;
+    context_.observer.on_start(record_->env);
+  }
+  started_ms_ = os::real_ms();
+  try {
+    start_ = std::make_unique<Start>(context_.setup, spec, batch_folder(context_.options.folder, record_->index),
+                                     context_.options.hang_timeout_ms);
+    const os::Confinement& held = start_->process().tree().confinement();
+    record_->sandbox = {{"saves", "redirected"}, {"fence", held.fence}, {"network", held.network}};
+    start_->get_ready();
+    record_->ready_ms = os::real_ms() - started_ms_;
+    record_->renderer = start_->renderer();
+    files_.emplace(start_->process().sandbox().game_folders());
+  } catch (const Error& error) {
+    start_failure_ = {.batch = record_->index, .reason = error.what()};
+    if (!start_) return;
+    const std::optional<os::Exit> exit = start_->process().tree().wait_for_exit(0);
+    Crash details = start_->crash_details(exit, {0, start_->process().log().size()});
+    start_failure_->log_tail = details.log_tail;
+    if (exit) start_failure_->crash = std::move(details);
+  }
+}
+
+void BatchRun::stop_game() {
+  start_.reset();
+  if (!record_) return;
+  record_->ms = os::real_ms() - started_ms_;
+  const std::lock_guard lock(context_.mutex);
+  context_.report.batches.push_back(*std::exchange(record_, std::nullopt));
+}
+
+std::unique_ptr<Game> BatchRun::ready_game() {
+  // The only test of a start has nobody to be kept from.
+  const bool is_last_use = batch_.tests.size() == 1 && context_.options.retries == 0;
+  return context_.plan.isolation == Isolation::snapshot && !is_last_use ? start_->copy_of_game()
+                                                                        : start_->live_game();
+}
+
+void BatchRun::settle_files(const PlannedTest& planned, TestResult& result) {
+  const Sandbox& sandbox = start_->process().sandbox();
+  FolderState now = files_->again();
+  if (files_->differs_in(now, sandbox.saves()) || files_->differs_in(now, sandbox.storage())) {
+    const KeptSaves kept{start_->process().output() / "saves" / std::to_string(planned.order + 1),
+                         result.suite,
+                         result.id,
+                         planned.order,
+                         result.env,
+                         context_.setup.game.program.string(),
+                         context_.setup.game.bindings.version(),
+                         batch_.spec->addon_versions()};
+    kept.write(sandbox.saves(), sandbox.storage());
+    result.saves = path_from_report(kept.folder);
+  }
+  if (context_.plan.isolation == Isolation::snapshot) {
+    files_->restore(now);
+  } else {
+    files_ = std::move(now);
+  }
+}
+
+std::string BatchRun::path_from_report(const fs::path& path) const {
+  return (batch_folder("", record_->index) / path.lexically_relative(start_->process().output())).generic_string();
+}
+
+}  // namespace modproof

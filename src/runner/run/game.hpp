@@ -1,0 +1,41 @@
+// A ready game, as the runner sees it for the length of one test.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "protocol/internal.hpp"
+#include "protocol/step.hpp"
+#include "runner/report/report.hpp"
+
+namespace modproof {
+
+// The game crashed, hung, quit or flooded its log, or a mod faulted.
+class GameLost : public Error {
+ public:
+  GameLost(const std::string& what, Crash details) : Error(what), crash(std::move(details)) {}
+  Crash crash;
+};
+
+// Every function may throw GameLost or Interrupted.
+class Game {
+ public:
+  using Outcome = internal::Outcome;
+
+  virtual ~Game() = default;
+
+  virtual void begin(bool measures_frames) = 0;
+  virtual Outcome perform(const Step& step, double limit_ms, const std::string& limit_name) = 0;
+  virtual Outcome run_function(const std::string& name, double limit_ms, const std::string& limit_name) = 0;
+  virtual void end() = 0;
+
+  // These throw CommandError, as those of Evidence do. They count the start-up and this test.
+  virtual Json read(const std::string& path) = 0;
+  virtual std::size_t count_events(const std::string& name) = 0;
+  virtual std::size_t count_lines(const Pattern& pattern) = 0;
+  virtual std::vector<double> frame_costs_ms() = 0;
+
+  virtual Names log_tail() const = 0;
+};
+
+}  // namespace modproof

@@ -1,0 +1,42 @@
+#include "runner/run/host_link.hpp"
+
+#include "os/system.hpp"
+#include "protocol/internal.hpp"
+#include "runner/session/client.hpp"
+
+namespace modproof {
+
+void HostLink::watch_log() const {
+  if (log_.size() - log_start_ > max_log_bytes) {
+    throw Misbehaved("the game logged more than the limit of {} MiB", max_log_bytes >> 20);
+  }
+}
+
+Json HostLink::request(const std::string& command, std::vector<Json> args) {
+  constexpr int pulse_interval_ms = 50;
+  line_.send(Request{command, command, std::move(args)}.to_line());
+  double last_progress_ms = os::real_ms();
+  Json last_frame;
+  bool awaits_pulse = false;
+  while (true) {
+    if (os::interrupted()) throw Interrupted();
+    const std::optional<std::string> line = line_.receive(pulse_interval_ms);
+    watch_log();
+    if (!line) {
+      if (os::real_ms() - last_progress_ms > hang_timeout_ms_) {
+        throw Misbehaved("the game hung: no frame for {:g} s", hang_timeout_ms_ / 1000);
+      }
+      if (!std::exchange(awaits_pulse, true)) line_.send(Request{internal::pulse, internal::pulse}.to_line());
+      continue;
+    }
+    Json reply = Json::parse(*line);
+    if (reply["id"] != internal::pulse) {
+      if (reply["ok"] != true) throw Error(display(reply["error"]));
+      return std::move(reply["result"]);
+    }
+    awaits_pulse = false;
+    if (std::exchange(last_frame, reply["result"]) != reply["result"]) last_progress_ms = os::real_ms();
+  }
+}
+
+}  // namespace modproof

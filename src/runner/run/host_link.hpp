@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "os/endpoint.hpp"
+#include "protocol/json.hpp"
+#include "protocol/log_file.hpp"
+
+namespace modproof {
+
+// The game went on too long without a frame, or wrote too much. It is still running.
+class Misbehaved : public Error {
+ public:
+  using Error::Error;
+};
+
+// The runner's connection to its own host. A request may take any time, as long as frames pass.
+class HostLink {
+ public:
+  HostLink(const std::string& endpoint, const LogFile& log, double hang_timeout_ms)
+      : line_(endpoint), log_(log), log_start_(log.size()), hang_timeout_ms_(hang_timeout_ms) {}
+
+  // Throws os::Disconnected, Misbehaved or Interrupted, and Error if the host refuses.
+  Json request(const std::string& command, std::vector<Json> args = {});
+
+  // The log's limit counts from here.
+  void restart_log_limit() { log_start_ = log_.size(); }
+
+ private:
+  void watch_log() const;
+
+  os::LineClient line_;
+  const LogFile& log_;
+  std::uint64_t log_start_;
+  double hang_timeout_ms_;
+};
+
+}  // namespace modproof

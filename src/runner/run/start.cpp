@@ -1,0 +1,160 @@
+#include "runner/run/start.hpp"
+
+#include <algorithm>
+
+#include "os/fault.hpp"
+#include "os/system.hpp"
+#include "runner/session/client.hpp"
+
+namespace modproof {
+namespace {
+
+constexpr std::size_t tail_lines = 30;
+
+// From the closing of a game's sockets to the end of its process.
+constexpr int exit_grace_ms = 5000;
+
+}  // namespace
+
+class Start::HostedGame : public Game {
+ public:
+  // `copy` is the process id of a snapshot, or 0 for the game that was started.
+  HostedGame(Start& start, int copy) : start_(start), log_(start.process_.log()), copy_(copy) {}
+  HostedGame(const HostedGame&) = delete;
+  HostedGame& operator=(const HostedGame&) = delete;
+
+  ~HostedGame() override {
+    try {
+      if (copy_ != 0) reap(0);
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the copy ends with its start at the latest
+    }
+  }
+
+  void begin(bool measures_frames) override {
+    begun_offset_ = log_.size();
+    request(internal::begin, {measures_frames});
+  }
+
+  Outcome perform(const Step& step, double limit_ms, const std::string& limit_name) override {
+    return outcome_of(internal::step, {Json::parse(step.source), limit_ms, limit_name});
+  }
+
+  Outcome run_function(const std::string& name, double limit_ms, const std::string& limit_name) override {
+    return outcome_of(internal::function, {name, limit_ms, limit_name});
+  }
+
+  void end() override { outcome_of(internal::end, {}); }
+
+  Json read(const std::string& path) override { return ask("read", path); }
+  std::size_t count_events(const std::string& name) override { return ask("events", name).get<std::size_t>(); }
+  std::size_t count_lines(const Pattern& pattern) override {
+    return log_.count(pattern, {{0, start_.ready_offset_}, own_lines()});
+  }
+  std::vector<double> frame_costs_ms() override { return request(internal::costs, {}).get<std::vector<double>>(); }
+
+  Names log_tail() const override { return tail(own_lines()); }
+
+ private:
+  LogSpan own_lines() const { return {begun_offset_, log_.size()}; }
+
+  // A test that has logged little gets the end of the start-up before its own lines.
+  Names tail(LogSpan own) const {
+    const Names last = log_.tail(own, tail_lines);
+    Names lines = log_.tail({0, start_.ready_offset_}, tail_lines - last.size());
+    lines.insert(lines.end(), last.begin(), last.end());
+    return lines;
+  }
+
+  Json request(const std::string& command, std::vector<Json> args) {
+    try {
+      if (!link_) {
+        const fs::path runtime = start_.process_.sandbox().runtime();
+        link_.emplace(copy_ != 0 ? os::endpoint_name(runtime, copy_) : start_.endpoint_, log_,
+                      start_.hang_timeout_ms_);
+      }
+      return link_->request(command, std::move(args));
+    } catch (const os::Disconnected&) {
+      const std::optional<os::Exit> exit = await_exit();
+      Crash crash = start_.crash_details(exit, {});
+      crash.log_tail = log_tail();
+      throw GameLost("the game " + (exit ? describe(*exit) : "closed its connection"), std::move(crash));
+    } catch (const Misbehaved& trouble) {
+      throw GameLost(trouble.what(), {"", {}, log_tail()});
+    }
+  }
+
+  Outcome outcome_of(const std::string& command, std::vector<Json> args) {
+    auto outcome = request(command, std::move(args)).get<Outcome>();
+    if (!outcome.faulted) return outcome;
+    const std::string fault = display(outcome.result);
+    const std::string cause = fault.substr(fault.rfind(' ') + 1);
+    throw GameLost(fault, {cause.starts_with("SIG") ? cause : "", outcome.fault_stack, log_tail()});
+  }
+
+  Json ask(const std::string& command, const std::string& argument) {
+    Outcome outcome = outcome_of(internal::ask, {command, argument});
+    if (!outcome.error.empty()) throw CommandError(outcome.cause, outcome.error);
+    return std::move(outcome.result);
+  }
+
+  std::optional<os::Exit> reap(int grace_ms) {
+    const int copy = std::exchange(copy_, 0);
+    start_.link_->restart_log_limit();
+    const Json exit = start_.link_->request(internal::reap, {copy, grace_ms});
+    std::error_code ignored;
+    fs::remove(os::endpoint_name(start_.process_.sandbox().runtime(), copy), ignored);
+    if (exit.is_null()) return std::nullopt;
+    return os::Exit{exit["code"].get<int>(), exit["signal"].get<std::string>()};
+  }
+
+  std::optional<os::Exit> await_exit() {
+    try {
+      if (copy_ != 0) return reap(exit_grace_ms);
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the original is gone too, and tells why
+    }
+    return start_.process_.tree().wait_for_exit(exit_grace_ms);
+  }
+
+  Start& start_;
+  const LogFile& log_;
+  int copy_;
+  std::optional<HostLink> link_;
+  std::uint64_t begun_offset_ = 0;
+};
+
+Start::Start(const GameSetup& setup, const StartSpec& spec, const fs::path& output, double hang_timeout_ms)
+    : setup_(setup),
+      spec_(spec),
+      hang_timeout_ms_(hang_timeout_ms),
+      process_(setup, spec, output, GameProcess::Purpose::tests) {}
+
+void Start::get_ready() {
+  const double patience_ms = std::max(hang_timeout_ms_, setup_.pack.start_timeout_s * 1000);
+  endpoint_ = process_.await_endpoint(os::real_ms() + patience_ms);
+  try {
+    link_.emplace(endpoint_, process_.log(), patience_ms);
+    const auto outcome = link_->request(internal::enter, {spec_.environment.settings}).get<internal::Outcome>();
+    if (!outcome.error.empty()) throw NotReady(outcome.error);
+    if (spec_.graphics) renderer_ = link_->request("status")["renderer"].get<std::string>();
+  } catch (const os::Disconnected&) {
+    const std::optional<os::Exit> exit = process_.tree().wait_for_exit(exit_grace_ms);
+    throw NotReady("the game {} before it was ready", exit ? describe(*exit) : "closed its connection");
+  } catch (const Misbehaved& trouble) {
+    throw NotReady("the game never got ready: {}", trouble.what());
+  }
+  ready_offset_ = process_.log().size();
+}
+
+std::unique_ptr<Game> Start::live_game() { return std::make_unique<HostedGame>(*this, 0); }
+
+std::unique_ptr<Game> Start::copy_of_game() {
+  link_->restart_log_limit();
+  return std::make_unique<HostedGame>(*this, link_->request(internal::fork).get<int>());
+}
+
+Crash Start::crash_details(const std::optional<os::Exit>& exit, LogSpan lines) const {
+  return {exit ? exit->signal : "", os::take_crash_stack(process_.sandbox().runtime() / internal::crash_file),
+          process_.log().tail(lines, tail_lines)};
+}
+
+}  // namespace modproof

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "runner/run/game.hpp"
+#include "runner/run/host_link.hpp"
+#include "runner/session/game_process.hpp"
+
+namespace modproof {
+
+// One launch of the game under our own host, which gives out ready games.
+class Start {
+ public:
+  Start(const GameSetup& setup, const StartSpec& spec, const fs::path& output, double hang_timeout_ms);
+
+  // Takes the game to its environment. Throws NotReady.
+  void get_ready();
+
+  // The game itself, for one test after the other.
+  std::unique_ptr<Game> live_game();
+
+  // A copy of the game as it was when it got ready. It must be gone before the next is made.
+  std::unique_ptr<Game> copy_of_game();
+
+  // The driver that draws; empty without graphics.
+  const std::string& renderer() const { return renderer_; }
+
+  GameProcess& process() { return process_; }
+
+  // How the game ended, with the stack and the log's tail.
+  Crash crash_details(const std::optional<os::Exit>& exit, LogSpan lines) const;
+
+ private:
+  class HostedGame;
+
+  const GameSetup& setup_;
+  const StartSpec& spec_;
+  double hang_timeout_ms_;
+  GameProcess process_;
+  std::string endpoint_;
+  std::optional<HostLink> link_;
+  std::uint64_t ready_offset_ = 0;
+  std::string renderer_;
+};
+
+}  // namespace modproof

@@ -1,0 +1,135 @@
+#include "runner/run/test_run.hpp"
+
+#include "runner/session/client.hpp"
+
+namespace modproof {
+namespace {
+
+class TestRun : Evidence {
+ public:
+  TestRun(Game& game, const PlannedTest& planned, const Pack& pack, TestResult& result)
+      : game_(game), planned_(planned), body_(*planned.test->body), pack_(pack), result_(result) {}
+
+  // Only the last line here makes a test pass.
+  void run() {
+    game_.begin(planned_.measures_frames);
+    bool goes_on = true;
+    for (std::size_t i = 0; i < body_.steps.size() && goes_on; ++i) goes_on = perform(i);
+    if (goes_on && !body_.function.empty()) {
+      goes_on =
+          absorb(game_.run_function(body_.function, time_left_ms(), test_limit_name()), "fn " + body_.function);
+    }
+    if (goes_on) judge_checks(body_.checks, "");
+    game_.end();
+    if (result_.status == Status::not_run) result_.status = Status::pass;
+  }
+
+  void blame(Status status, const std::string& reason) {
+    if (result_.status != Status::error) result_.status = status;
+    result_.reason += result_.reason.empty() ? reason : "\n" + reason;
+  }
+
+  // Where the test stands, for a message: "step 2 (wait)".
+  const std::string& place() const { return place_; }
+
+ private:
+  const Gathered& gathered() const override { return result_.gathered; }
+  Json read(const std::string& path) override { return game_.read(path); }
+  std::size_t count_events(const std::string& name) override { return game_.count_events(name); }
+  std::size_t count_lines(const Pattern& pattern) override { return game_.count_lines(pattern); }
+  std::vector<double> frame_costs_ms() override { return game_.frame_costs_ms(); }
+
+  double time_left_ms() const { return body_.timeout_s * 1000 - result_.game_ms + 0.001; }
+  std::string test_limit_name() const {
+    return fmt::format("the test's timeout_s is {:g} s of game time", body_.timeout_s);
+  }
+
+  bool perform(std::size_t index) {
+    const Step& step = body_.steps[index];
+    StepResult& record = result_.steps[index];
+    record.at_game_ms = result_.game_ms;
+    record.status = Status::fail;  // as it stays if the game is lost meanwhile
+    place_ = fmt::format("step {} ({})", index + 1, step.verb);
+    bool worked = false;
+    if (const auto* checks = std::get_if<AssertStep>(&step.action)) {
+      worked = judge_checks(checks->checks, place_ + ": ");
+    } else if (const double limit_ms = step.limit_ms(pack_); limit_ms < time_left_ms()) {
+      worked = absorb(game_.perform(step, limit_ms, step_limit_name(limit_ms)), place_);
+    } else {
+      worked = absorb(game_.perform(step, time_left_ms() - 0.002, test_limit_name()), place_);
+    }
+    place_.clear();
+    record.status = worked ? Status::pass : result_.status;
+    record.game_ms = result_.game_ms - record.at_game_ms;
+    return worked;
+  }
+
+  // True if the step ran to its end.
+  bool absorb(Game::Outcome outcome, const std::string& place) {
+    result_.game_ms = outcome.game_ms;
+    result_.gathered.take_from(std::move(outcome.gathered));
+    bool is_explained = outcome.error.empty();
+    for (Mismatch& mismatch : outcome.mismatches) {
+      is_explained = is_explained || mismatch.describe() == outcome.error;
+      blame(Status::fail, fmt::format("{}: {}", place, mismatch.describe()));
+      result_.failures.push_back(std::move(mismatch));
+    }
+    if (!is_explained) {
+      blame(outcome.cause == Cause::failed ? Status::fail : Status::error,
+            fmt::format("{}: {}", place, outcome.error));
+      if (outcome.cause == Cause::failed) result_.failures.push_back({place, "it to work", outcome.error});
+    }
+    return outcome.error.empty();
+  }
+
+  bool judge_checks(const std::vector<Check>& checks, const std::string& prefix) {
+    const Judgement judgement = judge(checks, *this);
+    for (const std::string& error : judgement.errors) blame(Status::error, prefix + error);
+    for (const Mismatch& mismatch : judgement.mismatches) {
+      blame(Status::fail, prefix + mismatch.describe());
+      result_.failures.push_back(mismatch);
+    }
+    return judgement.holds();
+  }
+
+  Game& game_;
+  const PlannedTest& planned_;
+  const TestBody& body_;
+  const Pack& pack_;
+  TestResult& result_;
+  std::string place_;
+};
+
+void apply_expectation(const std::string& expected_failure, TestResult& result) {
+  if (result.status == Status::fail) {
+    result.status = Status::pass;
+    result.reason = fmt::format("failed as expected ({}): {}", expected_failure, result.reason);
+  } else if (result.status == Status::pass) {
+    result.status = Status::fail;
+    result.reason = fmt::format("it passed, but expect_fail says \"{}\": remove expect_fail", expected_failure);
+    result.failures.push_back({"expect_fail", "a failure", "a pass"});
+  }
+}
+
+}  // namespace
+
+bool run_test(Game& game, const PlannedTest& planned, const Pack& pack, TestResult& result) {
+  TestRun run(game, planned, pack, result);
+  try {
+    run.run();
+  } catch (const GameLost& lost) {
+    run.blame(Status::fail, run.place().empty() ? lost.what() : fmt::format("{} in {}", lost.what(), run.place()));
+    result.failures.push_back({"no_crash", "the game and its mods to keep running", lost.what()});
+    result.crash = lost.crash;
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const std::exception& error) {
+    run.blame(Status::error, error.what());
+  }
+  const bool is_unspoilt = result.status == Status::pass;
+  if (!planned.test->body->expect_fail.empty()) apply_expectation(planned.test->body->expect_fail, result);
+  if (result.status != Status::pass) result.log_tail = game.log_tail();
+  return is_unspoilt;
+}
+
+}  // namespace modproof

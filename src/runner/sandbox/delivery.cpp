@@ -1,0 +1,95 @@
+#include "runner/sandbox/delivery.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "os/files.hpp"
+
+namespace modproof {
+namespace {
+
+struct Item {
+  const Addon* addon;
+  fs::path source;
+};
+
+// By their path below the folder that they go to.
+using Items = std::map<fs::path, Item>;
+
+bool is_hidden(const fs::path& relative) {
+  return std::ranges::any_of(relative, [](const fs::path& part) { return part.string().starts_with('.'); });
+}
+
+std::vector<std::pair<fs::path, fs::path>> offered_by(const Addon& addon, const AddonFolder& kind) {
+  std::vector<std::pair<fs::path, fs::path>> offered;
+  const fs::path folder = addon.folder / kind.name;
+  if (!kind.over.empty()) {
+    for (const fs::path& file : os::list_files(folder)) offered.emplace_back(file, folder / file);
+  } else {
+    for (const fs::path& entry : os::list_folder(folder)) {
+      if (fs::is_directory(entry)) offered.emplace_back(entry.filename(), entry);
+    }
+  }
+  std::erase_if(offered, [](const auto& item) { return is_hidden(item.first); });
+  if (!kind.marker.empty() && fs::exists(addon.folder / kind.marker)) offered.emplace_back(addon.id, addon.folder);
+  return offered;
+}
+
+bool requires_addon(const Addon& addon, const Addon& other) {
+  return std::ranges::find(addon.requirements, other.id, &Addon::Requirement::id) != addon.requirements.end();
+}
+
+// Makes `target` a real folder of links to the entries of `original`, so that one of them can be replaced.
+void open_up(const fs::path& target, const fs::path& original) {
+  if (fs::is_symlink(target)) fs::remove(target);
+  if (!fs::create_directories(target)) return;
+  for (const fs::path& entry : os::list_folder(original)) fs::create_symlink(entry, target / entry.filename());
+}
+
+// Every folder on the way is opened up first, so nothing is ever written through a link.
+void place(const fs::path& root, const fs::path& original, const fs::path& relative, const fs::path& source) {
+  fs::path way;
+  for (const fs::path& part : relative.parent_path()) {
+    way /= part;
+    open_up(root / way, original / way);
+  }
+  fs::remove(root / relative);
+  fs::create_symlink(source, root / relative);
+}
+
+void require_built(const Addon& addon) {
+  if (addon.mods().empty() && !os::list_folder(addon.folder / "native").empty()) {
+    throw Error("the addon {} did not load: {} holds no library: build the mod first", addon.id,
+                (addon.folder / "native").string());
+  }
+}
+
+}  // namespace
+
+std::vector<Json> deliver_addons(const Pack& pack, const std::vector<const Addon*>& addons,
+                                 const Placeholders& placeholders) {
+  std::vector<Json> contents(addons.size(), Json::array());
+  for (const Addon* addon : addons) require_built(*addon);
+  for (const AddonFolder& kind : pack.addon_folders) {
+    const fs::path root = expand(kind.to, placeholders);
+    const fs::path original = expand(kind.over, placeholders);
+    open_up(root, original);
+    Items items;
+    for (std::size_t i = 0; i < addons.size(); ++i) {
+      for (const auto& [relative, source] : offered_by(*addons[i], kind)) {
+        const Item hidden = std::exchange(items[relative], {addons[i], source});
+        if (hidden.addon != nullptr && !requires_addon(*addons[i], *hidden.addon)) {
+          throw Error("the addon {} did not load: {} also has {}/{}; to override it on purpose, require it",
+                      hidden.addon->id, addons[i]->id, kind.name, relative.generic_string());
+        }
+        place(root, original, relative, source);
+        contents[i].push_back({{"folder", kind.name},
+                               {"name", relative.generic_string()},
+                               {"replaces", !original.empty() && fs::exists(original / relative)}});
+      }
+    }
+  }
+  return contents;
+}
+
+}  // namespace modproof

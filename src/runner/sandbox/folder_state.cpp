@@ -1,0 +1,50 @@
+#include "runner/sandbox/folder_state.hpp"
+
+#include <algorithm>
+
+#include "os/files.hpp"
+
+namespace modproof {
+
+FolderState::FolderState(std::vector<fs::path> folders) : folders_(std::move(folders)) {
+  for (const fs::path& folder : folders_) {
+    for (const fs::directory_entry& found : fs::recursive_directory_iterator(folder)) {
+      Entry& entry = entries_[found.path()];
+      entry.type = found.symlink_status().type();
+      if (entry.type == fs::file_type::regular) entry.content = os::read_file(found.path());
+      if (entry.type == fs::file_type::symlink) entry.content = fs::read_symlink(found.path()).string();
+    }
+  }
+}
+
+bool FolderState::differs_in(const FolderState& other, const fs::path& folder) const {
+  const auto has_own_file = [&](const FolderState& state, const FolderState& rest) {
+    return std::ranges::any_of(state.entries_, [&](const auto& item) {
+      const auto& [path, entry] = item;
+      const auto twin = rest.entries_.find(path);
+      return entry.type == fs::file_type::regular && (twin == rest.entries_.end() || twin->second != entry) &&
+             os::stays_inside(path.lexically_relative(folder));
+    });
+  };
+  return has_own_file(*this, other) || has_own_file(other, *this);
+}
+
+void FolderState::restore(const FolderState& now) const {
+  // Children first: once a folder is gone, its name may not be resolved again.
+  for (auto item = now.entries_.rbegin(); item != now.entries_.rend(); ++item) {
+    const auto before = entries_.find(item->first);
+    if (before == entries_.end() || before->second.type != item->second.type ||
+        (item->second.type == fs::file_type::symlink && before->second != item->second)) {
+      fs::remove_all(item->first);
+    }
+  }
+  for (const auto& [path, entry] : entries_) {
+    if (const auto current = now.entries_.find(path); current != now.entries_.end() && current->second == entry)
+      continue;
+    if (entry.type == fs::file_type::directory) fs::create_directory(path);
+    if (entry.type == fs::file_type::symlink) fs::create_symlink(entry.content, path);
+    if (entry.type == fs::file_type::regular) os::write_file(path, entry.content);
+  }
+}
+
+}  // namespace modproof

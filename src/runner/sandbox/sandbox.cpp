@@ -1,0 +1,46 @@
+#include "runner/sandbox/sandbox.hpp"
+
+#include "os/files.hpp"
+#include "os/system.hpp"
+#include "runner/sandbox/delivery.hpp"
+
+namespace modproof {
+namespace {
+
+Names texts_of(const std::vector<fs::path>& paths) {
+  Names texts;
+  for (const fs::path& path : paths) texts.push_back(path.string());
+  return texts;
+}
+
+}  // namespace
+
+Sandbox::Folder::~Folder() {
+  std::error_code ignored;
+  if (is_ours) fs::remove_all(path, ignored);
+}
+
+Sandbox::Sandbox(const Pack& pack, const Installation& game, const StartSpec& spec, std::int64_t seed)
+    : root_{os::make_private_folder()}, placeholders_(game.folders) {
+  placeholders_["home"] = home().string();
+  placeholders_["temp"] = temporary().string();
+  placeholders_["overlay"] = (root() / "overlay").string();
+  placeholders_["seed"] = std::to_string(seed);
+  saves_ = expand(pack.saves, placeholders_);
+  for (const fs::path& folder : {saves_, storage(), temporary(), runtime()}) fs::create_directories(folder);
+
+  os::copy_files(pack.folder / "profile", saves_);
+  if (spec.fixture) {
+    os::copy_files(spec.fixture->folder / "save", saves_);
+    os::copy_files(spec.fixture->folder / "storage", storage());
+  }
+
+  const std::vector<Json> contents = deliver_addons(pack, spec.addons, placeholders_);
+  for (const Addon* addon : spec.addons) {
+    fs::create_directory(storage() / addon->id);
+    addons_.push_back({addon->id, addon->version, spec.settings_of(*addon), (storage() / addon->id).string(),
+                       texts_of(addon->mods()), texts_of(addon->test_libraries()), contents[addons_.size()]});
+  }
+}
+
+}  // namespace modproof

@@ -1,0 +1,124 @@
+#include "runner/session/game_process.hpp"
+
+#include "os/files.hpp"
+#include "os/system.hpp"
+#include "runner/session/client.hpp"
+
+namespace modproof {
+namespace {
+
+using Purpose = GameProcess::Purpose;
+
+const std::string host_prefix = "[modproof] ";
+
+fs::path emptied(const fs::path& output) {
+  fs::create_directories(output);
+  for (const char* name : {internal::log_name, internal::endpoint_file, "frames"}) fs::remove_all(output / name);
+  return os::normal_path(output);
+}
+
+fs::path write_host_config(const GameSetup& setup, const StartSpec& spec, const Sandbox& sandbox,
+                           const fs::path& output, Purpose purpose) {
+  internal::HostConfig config{.pack = setup.pack.folder.string(),
+                              .program = setup.game.program.filename().string(),
+                              .output = output.string(),
+                              .runtime = sandbox.runtime().string(),
+                              .lockstep = purpose == Purpose::tests,
+                              .realtime = setup.realtime,
+                              .graphics = spec.graphics,
+                              .headed = setup.headed,
+                              .seed = setup.seed,
+                              .env = purpose == Purpose::tests ? Json() : spec.environment.settings,
+                              .addons = sandbox.addons()};
+  if (purpose != Purpose::tests && purpose != Purpose::shell) {
+    for (internal::AddonConfig& addon : config.addons) addon.test_libraries.clear();
+  }
+  fs::path file = sandbox.root() / "host.json";
+  os::write_file(file, to_text(config));
+  return file;
+}
+
+os::Launch describe_launch(const GameSetup& setup, const StartSpec& spec, const Sandbox& sandbox,
+                           const fs::path& output, Purpose purpose) {
+  if (setup.headed && !os::has_display()) throw Error("--headed needs a display, and this session has none");
+  os::Launch launch{.program = setup.game.program,
+                    .inject = host_library(),
+                    .output = output / internal::log_name,
+                    .scratch = sandbox.root(),
+                    .home = sandbox.home(),
+                    .temporary = sandbox.temporary(),
+                    .writable = sandbox.game_folders(),
+                    .on_display = setup.headed};
+  if (!fs::exists(launch.inject)) throw Error("{} is missing: build modproof again", launch.inject.string());
+  launch.writable.insert(launch.writable.end(), {sandbox.runtime(), output});
+  for (const LaunchOptions* options :
+       {&setup.pack.always, spec.graphics ? &setup.pack.graphics : &setup.pack.headless}) {
+    for (const std::string& word : options->arguments)
+      launch.arguments.push_back(expand(word, sandbox.placeholders()));
+    for (const auto& [name, value] : options->variables)
+      launch.variables[name] = expand(value, sandbox.placeholders());
+  }
+  launch.variables[internal::config_variable] = write_host_config(setup, spec, sandbox, output, purpose).string();
+  launch.variables[internal::switch_variable] = purpose == Purpose::play ? "" : "1";
+  return launch;
+}
+
+}  // namespace
+
+std::string describe(const os::Exit& exit) {
+  if (exit.signal.empty()) return fmt::format("quit with code {}", exit.code);
+  return fmt::format("{} ({})", exit.signal == "SIGKILL" || exit.signal == "SIGTERM" ? "was killed" : "crashed",
+                     exit.signal);
+}
+
+GameProcess::GameProcess(const GameSetup& setup, const StartSpec& spec, const fs::path& output, Purpose purpose)
+    : output_(emptied(output)),
+      log_(output_ / internal::log_name),
+      sandbox_(setup.pack, setup.game, spec, setup.seed),
+      tree_(describe_launch(setup, spec, sandbox_, output_, purpose), tools_folder()) {}
+
+GameProcess::~GameProcess() {
+  std::error_code ignored;
+  if (!is_detached_) fs::remove(output_ / internal::endpoint_file, ignored);
+}
+
+void GameProcess::pause(double deadline_ms, const std::string& awaited) {
+  const std::optional<os::Exit> exit = tree_.wait_for_exit(2);
+  const std::string complaint = host_prefix + internal::not_ready_line;
+  watched_up_to_ = log_.scan({watched_up_to_, log_.size()}, [&](std::uint64_t, std::string_view line) {
+    if (line.starts_with(complaint)) throw NotReady(std::string(line.substr(complaint.size())));
+    return true;
+  });
+  if (exit) throw NotReady("the game {} before {}", describe(*exit), awaited);
+  if (os::interrupted()) throw Interrupted();
+  if (os::real_ms() > deadline_ms) throw NotReady("the time ran out before {}", awaited);
+}
+
+std::string GameProcess::await_endpoint(double deadline_ms) {
+  const fs::path file = output_ / internal::endpoint_file;
+  while (!fs::exists(file)) pause(deadline_ms, "the host attached");
+  return os::read_file(file);
+}
+
+void GameProcess::await_line(const Pattern& pattern, double deadline_ms) {
+  bool found = false;
+  for (std::uint64_t read = 0;; pause(deadline_ms, fmt::format("the log had a line like /{}/", pattern.source()))) {
+    read = log_.scan({read, log_.size()}, [&](std::uint64_t, std::string_view line) {
+      found = pattern.found_in(line);
+      return !found;
+    });
+    if (found) return;
+  }
+}
+
+void GameProcess::await_ready(double deadline_ms) {
+  await_line(Pattern(fmt::format(R"(^\Q{}{}\E$)", host_prefix, internal::ready_line)), deadline_ms);
+}
+
+os::TreeId GameProcess::detach() {
+  is_detached_ = true;
+  sandbox_.keep();
+  return tree_.detach();
+}
+
+}  // namespace modproof

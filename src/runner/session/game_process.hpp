@@ -1,0 +1,67 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "os/process.hpp"
+#include "protocol/log_file.hpp"
+#include "runner/sandbox/sandbox.hpp"
+
+namespace modproof {
+
+// The game and the way in which it is run: the same for every start of a command.
+struct GameSetup {
+  const Pack& pack;
+  const Installation& game;
+  std::int64_t seed = 1;
+  bool headed = false;
+  bool realtime = false;
+};
+
+// The game could not be brought to its environment.
+class NotReady : public Error {
+ public:
+  using Error::Error;
+};
+
+// One launch of the game in a sandbox, with the host injected. It ends with this object, unless detached.
+class GameProcess {
+ public:
+  enum class Purpose : std::uint8_t {
+    tests,    // in lockstep; the runner takes it to its environment
+    shell,    // runs freely, with the test libraries
+    scripts,  // runs freely
+    play,     // runs freely, with the test host off
+  };
+
+  // `output` takes the log and the captures.
+  GameProcess(const GameSetup& setup, const StartSpec& spec, const fs::path& output, Purpose purpose);
+  ~GameProcess();
+
+  // Wait for the host, or throw NotReady: when the game ends, or the wall clock reaches `deadline_ms`.
+  std::string await_endpoint(double deadline_ms);
+  void await_line(const Pattern& pattern, double deadline_ms);
+  void await_ready(double deadline_ms);
+
+  os::TreeId detach();
+
+  const Sandbox& sandbox() const { return sandbox_; }
+  os::ProcessTree& tree() { return tree_; }
+  const LogFile& log() const { return log_; }
+  const fs::path& output() const { return output_; }
+
+ private:
+  void pause(double deadline_ms, const std::string& awaited);
+
+  fs::path output_;
+  LogFile log_;
+  Sandbox sandbox_;
+  os::ProcessTree tree_;
+  std::uint64_t watched_up_to_ = 0;
+  bool is_detached_ = false;
+};
+
+// "crashed (SIGSEGV)", "quit with code 0"
+std::string describe(const os::Exit& exit);
+
+}  // namespace modproof

@@ -1,0 +1,59 @@
+#include "runner/suite/settings.hpp"
+
+#include <algorithm>
+
+namespace modproof {
+
+bool SettingsReader::is_in_test(const Addon* addon) const {
+  try {
+    const std::vector<const Addon*> addons = catalog_.resolve(named_);
+    return std::ranges::find(addons, addon) != addons.end();
+  } catch (const Unavailable&) {
+    return true;  // nobody can tell, and the test will not run
+  }
+}
+
+void SettingsReader::read_option(const std::string& addon_id, const std::string& option, const Node& value,
+                                 Json& settings) const {
+  settings[addon_id][option] = value.json();
+  const Addon* addon = catalog_.find(addon_id);
+  if (!is_in_test(addon) && (addon == nullptr || !allows_others_)) {
+    value.error(unknown_name("addon", addon_id, named_) + ": a test has settings only for its own addons");
+    return;
+  }
+  if (addon == nullptr) return;
+  if (!addon->options.contains(option)) {
+    Names declared;
+    for (const auto& entry : addon->options.items()) declared.push_back(entry.key());
+    value.key_error(fmt::format("{}: {} declares its settings under \"options\" in its manifest",
+                                unknown_name("setting", option, declared), addon_id));
+    return;
+  }
+  const Json& fallback = addon->options[option];
+  if (fallback.is_boolean()) value.boolean();
+  if (fallback.is_number()) value.number();
+  if (fallback.is_string() && !value.json().is_string()) value.expected("text in quotes");
+}
+
+void SettingsReader::read_all(const Node& node, Json& settings) const {
+  for (const Node& addon : node.members()) {
+    for (const Node& option : addon.members()) read_option(addon.key(), option.key(), option, settings);
+  }
+}
+
+void SettingsReader::read_one(const std::string& name, const Node& value, Json& settings) const {
+  // Both an id and an option may hold dots, so the longest id that exists decides.
+  for (std::size_t dot = name.size(); dot > 0 && (dot = name.rfind('.', dot - 1)) != std::string::npos;) {
+    const std::string id = name.substr(0, dot);
+    if (std::ranges::find(named_, id) == named_.end() && catalog_.find(id) == nullptr) continue;
+    read_option(id, name.substr(dot + 1), value, settings);
+    return;
+  }
+  if (named_.empty()) {
+    value.error("this test has no addon to take the setting");
+  } else {
+    read_option(named_.front(), name, value, settings);
+  }
+}
+
+}  // namespace modproof

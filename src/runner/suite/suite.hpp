@@ -1,0 +1,48 @@
+// A test file, parsed. docs/test-file.md describes it.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "protocol/environment.hpp"
+#include "protocol/step.hpp"
+#include "runner/addon/catalog.hpp"
+
+namespace modproof {
+
+constexpr std::string_view suite_suffix = ".test.json";
+
+// What the tests of one matrix have in common.
+struct TestBody {
+  std::string id;
+  Names tags;
+  std::vector<Step> steps;  // the suite's setup, then the test's own
+  std::vector<Check> checks;
+  std::string function;
+  double timeout_s = default_test_timeout_s;
+  bool fresh = false;
+  std::optional<bool> graphics;  // whether it needs them, where its steps do not tell
+  Names addons;
+  std::string skip;
+  std::string expect_fail;
+};
+
+struct Test {
+  std::string id;  // for a matrix, with its values: `id[track=a]`
+  std::shared_ptr<const TestBody> body;
+  Environment environment;
+  Json settings;  // {addon: {option: value}}
+};
+
+struct Suite {
+  std::string name;
+  fs::path file;
+  const Addon* addon = nullptr;  // the one that holds the file, if any
+  std::vector<Test> tests;
+
+  // What is wrong is left in the document.
+  static Suite read(const Document& document, const Pack& pack, AddonCatalog& catalog, const Addon* addon);
+};
+
+}  // namespace modproof

@@ -1,0 +1,155 @@
+#include "runner/suite/workspace.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "os/files.hpp"
+#include "runner/pack/installation.hpp"
+
+namespace modproof {
+namespace {
+
+std::vector<fs::path> suites_in(const fs::path& folder) {
+  std::vector<fs::path> files = os::list_folder(folder);
+  std::erase_if(files, [](const fs::path& file) {
+    const std::string name = file.filename().string();
+    return !name.ends_with(suite_suffix) || name.starts_with('.') || fs::is_directory(file);
+  });
+  return files;
+}
+
+std::vector<fs::path> find_suites(const fs::path& path) {
+  if (!fs::exists(path))
+    throw Error("{} does not exist: name an addon, a folder of suites or a suite", path.string());
+  if (!fs::is_directory(path)) return {path};
+  std::vector<fs::path> files = suites_in(path / "tests");
+  std::ranges::copy(suites_in(path), std::back_inserter(files));
+  if (!files.empty()) return files;
+  for (const fs::path& folder : os::list_folder(path)) {
+    std::ranges::copy(suites_in(folder / "tests"), std::back_inserter(files));
+  }
+  if (files.empty()) {
+    throw Error("there are no tests in {}: an addon keeps them in tests/<name>{}", path.string(), suite_suffix);
+  }
+  return files;
+}
+
+// The addon that holds a suite: the folder with the manifest, or else the one with tests/.
+std::optional<fs::path> addon_folder_of(const fs::path& file) {
+  const fs::path folder = os::normal_path(fs::absolute(file).parent_path());
+  if (Addon::has_manifest(folder)) return folder;
+  if (folder.filename() == "tests") return folder.parent_path();
+  if (folder.parent_path().filename() == "tests" && Addon::has_manifest(folder.parent_path().parent_path())) {
+    return folder.parent_path().parent_path();
+  }
+  return std::nullopt;
+}
+
+std::set<std::string> games_of(const std::vector<Addon>& addons) {
+  std::set<std::string> games;
+  for (const Addon& addon : addons) {
+    if (!addon.game.empty()) games.insert(addon.game);
+  }
+  if (!games.empty()) return games;
+  for (const Pack& pack : all_packs()) {
+    for (const Addon& addon : addons) {
+      if (Addon::looks_made_for(addon.folder, pack)) games.insert(pack.id);
+    }
+  }
+  return games;
+}
+
+Pack choose_pack(const std::set<std::string>& games, const GameChoice& choice) {
+  if (!choice.game.empty()) return find_pack(choice.game);
+  if (games.size() == 1) return find_pack(*games.begin());
+  if (games.empty()) {
+    throw Error(R"(which game is this for? Pass --game (`modproof game list` shows them), or give the addon a )"
+                R"(modproof.json with "id" and "game")");
+  }
+  throw Error("these addons are for different games ({}): run them apart", join({games.begin(), games.end()}));
+}
+
+std::unique_ptr<Workspace> open(const std::vector<Addon>& addons, const std::set<std::string>& games,
+                                const GameChoice& choice) {
+  auto workspace = std::make_unique<Workspace>(choose_pack(games, choice), choice);
+  for (const Addon& addon : addons) workspace->addon_ids.push_back(workspace->catalog.add(addon).id);
+  return workspace;
+}
+
+void read_suite(const fs::path& file, Workspace& workspace, const Addon* addon, Names& errors) {
+  try {
+    const Document document(file);
+    workspace.suites.push_back(Suite::read(document, workspace.pack, workspace.catalog, addon));
+    workspace.suites.back().file = os::normal_path(fs::absolute(file).parent_path()) / file.filename();
+    std::ranges::move(document.errors(), std::back_inserter(errors));
+    std::ranges::move(document.warnings(), std::back_inserter(workspace.warnings));
+  } catch (const Error& error) {
+    errors.emplace_back(error.what());
+  }
+}
+
+void check_unique_names(const std::vector<Suite>& suites, Names& errors) {
+  std::map<std::pair<std::string_view, std::string_view>, const Suite*> owners;
+  for (const Suite& suite : suites) {
+    for (const Test& test : suite.tests) {
+      const Suite* owner = owners.try_emplace({suite.name, test.id}, &suite).first->second;
+      if (owner == &suite) continue;
+      errors.push_back(fmt::format("{}: error: {} also has the test {}/{}: rename one of the suites",
+                                   suite.file.string(), owner->file.string(), suite.name, test.id));
+      break;
+    }
+  }
+}
+
+}  // namespace
+
+Workspace::Workspace(Pack chosen, const GameChoice& choice)
+    : pack(std::move(chosen)),
+      catalog(pack.id, {choice.addon_paths.begin(), choice.addon_paths.end()}, installed_addon_folders(pack)) {
+  for (const std::string& place : choice.addon_paths) {
+    if (!fs::is_directory(place)) throw Error("--addon-path {}: there is no such folder", place);
+  }
+}
+
+std::unique_ptr<Workspace> Workspace::with_suites(const Names& paths, const GameChoice& choice) {
+  std::vector<std::pair<fs::path, std::optional<std::size_t>>> files;  // with the number of their addon
+  std::vector<Addon> addons;
+  std::set<fs::path> seen;
+  for (const std::string& path : paths.empty() ? Names{"."} : paths) {
+    for (const fs::path& file : find_suites(path)) {
+      if (!seen.insert(os::normal_path(file)).second) continue;
+      files.emplace_back(file, std::nullopt);
+      const std::optional<fs::path> folder = addon_folder_of(file);
+      if (!folder) continue;
+      files.back().second = std::ranges::find(addons, *folder, &Addon::folder) - addons.begin();
+      if (files.back().second == addons.size()) addons.push_back(Addon::load(*folder));
+    }
+  }
+  std::unique_ptr<Workspace> workspace = open(addons, games_of(addons), choice);
+  Names errors;
+  for (const auto& [file, addon] : files) {
+    read_suite(file, *workspace, addon ? workspace->catalog.find(addons[*addon].id) : nullptr, errors);
+  }
+  check_unique_names(workspace->suites, errors);
+  if (!errors.empty()) throw InvalidFiles(join(errors, "\n"));
+  return workspace;
+}
+
+std::unique_ptr<Workspace> Workspace::with_addons(const Names& folders, const GameChoice& choice) {
+  std::vector<Addon> addons;
+  for (const std::string& folder : folders) {
+    if (!fs::is_directory(folder)) throw Error("--addon {}: there is no such folder", folder);
+    addons.push_back(Addon::load(folder));
+  }
+  std::set<std::string> games = games_of(addons);
+  if (games.empty() && choice.game.empty() && Addon::has_manifest(".")) games = games_of({Addon::load(".")});
+  if (games.empty() && choice.game.empty()) {
+    for (const Pack& pack : all_packs()) {
+      if (Installation::find(pack, choice.game_dir)) games.insert(pack.id);
+    }
+    if (games.size() > 1) games.clear();
+  }
+  return open(addons, games, choice);
+}
+
+}  // namespace modproof
