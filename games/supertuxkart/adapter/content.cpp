@@ -1,0 +1,112 @@
+#include "content.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+namespace supertuxkart {
+namespace {
+
+using modproof::invalid;
+namespace fs = std::filesystem;
+
+bool contains(const Names& names, const std::string& name) { return std::ranges::find(names, name) != names.end(); }
+
+Names kart_names(const Game& game) { return game.call<Names>("karts.names", game.global("karts")); }
+Names track_names(const Game& game) { return game.call<Names>("tracks.names", game.global("tracks")); }
+
+const std::vector<Object>& grands_prix(const Game& game) {
+  return *static_cast<std::vector<Object>*>(game.global("grands_prix"));
+}
+
+const std::string& id_of(const Game& game, Object grand_prix) {
+  return game.field<std::string>(grand_prix, "grand_prix.id");
+}
+
+Names grand_prix_names(const Game& game) {
+  Names names;
+  for (Object grand_prix : grands_prix(game)) names.push_back(id_of(game, grand_prix));
+  return names;
+}
+
+std::string choose(const Game& game, const char* what, const std::string& name, const Names& known) {
+  if (contains(known, "addon_" + name)) return "addon_" + name;
+  if (!contains(known, name)) refuse(game, what, name, known);
+  return name;
+}
+
+void confirm_data_file(const Game& game, const fs::path& file, bool replaces) {
+  const std::string shown = "data/" + file.string();
+  if (!fs::is_symlink(game.call<std::string>("files.find", game.global("files"), std::cref(file.native())))) {
+    throw invalid("the game does not read " + shown + " from the addon");
+  }
+  // The game opens the files at the top of data/ by their names, so a new one there is never read.
+  if (!replaces && !file.has_parent_path()) throw invalid(shown + " replaces no file of the game: check its name");
+  const std::string folder = file.parent_path().filename().string();
+  if ((file.extension() == ".grandprix" && !contains(grand_prix_names(game), file.stem())) ||
+      (file.filename() == "kart.xml" && !contains(kart_names(game), folder)) ||
+      (file.filename() == "track.xml" && !contains(track_names(game), folder))) {
+    throw invalid("the game rejected " + shown + ": the log says why");
+  }
+}
+
+}  // namespace
+
+std::string find_kart(const Game& game, const std::string& name) {
+  return choose(game, "driver", name, kart_names(game));
+}
+
+std::string find_race_track(const Game& game, const std::string& name) {
+  Names raceable;
+  for (const std::string& id : track_names(game)) {
+    Object track = game.call<Object>("tracks.find", game.global("tracks"), std::cref(id));
+    if (!game.field<bool>(track, "track.is_internal") && !game.field<bool>(track, "track.is_arena") &&
+        !game.field<bool>(track, "track.is_soccer")) {
+      raceable.push_back(id);
+    } else if (id == name || id == "addon_" + name) {
+      throw invalid("refused: " + name + " is an arena or a scene, and has no laps to race");
+    }
+  }
+  return choose(game, "track", name, raceable);
+}
+
+// A box may be written <addon>/<name>.
+Object find_grand_prix(const Game& game, const std::string& name) {
+  const Names names = grand_prix_names(game);
+  const std::string id = choose(game, "box", name.substr(name.rfind('/') + 1), names);
+  return grands_prix(game)[static_cast<std::size_t>(std::ranges::find(names, id) - names.begin())];
+}
+
+Object default_grand_prix(const Game& game) {
+  if (grands_prix(game).empty()) throw invalid("the game has no Grand Prix: name a track");
+  return grands_prix(game).front();
+}
+
+Names tracks_of(const Game& game, Object grand_prix) {
+  return game.call<Names>("grand_prix.tracks", grand_prix, false);
+}
+
+int round_of(const Game& game, Object grand_prix, const std::string& track) {
+  const Names tracks = tracks_of(game, grand_prix);
+  const auto found = std::ranges::find(tracks, track);
+  if (found != tracks.end()) return static_cast<int>(found - tracks.begin());
+  const bool is_locked = contains(game.call<Names>("grand_prix.tracks", grand_prix, true), track);
+  std::string reason = "refused: the track " + track + (is_locked ? " is still locked in" : " is not in") +
+                       " the box " + id_of(game, grand_prix) + ", which has";
+  for (const std::string& other : tracks) reason += (&other == tracks.data() ? " " : ", ") + other;
+  throw invalid(reason);
+}
+
+void confirm_loaded(const Game& game, const Value& content) {
+  for (const Value& item : content.items()) {
+    const auto folder = item["folder"].as<std::string>();
+    const auto name = item["name"].as<std::string>();
+    if (folder == "data") {
+      confirm_data_file(game, name, item["replaces"].as<bool>());
+    } else if (!contains(folder == "karts" ? kart_names(game) : track_names(game), "addon_" + name)) {
+      throw invalid(std::string("the game rejected ").append(folder).append("/").append(name) +
+                    ": the log says why");
+    }
+  }
+}
+
+}  // namespace supertuxkart

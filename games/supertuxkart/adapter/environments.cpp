@@ -1,0 +1,193 @@
+#include "environments.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <map>
+
+#include "content.hpp"
+
+namespace supertuxkart {
+namespace {
+
+using modproof::invalid;
+using modproof::next_frame;
+
+constexpr int default_laps = 3;
+
+// 0 to 110, in four equal bands: novice, intermediate, expert, SuperTux.
+int level_of(const Value& env) { return env["ai_difficulty"].as<int>() * 4 / 111; }
+
+std::string text(const Value& env, const char* key) { return env[key].value_or(std::string()); }
+
+// An entry of the race manager's grid. Only the two strings cannot be moved as bytes.
+struct GridEntry {
+  std::string kart;
+  std::string player;
+  std::array<std::byte, 40> rest;
+};
+
+}  // namespace
+
+Task<Value> Environments::enter(Value env) {
+  const std::string kind = text(env, "kind");
+  if (kind == "none") co_return Value();
+  menus_.go_home();
+  menus_.watch();
+  if (kind == "benchmark") start_benchmark(env);
+  if (kind == "session") start_session(env);
+  if (kind == "career") co_await load_career(env);
+  for (const Value& route : env["routes"].items()) {
+    menus_.open_route(route.as<std::string>());
+    co_await next_frame;
+  }
+  menus_.watch();
+  co_return Value();
+}
+
+void Environments::set_up_race(const Value& env, Mode mode, int karts) {
+  constexpr int devices_are_assigned = 2;
+  const std::string kart = find_kart(game_, text(env, "driver"));
+  Object race = game_.race();
+  Object state = game_.state_manager();
+  Object devices = game_.field(game_.global("input"), "input.devices");
+  game_.call("race.set_players", race, 1, -1);
+  game_.field<Mode>(race, "race.minor_mode") = mode;
+  game_.field<int>(race, "race.kart_count") = karts;
+  game_.field<int>(race, "race.difficulty") = level_of(env);
+  game_.call("state.reset_players", state);
+  game_.call<int>("state.add_player", state, game_.field(game_.global("players"), "players.current"),
+                  game_.call<Object>("devices.latest", devices));
+  game_.call("race.set_player_kart", race, 0U, std::cref(kart));
+  game_.call("devices.set_assign_mode", devices, devices_are_assigned);
+  // As the only player, this one gets the input of both the pad and the keyboard.
+  game_.field(devices, "devices.single_player") = game_.call<Object>("state.player", state, 0);
+}
+
+void Environments::start_single_race(const std::string& track, int laps) {
+  game_.call("race.start_single", game_.race(), std::cref(track), laps, false);
+}
+
+// The game can only go on to the next round, so it is told that it is in the one before.
+void Environments::load_round(int round) {
+  game_.round() = round - 1;
+  game_.call("race.next", game_.race());
+}
+
+// The game puts the player last, and offers no way to change the grid before it loads the track.
+void Environments::move_player_to(std::size_t grid_index) {
+  if (game_.row("race.grid_entry_size") != sizeof(GridEntry))
+    throw invalid("grid_pos: the grid has another layout");
+  auto& grid = game_.field<std::vector<GridEntry>>(game_.race(), "race.grid");
+  std::rotate(grid.begin() + static_cast<std::ptrdiff_t>(grid_index), grid.end() - 1, grid.end());
+  load_round(0);
+}
+
+void Environments::start_benchmark(const Value& env) {
+  const std::string track = find_race_track(game_, text(env, "track"));
+  if (!env["box"].is_null()) round_of(game_, find_grand_prix(game_, text(env, "box")), track);
+  const int karts = env["cars"].as<int>();
+  const int place = env["grid_pos"].value_or(karts);
+  if (place > karts) throw invalid("refused: grid_pos is beyond the " + std::to_string(karts) + " cars");
+
+  set_up_race(env, Mode::race, karts);
+  start_single_race(track, env["laps"].as<int>());
+  if (place < karts) move_player_to(static_cast<std::size_t>(place - 1));
+  race_.begin_anew();
+  race_.set_autopilot(true);
+
+  if (env["camera"].is_null()) return;
+  const std::map<std::string, int> modes{{"normal", 0}, {"closeup", 1}, {"reverse", 2}, {"leader", 3}, {"top", 5}};
+  for (Object camera : game_.global<std::vector<Object>>("cameras")) {
+    game_.call("camera.set_mode", camera, modes.at(text(env, "camera")));
+  }
+}
+
+void Environments::start_session(const Value& env) {
+  const bool is_time_trial = text(env, "mode") == "time_trial";
+  if (is_time_trial && text(env, "session") == "race") {
+    throw invalid("refused: a time trial has no race session: remove the key, or use the mode grand_prix");
+  }
+  const bool has_track = !env["track"].is_null();
+  Object box = nullptr;
+  if (!env["box"].is_null() || !has_track) {
+    box = env["box"].is_null() ? default_grand_prix(game_) : find_grand_prix(game_, text(env, "box"));
+    if (tracks_of(game_, box).empty()) throw invalid("refused: the box has no track that this player may race");
+  }
+  const std::string track = has_track ? find_race_track(game_, text(env, "track")) : tracks_of(game_, box).front();
+  const int round = box != nullptr ? round_of(game_, box, track) : 0;
+
+  set_up_race(env, is_time_trial || text(env, "session") == "time_trial" ? Mode::time_trial : Mode::race,
+              env["cars"].value_or(is_time_trial ? 1 : 4));
+  if (is_time_trial || box == nullptr) {
+    start_single_race(track, env["laps"].value_or(default_laps));
+  } else {
+    game_.call("race.start_grand_prix", game_.race(), box, false, false);
+    for (int& laps : game_.field<std::vector<int>>(game_.race(), "race.laps")) laps = env["laps"].value_or(laps);
+    if (round > 0) load_round(round);
+  }
+  race_.begin_anew();
+}
+
+void Environments::choose_profile(unsigned id) {
+  Names ids;
+  for (Object profile : *static_cast<std::vector<Object>*>(game_.global("players"))) {
+    if (game_.field<unsigned>(profile, "player.id") == id) {
+      game_.call("players.choose", game_.global("players"), profile);
+      return;
+    }
+    ids.push_back(std::to_string(game_.field<unsigned>(profile, "player.id")));
+  }
+  refuse(game_, "slot", std::to_string(id), ids);
+}
+
+Task<> Environments::load_career(Value env) {
+  const std::string place = text(env, "at");
+  const std::string challenge = text(env, "challenge");
+  if (game_.call<Object>("challenges.find", game_.global("challenges"), std::cref(challenge)) == nullptr) {
+    throw invalid("unknown challenge \"" + challenge +
+                  "\": name a file of the game's data/challenges, without .challenge");
+  }
+  if (!env["slot"].is_null()) choose_profile(env["slot"].as<unsigned>());
+  game_.call("state.reset_players", game_.state_manager());
+  game_.call("story.enter_overworld");
+  race_.begin_anew();
+  co_await next_frame;
+  if (place == "team_hq") co_return;
+
+  // The game deletes the dialog when it closes.
+  constexpr std::size_t room_for_a_dialog = 4096;
+  Object dialog = std::memset(::operator new(room_for_a_dialog), 0, room_for_a_dialog);
+  game_.call("challenge_dialog.construct", dialog, 0.9F, 0.9F, challenge);
+  menus_.watch();
+  constexpr std::array<const char*, 4> levels{"novice", "intermediate", "expert", "supertux"};
+  menus_.activate_tile(levels.at(static_cast<std::size_t>(level_of(env))));
+  if (place == "weekend_hub") co_return;
+  menus_.activate_tile("start");
+  race_.begin_anew();
+}
+
+void Environments::skip_race() {
+  if (!game_.is_in_race()) throw modproof::Failure("skip: no race is running");
+  constexpr int grand_prix = 0;
+  const bool has_next = game_.field<int>(game_.race(), "race.major_mode") == grand_prix &&
+                        game_.round() + 1 < std::ssize(game_.rounds());
+  if (game_.phase() != Phase::results) {
+    menus_.close_overlays();
+    game_.phase() = Phase::results;
+    game_.call("world.terminate_race", game_.world());
+    race_.watch();
+  } else if (!has_next) {
+    throw modproof::Failure("skip: the last race is already over");
+  }
+  if (!has_next) return;
+  const bool keeps_autopilot = race_.is_on_autopilot();
+  game_.call("race.rank_grand_prix", game_.race());
+  if (game_.state() == State::menu_over_game) game_.call("results.clean_up", game_.global("screen"));
+  menus_.close_overlays();
+  game_.call("race.next", game_.race());
+  race_.begin_anew();
+  if (keeps_autopilot) race_.set_autopilot(true);
+}
+
+}  // namespace supertuxkart

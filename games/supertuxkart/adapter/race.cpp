@@ -1,0 +1,178 @@
+#include "race.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+namespace supertuxkart {
+
+using modproof::absent;
+using modproof::invalid;
+
+Race::Race(Game& game)
+    : game_(game),
+      sees_events_(game.mod().has_row("race_events")),
+      sees_laps_(game.mod().has_row("laps")),
+      sees_rescues_(game.mod().has_row("rescues")) {
+  add_values();
+  game.mod().add_command("adapter.objects", "", [this](const Value&) { return describe_objects(); });
+}
+
+std::size_t Race::index_of(const Value& which) const {
+  const Karts& karts = game_.karts();
+  if (which.is_text()) {
+    if (which.as<std::string>() != "player") throw invalid("a car is named by a number from 0, or by player");
+    const auto found = std::ranges::find(karts, game_.player_kart(), &std::shared_ptr<void>::get);
+    if (found == karts.end()) throw absent("the player has no kart now");
+    return static_cast<std::size_t>(found - karts.begin());
+  }
+  if (which.as<double>() < 0 || which.as<std::size_t>() >= karts.size()) {
+    throw absent("there are " + std::to_string(karts.size()) + " cars, numbered from 0");
+  }
+  return which.as<std::size_t>();
+}
+
+// The game counts from -1, as the grid lies before the line.
+int Race::completed_laps(std::size_t index) const {
+  if (!game_.has_laps()) throw absent("there are no laps here");
+  return std::max(game_.call<int>("world.finished_laps", game_.world(), static_cast<unsigned>(index)), 0);
+}
+
+Value Race::instance_id(std::size_t index) const { return 100'000 + serial_ * 100 + static_cast<int>(index); }
+
+void Race::add_values() {
+  Mod& mod = game_.mod();
+  const auto kart_at = [this](const Value& indices) { return game_.karts()[index_of(indices[0])].get(); };
+  const auto of_kart = [&](const std::string& name, const std::function<Value(Object)>& get, Mod::Setter set = {}) {
+    mod.add_value("car[]." + name, "", [=](const Value& indices) { return get(kart_at(indices)); }, std::move(set));
+  };
+  of_kart("speed", [this](Object kart) { return game_.call<float>("kart.speed", kart); });
+  of_kart("rank", [this](Object kart) { return game_.call<int>("kart.rank", kart); });
+  of_kart("finished", [this](Object kart) { return game_.call<bool>("kart.finished", kart); });
+  of_kart("driver", [this](Object kart) { return game_.call<const std::string&>("kart.name", kart); });
+  of_kart("chassis.mass", [this](Object kart) {
+    return game_.call<float>("kart_properties.mass", game_.field(kart, "kart.properties"));
+  });
+  of_kart("skidding", [this](Object kart) {
+    const int state = game_.field<int>(game_.call<Object>("kart.skidding", kart), "skidding.state");
+    return state == 1 || state == 2;  // to the left, to the right; the later states only fade out
+  });
+  of_kart(
+      "nitro", [this](Object kart) { return game_.call<float>("kart.nitro", kart); },
+      [this, kart_at](const Value& indices, const Value& amount) {
+        game_.call("kart.set_nitro", kart_at(indices), amount.as<float>());
+      });
+  for (std::size_t axis = 0; axis < 3; ++axis) {
+    of_kart(std::string("position.") + "xyz"[axis],
+            [this, axis](Object kart) { return game_.field<std::array<float, 3>>(kart, "kart.xyz")[axis]; });
+  }
+  mod.add_value("car[].lap", "", [this](const Value& indices) { return completed_laps(index_of(indices[0])); });
+  mod.add_value("car[].index", "", [this](const Value& indices) { return index_of(indices[0]); });
+  mod.add_value("car[].id", "", [this](const Value& indices) { return instance_id(index_of(indices[0])); });
+
+  const auto of_race = [&](const std::string& name, const std::function<Value()>& get) {
+    mod.add_value("race." + name, "", [this, get](const Value&) {
+      game_.running_world();
+      return get();
+    });
+  };
+  of_race("track", [this] { return game_.track(); });
+  of_race("round", [this] { return game_.round() + 1; });
+  of_race("rounds", [this] { return game_.rounds().size(); });
+  of_race("laps", [this] {
+    return game_.field<std::vector<int>>(game_.race(), "race.laps").at(static_cast<std::size_t>(game_.round()));
+  });
+  mod.add_value("race.cars", "",
+                [this](const Value&) { return game_.world() != nullptr ? game_.karts().size() : 0; });
+}
+
+Value Race::describe_objects() const {
+  Value all = Value::list();
+  Value players = Value::list();
+  Value others = Value::list();
+  for (std::size_t i = 0; game_.world() != nullptr && i < game_.karts().size(); ++i) {
+    Object kart = game_.karts()[i].get();
+    const bool is_players = kart == game_.player_kart();
+    const Value instance = Value::object("id", instance_id(i), "path", "car[" + std::to_string(i) + "]", "address",
+                                         reinterpret_cast<std::uintptr_t>(kart), "current", is_players);
+    all.push_back(instance);
+    (is_players ? players : others).push_back(instance);
+  }
+  const auto kind = [](const char* name, const char* help, const Value& instances) {
+    return Value::object("name", name, "help", help, "values", "car[]", "instances", instances);
+  };
+  return Value::list(kind("kart", "every kart", all), kind("car", "another name for kart", all),
+                     kind("player_kart", "the player's kart, whoever drives it", players),
+                     kind("ai_kart", "the other karts", others));
+}
+
+void Race::begin_anew() {
+  world_ = nullptr;
+  watch();
+}
+
+void Race::watch() {
+  if (!sees_events_) return;
+  Object world = game_.world();
+  const bool is_other = std::exchange(world_, world) != world;
+  if (world == nullptr) return;
+  const Phase phase = game_.phase();
+  if (is_other || (std::exchange(phase_, phase) > Phase::setup && phase <= Phase::setup)) {
+    ++serial_;
+    phase_ = phase;
+    is_race_ = game_.is_in_race() && game_.player_kart() != nullptr;
+    started_ = finished_ = false;
+    player_laps_ = 0;
+    player_index_ = is_race_ ? index_of("player") : 0;
+    rescuing_.clear();
+    if (is_race_) game_.mod().emit("session.start", game_.track());
+  }
+  if (!is_race_ || phase == Phase::paused) return;
+  if (phase >= Phase::go && phase < Phase::finished && !std::exchange(started_, true))
+    game_.mod().emit("race.start");
+  watch_karts();
+  if (phase >= Phase::finished && !std::exchange(finished_, true)) game_.mod().emit("race.finish");
+}
+
+void Race::watch_karts() {
+  if (sees_laps_ && game_.has_laps() && !finished_ && completed_laps(player_index_) > player_laps_) {
+    game_.mod().emit("lap", std::to_string(++player_laps_));
+  }
+  if (!sees_rescues_) return;
+  const Karts& karts = game_.karts();
+  rescuing_.resize(karts.size());
+  for (std::size_t i = 0; i < karts.size(); ++i) {
+    const bool rescuing = game_.is_a(game_.field(karts[i].get(), "kart.animation"), "rescue_animation.type");
+    if (rescuing && !rescuing_[i]) game_.mod().emit("car.reset", "car[" + std::to_string(i) + "]");
+    rescuing_[i] = rescuing;
+  }
+}
+
+bool Race::is_on_autopilot() const {
+  return game_.mod().has_row("autopilot") && game_.world() != nullptr && game_.player_kart() != nullptr &&
+         game_.is_a(game_.field(game_.player_kart(), "kart.controller"), "autopilot.type");
+}
+
+// The AI has to be wrapped in the controller that the game has for AI players online. Without a player's
+// controller on that kart, the game would find no player in the race, and crash.
+void Race::set_autopilot(bool on) {
+  if (!game_.is_in_race()) throw modproof::Failure("ai_drives_player: no race is running");
+  if (on == is_on_autopilot()) return;
+  Object kart = game_.karts()[index_of("player")].get();
+  auto& [driving, set_aside] = game_.field<std::array<Object, 2>>(kart, "kart.controller");
+  if (!on) {
+    game_.call("controller.let_go", driving);
+    game_.call("autopilot.delete", std::exchange(driving, std::exchange(set_aside, nullptr)));
+    return;
+  }
+  if (game_.call<bool>("kart.finished", kart)) throw modproof::Failure("ai_drives_player: the kart has finished");
+  constexpr std::size_t room_for_a_controller = 1024;
+  constexpr int ticks_between_decisions = 3;
+  Object autopilot = std::memset(::operator new(room_for_a_controller), 0, room_for_a_controller);
+  game_.call("autopilot.construct", autopilot, kart, 0, game_.call<Object>("world.make_ai", game_.world(), kart));
+  game_.global<int>("autopilot.interval") = ticks_between_decisions;
+  game_.call("autopilot.reset", autopilot);
+  set_aside = std::exchange(driving, autopilot);
+}
+
+}  // namespace supertuxkart
