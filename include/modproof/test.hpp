@@ -7,7 +7,7 @@
 
 extern "C" {
 // A library exports this only if it uses input or captures. The runner then starts its tests with graphics.
-MODPROOF_EXPORT inline volatile int modproof_uses_graphics = 1;
+MODPROOF_EXPORT inline void modproof_uses_graphics() {}
 }
 
 namespace modproof::test {
@@ -75,7 +75,8 @@ class Context {
     return what.is_text() ? Value::object(key, what) : what;
   }
   Step with_graphics(const char* verb, const Value& what) {
-    modproof_uses_graphics = 1;
+    void (*volatile marker)() = modproof_uses_graphics;  // volatile, so that the optimiser keeps the symbol
+    marker();
     return step(Value::object(verb, what));
   }
 

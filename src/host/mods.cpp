@@ -37,10 +37,12 @@ void Mods::run_frame() {
 Json Mods::reload(const std::string& name) {
   Json results = Json::array();
   Names known{"all"};
+  // An addon's id stands for all its libraries, unless a mod has that very name.
+  const bool names_a_mod = std::ranges::find(plugins_, name, &Plugin::name) != plugins_.end();
   for (std::shared_ptr<Plugin>& plugin : plugins_) {
     if (plugin->role() == Role::adapter) continue;
     known.push_back(plugin->name());
-    if (name != plugin->name() && name != plugin->addon().id && name != "all") continue;
+    if (name != plugin->name() && (names_a_mod || name != plugin->addon().id) && name != "all") continue;
     if (plugin->is_on_stack()) {
       if (name == plugin->name()) throw invalid_request("reload: {} cannot reload itself", name);
       continue;

@@ -89,8 +89,9 @@ Task<Json> within(Host& host, Task<Json> task, Limit limit, const Progress& prog
       throw CommandError(Cause::failed, fmt::format("the mod {} faulted: {}", faulted->name(), faulted->problem()));
     }
     if (counted_frames(host) >= last_frame) {
-      const std::string seen = progress.actual.is_null() ? "" : display(progress.actual) + " when it ";
-      Mismatch mismatch{progress.check, progress.expected, fmt::format("{}timed out ({})", seen, limit.name)};
+      const std::string seen = progress.actual.is_null() ? "no further" : display(progress.actual);
+      Mismatch mismatch{progress.check, progress.expected,
+                        fmt::format("{} when it timed out ({})", seen, limit.name)};
       throw CommandError(std::move(mismatch));
     }
     co_await next_frame;

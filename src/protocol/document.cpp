@@ -140,10 +140,10 @@ class Builder {
     return true;
   }
 
-  // The parser has read one character past a number.
+  // The parser has read one character past a number, unless the text ends there.
   bool add_number(Json value) {
     add(std::move(value));
-    --token_end_;
+    if (const char last = source_[token_end_ - 1]; last < '0' || last > '9') --token_end_;
     return true;
   }
 

@@ -15,7 +15,8 @@ struct Mismatch {
   std::string expected;
   Json actual;
 
-  std::string describe() const { return fmt::format("{}: expected {}, got {}", check, expected, display(actual)); }
+  std::string contrast() const { return fmt::format("expected {}, got {}", expected, display(actual)); }
+  std::string describe() const { return fmt::format("{}: {}", check, contrast()); }
 };
 MODPROOF_JSON_FIELDS(Mismatch, check, expected, actual)
 

@@ -1,4 +1,5 @@
 // The adapter of the supertuxkart pack: what game.json declares and only code can do.
+#include "autopilot.hpp"
 #include "content.hpp"
 #include "environments.hpp"
 
@@ -19,7 +20,7 @@ class Adapter {
     add_step("tile", [this](const Value& id) { menus_.activate_tile(id.as<std::string>()); });
     add_step("home", [this](const Value&) { menus_.go_home(); });
     add_step("skip", [this](const Value&) { environments_.skip_race(); });
-    add_step("ai_drives_player", [this](const Value& on) { race_.set_autopilot(on.as<bool>()); });
+    add_step("ai_drives_player", [this](const Value& on) { set_autopilot(game_, on.as<bool>()); });
     add_step("save", [this](const Value&) {
       game_.call("players.save", game_.global("players"));
       game_.call("config.save", game_.global("config"));

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <map>
 
+#include "autopilot.hpp"
 #include "content.hpp"
 
 namespace supertuxkart {
@@ -19,6 +20,11 @@ constexpr int default_laps = 3;
 int level_of(const Value& env) { return env["ai_difficulty"].as<int>() * 4 / 111; }
 
 std::string text(const Value& env, const char* key) { return env[key].value_or(std::string()); }
+
+// From one of an object's bases to its start, by the distance that its table of virtual functions holds.
+Object whole_object(Object base) {
+  return static_cast<char*>(base) + (*static_cast<const std::ptrdiff_t* const*>(base))[-2];
+}
 
 // An entry of the race manager's grid. Only the two strings cannot be moved as bytes.
 struct GridEntry {
@@ -94,7 +100,7 @@ void Environments::start_benchmark(const Value& env) {
   start_single_race(track, env["laps"].as<int>());
   if (place < karts) move_player_to(static_cast<std::size_t>(place - 1));
   race_.begin_anew();
-  race_.set_autopilot(true);
+  set_autopilot(game_, true);
 
   if (env["camera"].is_null()) return;
   const std::map<std::string, int> modes{{"normal", 0}, {"closeup", 1}, {"reverse", 2}, {"leader", 3}, {"top", 5}};
@@ -181,13 +187,13 @@ void Environments::skip_race() {
     throw modproof::Failure("skip: the last race is already over");
   }
   if (!has_next) return;
-  const bool keeps_autopilot = race_.is_on_autopilot();
+  const bool keeps_autopilot = is_on_autopilot(game_);
   game_.call("race.rank_grand_prix", game_.race());
-  if (game_.state() == State::menu_over_game) game_.call("results.clean_up", game_.global("screen"));
+  if (game_.state() == State::menu_over_game) game_.call("results.clean_up", whole_object(game_.global("screen")));
   menus_.close_overlays();
   game_.call("race.next", game_.race());
   race_.begin_anew();
-  if (keeps_autopilot) race_.set_autopilot(true);
+  if (keeps_autopilot) set_autopilot(game_, true);
 }
 
 }  // namespace supertuxkart

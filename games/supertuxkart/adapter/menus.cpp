@@ -84,6 +84,9 @@ Menus::Tiles Menus::tiles() const {
   Tiles found;
   if (Object container = front())
     collect_tiles(game_.field<std::vector<Object>>(container, "screen.widgets"), found);
+  // The addons' shop needs the network. Without graphics the game leaves its button on, and crashes on a press.
+  if (last_raw_name_ == "main_menu.stkgui")
+    std::erase_if(found, [](const auto& tile) { return tile.first == "addons"; });
   return found;
 }
 

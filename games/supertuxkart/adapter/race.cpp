@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 namespace supertuxkart {
 
@@ -146,33 +145,6 @@ void Race::watch_karts() {
     if (rescuing && !rescuing_[i]) game_.mod().emit("car.reset", "car[" + std::to_string(i) + "]");
     rescuing_[i] = rescuing;
   }
-}
-
-bool Race::is_on_autopilot() const {
-  return game_.mod().has_row("autopilot") && game_.world() != nullptr && game_.player_kart() != nullptr &&
-         game_.is_a(game_.field(game_.player_kart(), "kart.controller"), "autopilot.type");
-}
-
-// The AI has to be wrapped in the controller that the game has for AI players online. Without a player's
-// controller on that kart, the game would find no player in the race, and crash.
-void Race::set_autopilot(bool on) {
-  if (!game_.is_in_race()) throw modproof::Failure("ai_drives_player: no race is running");
-  if (on == is_on_autopilot()) return;
-  Object kart = game_.karts()[index_of("player")].get();
-  auto& [driving, set_aside] = game_.field<std::array<Object, 2>>(kart, "kart.controller");
-  if (!on) {
-    game_.call("controller.let_go", driving);
-    game_.call("autopilot.delete", std::exchange(driving, std::exchange(set_aside, nullptr)));
-    return;
-  }
-  if (game_.call<bool>("kart.finished", kart)) throw modproof::Failure("ai_drives_player: the kart has finished");
-  constexpr std::size_t room_for_a_controller = 1024;
-  constexpr int ticks_between_decisions = 3;
-  Object autopilot = std::memset(::operator new(room_for_a_controller), 0, room_for_a_controller);
-  game_.call("autopilot.construct", autopilot, kart, 0, game_.call<Object>("world.make_ai", game_.world(), kart));
-  game_.global<int>("autopilot.interval") = ticks_between_decisions;
-  game_.call("autopilot.reset", autopilot);
-  set_aside = std::exchange(driving, autopilot);
 }
 
 }  // namespace supertuxkart

@@ -6,7 +6,7 @@
 
 namespace supertuxkart {
 
-// The race that is running: its values, events and karts, and who drives the player's.
+// The race that is running: its values, events and karts.
 class Race {
  public:
   explicit Race(Game& game);
@@ -16,9 +16,6 @@ class Race {
 
   // Call after loading a race: its world may lie where the last one did.
   void begin_anew();
-
-  bool is_on_autopilot() const;
-  void set_autopilot(bool on);
 
  private:
   void add_values();

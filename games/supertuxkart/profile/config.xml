@@ -2,5 +2,15 @@
 <stkconfig version="8">
   <!-- 2 is "not allowed": the game neither asks nor connects. -->
   <enable_internet value="2"/>
-  <Video old_driver_popup="false"/>
+  <!-- The game logs an error for each switch or list that is left out, which would trip a check for errors. -->
+  <Video old_driver_popup="false" fullscreen="false" prev_fullscreen="false" remember_window_location="false"
+         show_fps="false" show_story_mode_timer="false" show_speedrun_timer="false" force_legacy_device="false"
+         split_screen_horizontally="true" enable_texture_compression="false" enable_glow="false"
+         enable_bloom="false" enable_light_shaft="false" enable_dynamic_lights="false" enable_dof="false"
+         hq_mipmap="false" vulkan_fullscreen_desktop="false"/>
+  <server-bookmarks/>
+  <address-history/>
+  <ipv4-stun-servers/>
+  <ipv6-stun-servers/>
+  <num-karts-per-gamemode/>
 </stkconfig>

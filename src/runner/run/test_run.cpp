@@ -71,7 +71,8 @@ class TestRun : Evidence {
     bool is_explained = outcome.error.empty();
     for (Mismatch& mismatch : outcome.mismatches) {
       is_explained = is_explained || mismatch.describe() == outcome.error;
-      blame(Status::fail, fmt::format("{}: {}", place, mismatch.describe()));
+      const bool repeats_place = place == mismatch.check || place.ends_with("(" + mismatch.check + ")");
+      blame(Status::fail, fmt::format("{}: {}", place, repeats_place ? mismatch.contrast() : mismatch.describe()));
       result_.failures.push_back(std::move(mismatch));
     }
     if (!is_explained) {

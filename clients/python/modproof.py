@@ -1,0 +1,110 @@
+"""A client of modproof's test host. One file, standard library only: copy it next to your script.
+
+    with modproof.Client() as game:             # the game that `modproof launch --test-host` started
+        game.send("wait", "event", "race.start")
+        print(game.send("read", "car[player].speed"))
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import socket
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+# The host answers for an expired request itself, so its answer gets this long to arrive.
+_GRACE_S = 2.0
+
+
+class CommandError(Exception):
+    """The host answered `ok: false`."""
+
+
+class Unreachable(ConnectionError):
+    """No game is at the endpoint, or it has ended."""
+
+
+def launched_endpoint() -> str:
+    """The endpoint of the game that `modproof launch --test-host` left running."""
+    user_data = os.environ.get("XDG_DATA_HOME") or Path.home() / ".local" / "share"
+    data = os.environ.get("MODPROOF_DATA_DIR") or Path(user_data) / "modproof"
+    try:
+        return (Path(data) / "launch" / "output" / "testhost.pipe").read_text(encoding="utf-8")
+    except FileNotFoundError:
+        raise Unreachable("no game is running: start one with `modproof launch --test-host`") from None
+
+
+class Client:
+    """One connection. Give each thread its own."""
+
+    def __init__(self, endpoint: str | None = None) -> None:
+        path = Path(endpoint or launched_endpoint())
+        self._socket = socket.socket(socket.AF_UNIX)
+        self._received = bytearray()
+        self._last_id = 0
+        try:
+            # A socket's address is short. Going through the folder's descriptor lifts that limit.
+            folder = os.open(path.parent, os.O_PATH)
+            try:
+                self._socket.connect(f"/proc/self/fd/{folder}/{path.name}")
+            finally:
+                os.close(folder)
+        except OSError as error:
+            self._socket.close()
+            raise Unreachable(f"cannot reach {path}: {error.strerror}") from None
+
+    def __enter__(self) -> Client:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._socket.close()
+
+    def send(self, command: str, *args: Any, as_: int | str | None = None, timeout: float = 30) -> Any:
+        """Runs a command and returns its result. Raises CommandError, Unreachable or TimeoutError."""
+        self._last_id += 1
+        request = {"id": self._last_id, "cmd": command, "args": args, "as": as_, "timeout": timeout}
+        deadline = time.monotonic() + min(max(timeout, 1), 600) + _GRACE_S
+        try:
+            self._socket.settimeout(deadline - time.monotonic())
+            self._socket.sendall(json.dumps(request, allow_nan=False).encode() + b"\n")
+            reply = self._read_reply(deadline)
+            # Skips late answers to requests that timed out. A line that the host cannot read has no id.
+            while reply["id"] not in (self._last_id, None):
+                reply = self._read_reply(deadline)
+        except ConnectionError:
+            raise Unreachable("the game closed the connection") from None
+        if not reply["ok"]:
+            raise CommandError(reply["error"])
+        return reply["result"]
+
+    def wait_for(self, condition: Callable[[], T], timeout: float = 30) -> T:
+        """Asks until `condition` returns something true, and returns that. A CommandError counts as not yet."""
+        deadline = time.monotonic() + timeout
+        while True:
+            try:
+                if result := condition():
+                    return result
+                last = repr(result)
+            except CommandError as error:
+                last = str(error)
+            if time.monotonic() > deadline:
+                raise TimeoutError(f"the condition did not hold within {timeout} s; the last result was: {last}")
+            time.sleep(0.02)
+
+    def _read_reply(self, deadline: float) -> Any:
+        while (end := self._received.find(b"\n")) < 0:
+            self._socket.settimeout(max(deadline - time.monotonic(), 0.001))
+            if not (chunk := self._socket.recv(65536)):
+                raise ConnectionResetError
+            self._received += chunk
+        line = self._received[:end]
+        del self._received[: end + 1]
+        return json.loads(line)

@@ -1,0 +1,70 @@
+# shellcheck shell=bash
+# What the scripts share. Sourcing it changes to the top of the checkout.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+# Debian's own Python, which has the modules that apt installs.
+readonly python=/usr/bin/python3
+export python
+
+is_installed() {
+  [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
+}
+
+# Debian 12's default Boost is too old, and 1.81 has a package of its own there.
+boost_package() {
+  if grep -qs '^12\b' /etc/debian_version; then echo libboost1.81-dev; else echo libboost-dev; fi
+}
+
+# Installs those of the Debian packages that are not there, after saying which, and how large.
+need_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "This is not Debian: see to it yourself that these are installed: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do is_installed "$package" || missing+=("$package"); done
+  ((${#missing[@]} > 0)) || return 0
+
+  echo "Installing: ${missing[*]}"
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || { echo "As root, run: apt-get install ${missing[*]}" >&2; exit 1; }
+    as_root=(sudo)
+  fi
+  local install=(env LC_ALL=C DEBIAN_FRONTEND=noninteractive apt-get install --no-install-recommends)
+  "${as_root[@]}" apt-get update -qq
+  { "${as_root[@]}" "${install[@]}" --assume-no "${missing[@]}" || true; } | grep -E '^(Need to get|After this)' || true
+  "${as_root[@]}" "${install[@]}" -y -qq "${missing[@]}" >/dev/null
+}
+
+need_build_packages() {
+  need_packages g++ cmake ninja-build ccache nlohmann-json3-dev libcli11-dev libfmt-dev "$(boost_package)" \
+    libstb-dev libssl-dev libedit-dev "$@"
+}
+
+# The game, and Mesa to draw it without a display.
+readonly game_packages=(supertuxkart libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri)
+readonly test_packages=(libgtest-dev libgmock-dev librapidcheck-dev python3 python3-pytest libxml2-utils xvfb)
+export game_packages test_packages
+
+# Warnings are errors in CI, and not for users, whose compiler may know more of them.
+configure() {
+  local werror=OFF
+  [[ -z ${CI:-} ]] || werror=ON
+  cmake --preset default --log-level=WARNING -DMODPROOF_WERROR=$werror "$@" >/dev/null
+}
+
+# The example mod is a project of its own, which sees nothing but the SDK.
+configure_example_mod() {
+  local flags="-O1 -Wall -Wextra"
+  [[ -z ${CI:-} ]] || flags+=" -Werror"
+  cmake -S examples/tyre-heat -B build/tyre-heat -G Ninja --log-level=WARNING -DCMAKE_CXX_FLAGS="$flags" \
+    -DCMAKE_EXPORT_COMPILE_COMMANDS=ON >/dev/null
+}
+
+build() {
+  configure "$@"
+  cmake --build build
+  configure_example_mod
+  cmake --build build/tyre-heat
+}

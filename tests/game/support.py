@@ -1,0 +1,169 @@
+"""Runs the built modproof as a user would, on the real game."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import subprocess
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / "build"
+PROGRAM = BUILD / "bin" / "modproof"
+EXAMPLES = ROOT / "examples"
+GAME = Path("/usr/games/supertuxkart")
+GAME_DATA = Path("/usr/share/games/supertuxkart/data")
+NOBODY = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
+
+Json = Any
+BOOT = {"kind": "boot"}
+RACE = {"kind": "benchmark", "track": "hacienda", "laps": 3, "cars": 4}
+GO = {"wait": {"event": "race.start"}}
+ALIVE = [{"no_crash": True}]
+
+
+def case(name: str, *steps: Json, env: Json = BOOT, checks: Json = ALIVE, **more: Json) -> Json:
+    return {"id": name, "env": env, "steps": list(steps), "assert": checks, **more}
+
+
+def command(name: str, *args: Json, to: str | None = None) -> Json:
+    return {"command": name, "args": list(args), **({"as": to} if to else {})}
+
+
+def read(path: str, to: str) -> Json:
+    return {"read": path, "as": to}
+
+
+def wait_ms(ms: float) -> Json:
+    return {"wait": {"ms": ms}}
+
+
+def sample(path: str, for_s: float, to: str = "s", every_ms: float = 500) -> Json:
+    return {"sample": {"read": path, "every_ms": every_ms, "for_s": for_s, "as": to}}
+
+
+def contents(folder: Path) -> dict[Path, bytes]:
+    return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+
+
+def eventually(condition: Callable[[], Any], seconds: float = 60) -> None:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "the condition never held"
+        time.sleep(0.02)
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+    folder: Path
+
+    @property
+    def text(self) -> str:
+        return self.out + self.err
+
+    @property
+    def report(self) -> Json:
+        return json.loads((self.folder / "report.json").read_text())
+
+    @property
+    def tests(self) -> dict[str, Json]:
+        return {test["id"]: test for test in self.report["tests"]}
+
+    @property
+    def statuses(self) -> dict[str, str]:
+        return {name: test["status"] for name, test in self.tests.items()}
+
+    def log(self, name: str) -> str:
+        return (self.folder / "batches" / str(self.tests[name]["batch"]) / "loader.log").read_text(errors="replace")
+
+    def passed(self) -> Result:
+        assert self.code == 0, self.text
+        return self
+
+
+class User:
+    """Somebody with a home, a working folder and a temporary folder of their own."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.home, self.temp, self.work = root / "home", root / "temp", root / "work"
+        for folder in (self.home, self.temp, self.work):
+            folder.mkdir()
+        self.program = [str(PROGRAM)]
+        self.environ = {"PATH": os.environ["PATH"], "HOME": str(self.home), "TMPDIR": str(self.temp), "LANG": "C.UTF-8"}
+        self.runs = 0
+
+    def start(self, *words: object, **options: Any) -> subprocess.Popen[str]:
+        options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+        return subprocess.Popen([*self.program, *map(str, words)], cwd=self.work, env=self.environ, text=True, **options)
+
+    def call(self, *words: object, stdin: str = "") -> Result:
+        with self.start(*words) as process:
+            try:
+                out, err = process.communicate(stdin, timeout=600)
+            finally:
+                process.kill()
+        return Result(process.returncode, out, err, self.work)
+
+    def json(self, *words: object) -> Json:
+        return json.loads(self.call(*words, "--json").passed().out)
+
+    def run(self, *words: object) -> Result:
+        self.runs += 1
+        folder = self.work / f"out{self.runs}"
+        result = self.call("run", *words, "--out", folder)
+        result.folder = folder
+        assert result.report["exit_code"] == result.code, result.text
+        return result
+
+    def addon(self, *tests: Json, name: str = "mine", manifest: Json = None, **suite: Json) -> Path:
+        folder = self.work / name
+        (folder / "tests").mkdir(parents=True, exist_ok=True)
+        (folder / "modproof.json").write_text(json.dumps({"id": name, "game": "supertuxkart", **(manifest or {})}))
+        if tests:
+            (folder / "tests" / "a.test.json").write_text(
+                json.dumps({"schema": 1, "suite": name, **suite, "tests": tests}, indent=1))
+        return folder
+
+    def probe(self, *tests: Json, **suite: Json) -> Path:
+        """An addon with the mod that misbehaves on demand, and its test library."""
+        options = [{"id": "greeting", "default": "hello"}, {"id": "fail_to_load", "default": False}]
+        folder = self.addon(*tests, name="probe", manifest={"version": "2.1", "options": options}, **suite)
+        install_mod("probe", folder / "native")
+        install_mod("probe_tests", folder / "tests" / "native")
+        return folder
+
+    def pack(self, change_game: Callable[[Json], Any] | None = None, rows: Json = None) -> Path:
+        """A copy of the shipped pack, with changes."""
+        folder = Path(shutil.copytree(ROOT / "games" / "supertuxkart", self.work / "pack"))
+        for name, change in (("game.json", change_game), ("rows.json", lambda file: file["rows"].update(rows or {}))):
+            lines = (folder / name).read_text().splitlines()
+            data = json.loads("".join(line for line in lines if not line.lstrip().startswith("//")))
+            if change:
+                change(data)
+            (folder / name).write_text(json.dumps(data))
+        return folder
+
+    def processes(self) -> list[int]:
+        """Those that have this user's temporary folder in their environment: modproof and all that it starts."""
+        found = []
+        for entry in Path("/proc").glob("[0-9]*"):
+            try:
+                if os.fsencode(self.temp) in (entry / "environ").read_bytes():
+                    found.append(int(entry.name))
+            except OSError:
+                continue
+        return found
+
+
+def install_mod(name: str, folder: Path, as_name: str | None = None) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    shutil.copyfile(BUILD / "tests" / f"{name}.so", folder / f"{as_name or name}.so")

@@ -1,0 +1,85 @@
+#include "runner/report/report.hpp"
+#include "runner/sandbox/delivery.hpp"
+#include "runner/sandbox/folder_state.hpp"
+#include "support.hpp"
+
+namespace modproof {
+namespace {
+
+TEST(FolderState, PutsEverythingBackAndNeverFollowsALink) {
+  const Scratch scratch;
+  const fs::path box = scratch.path / "box";
+  const fs::path outside = scratch.write("outside/kept", "precious");
+  scratch.write("box/saves/kept", "old");
+  scratch.write("box/changed", "old");
+  const FolderState before({box});
+
+  scratch.write("box/changed", "new");
+  scratch.write("box/added/file", "new");
+  EXPECT_FALSE(before.differs_in(before.again(), box / "saves"));
+  fs::remove_all(box / "saves");
+  fs::create_symlink(outside.parent_path(), box / "saves");
+  EXPECT_TRUE(before.differs_in(before.again(), box / "saves"));
+
+  before.restore(before.again());
+  EXPECT_THAT(os::list_files(box), ElementsAre("changed", "saves/kept"));
+  EXPECT_FALSE(before.differs_in(before.again(), box));
+  EXPECT_EQ(os::read_file(outside), "precious");
+}
+
+TEST(Delivery, LaysAnAddonOverTheGameWithoutTouchingEither) {
+  const Scratch scratch;
+  scratch.write("game/gui/a", "game's a");
+  scratch.write("game/gui/b", "game's b");
+  scratch.write("one/data/gui/a", "one's a");
+  scratch.write("two/data/gui/a", "two's a");
+  const Addon one = Addon::load(scratch.path / "one");
+  Addon two = Addon::load(scratch.path / "two");
+  const auto deliver = [&](const char* box) {
+    const std::string root = (scratch.path / box).string();
+    return deliver_addons(racing_pack(), {&one, &two},
+                          {{"home", root}, {"overlay", root}, {"data", (scratch.path / "game").string()}});
+  };
+  EXPECT_THAT(error_of([&] { deliver("clash"); }),
+              HasSubstr("the addon one did not load: two also has data/gui/a"));
+
+  two.requirements.push_back({"one", ""});
+  EXPECT_EQ(to_text(deliver("box")[1]), R"([{"folder":"data","name":"gui/a","replaces":true}])");
+  EXPECT_EQ(os::read_file(scratch.path / "box/data/gui/a"), "two's a");
+  EXPECT_EQ(os::read_file(scratch.path / "box/data/gui/b"), "game's b");
+  EXPECT_EQ(os::read_file(scratch.path / "game/gui/a"), "game's a");
+  EXPECT_EQ(os::read_file(scratch.path / "one/data/gui/a"), "one's a");
+}
+
+Report with_statuses(const std::vector<Status>& statuses) {
+  Report report;
+  for (const Status status : statuses) report.tests.push_back({.status = status});
+  report.conclude();
+  return report;
+}
+
+TEST(Report, TheHighestExitCodeWins) {
+  EXPECT_EQ(with_statuses({Status::pass, Status::skipped}).exit_code(), 0);
+  EXPECT_EQ(with_statuses({Status::pass, Status::fail}).exit_code(), 1);
+  EXPECT_EQ(with_statuses({Status::fail, Status::error}).exit_code(), 2);
+  EXPECT_EQ(with_statuses({Status::skipped}).exit_code(), 2);
+  EXPECT_EQ(with_statuses({Status::pass, Status::not_run}).exit_code(), 2);
+}
+
+TEST(Report, ReadsBackAllThatItWrites) {
+  Report report = with_statuses({Status::fail});
+  report.batches.push_back({1, "boot", {"a"}, "snapshot", {{"fence", "none"}}, true, "soft", 5, 6});
+  TestResult& test = report.tests[0];
+  test.batch = 1;
+  test.failures = {{"c", "e", 1.5}};
+  test.steps = {{R"({"home":true})", Status::fail, 1, 2}};
+  test.gathered = {{{"v", true}}, {{"s", {{16.667, 2}}}}, {{"f", "batches/1/frames/f.png"}}};
+  test.crash = {"SIGSEGV", {"frame"}, {"line"}};
+  const Scratch scratch;
+  report.write(scratch.path);
+  EXPECT_EQ(Report::load(scratch.path).to_json_text(), report.to_json_text());
+  EXPECT_EQ(to_text(Json::parse(report.to_json_text())["tests"][0]["series"]), R"({"s":[[16.667,2]]})");
+}
+
+}  // namespace
+}  // namespace modproof

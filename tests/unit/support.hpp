@@ -1,0 +1,42 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <string>
+
+#include "os/files.hpp"
+#include "os/system.hpp"
+#include "protocol/pack.hpp"
+
+namespace modproof {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+inline const Pack& racing_pack() {
+  static const Pack pack = Pack::load(fs::path(PACKS_FOLDER) / "supertuxkart");
+  return pack;
+}
+
+// The message of what `body` throws.
+template <class Body>
+std::string error_of(const Body& body) {
+  try {
+    body();
+  } catch (const std::exception& error) {
+    return error.what();
+  }
+  return "(no error)";
+}
+
+struct Scratch {
+  fs::path path = os::make_private_folder();
+  ~Scratch() { fs::remove_all(path); }
+
+  fs::path write(const fs::path& relative, const std::string& content) const {
+    os::write_file(path / relative, content);
+    return path / relative;
+  }
+};
+
+}  // namespace modproof
