@@ -10,6 +10,7 @@
 #include "host/test_record.hpp"
 #include "host/timeline.hpp"
 #include "host/values.hpp"
+#include "os/snapshot.hpp"
 #include "protocol/internal.hpp"
 
 namespace modproof::host {
@@ -32,6 +33,7 @@ struct Host {
   Controls controls{pack};
   Mods mods{*this};
   TestRecord test;
+  os::Snapshot snapshot;
 
   bool mods_started = false;
   std::vector<std::function<void()>> after_each_frame;

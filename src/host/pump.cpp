@@ -185,7 +185,7 @@ void Pump::fork_copy(const Inbox::Entry& entry) {
   const std::string line = reply_line(entry.request, [&] {
     hooks::ParkedWorkers workers(host_.pack.snapshot_threads);
     std::unique_lock frozen = inbox_->server().freeze();
-    return copy = snapshot_.fork_copy([&] {
+    return copy = host_.snapshot.fork_copy([&] {
       workers.restart();
       frozen.unlock();
       inbox_.release()->server().close_inherited();

@@ -7,7 +7,6 @@
 
 #include "host/host.hpp"
 #include "host/inbox.hpp"
-#include "os/snapshot.hpp"
 
 namespace modproof::host {
 
@@ -37,7 +36,6 @@ class Pump {
   Host& host_;
   std::unique_ptr<Inbox> inbox_;  // null while the test host is off
   std::list<Job> jobs_;
-  os::Snapshot snapshot_;
 
   // What the endpoint's thread may tell until the game has loaded.
   std::atomic<bool> loading_ = true;

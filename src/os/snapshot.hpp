@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "os/process.hpp"
 
@@ -23,12 +24,14 @@ class Snapshot {
   int fork_copy(const std::function<void()>& prepare);
 
   // Ends the copy and what it started. Returns how it ended, if it does so by itself within `grace_ms`.
-  static std::optional<Exit> end_copy(int copy, int grace_ms);
+  std::optional<Exit> end_copy(int copy, int grace_ms);
 
  private:
   void rewind_files();
 
   std::optional<std::map<int, std::int64_t>> file_positions_;
+  std::set<int> running_;
+  std::set<int> dying_;
 };
 
 }  // namespace modproof::os

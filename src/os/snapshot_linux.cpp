@@ -47,6 +47,7 @@ int Snapshot::fork_copy(const std::function<void()>& prepare) {
     }
     return 0;
   }
+  running_.insert(copy);
   preparing = Descriptor();
   char ignored = 0;
   while (read(prepared.get(), &ignored, 1) < 0 && errno == EINTR) {
@@ -55,6 +56,7 @@ int Snapshot::fork_copy(const std::function<void()>& prepare) {
 }
 
 std::optional<Exit> Snapshot::end_copy(int copy, int grace_ms) {
+  if (running_.erase(copy) == 0) throw Error("process {} is no running copy of this game", copy);
   // Until it is reaped, the copy's id, which is also its group's, cannot go to another process.
   siginfo_t ended{};
   for (int waited = 0; waited < grace_ms; ++waited) {
@@ -64,10 +66,16 @@ std::optional<Exit> Snapshot::end_copy(int copy, int grace_ms) {
   }
   kill(-copy, SIGKILL);
   kill(copy, SIGKILL);
-  int status = 0;
-  while (waitpid(copy, &status, 0) < 0 && errno == EINTR) {
+  // A killed process runs no more code, but takes as long to give back its memory as a short test takes to run.
+  // That goes on beside the next test.
+  std::erase_if(dying_, [](int earlier) { return waitpid(earlier, nullptr, WNOHANG) != 0; });
+  if (ended.si_pid == 0) {
+    dying_.insert(copy);
+    return std::nullopt;
   }
-  return ended.si_pid != 0 ? std::optional(decode_wait_status(status)) : std::nullopt;
+  int status = 0;
+  waitpid(copy, &status, 0);
+  return decode_wait_status(status);
 }
 
 }  // namespace modproof::os

@@ -1,7 +1,6 @@
 // The requests of protocol/internal.hpp, but for those that the pump and the inbox answer themselves.
 #include "host/commands/built_in.hpp"
 #include "host/steps.hpp"
-#include "os/snapshot.hpp"
 
 namespace modproof::host {
 namespace {
@@ -62,8 +61,8 @@ Task<Json> end_test(Host& host) {
   return ready(nullptr);
 }
 
-Task<Json> reap(const Call& call) {
-  const auto exit = os::Snapshot::end_copy(call.args.at(0).get<int>(), call.args.at(1).get<int>());
+Task<Json> reap(Host& host, const Call& call) {
+  const auto exit = host.snapshot.end_copy(call.args.at(0).get<int>(), call.args.at(1).get<int>());
   return ready(exit ? Json{{"code", exit->code}, {"signal", exit->signal}} : Json());
 }
 
@@ -110,7 +109,7 @@ void add_runner_commands(Host& host) {
   add_reported(internal::end, [&](const Call&) { return end_test(host); });
   add(internal::begin, [&](const Call& call) { return begin_test(host, call.args.at(0).get<bool>()); });
   add(internal::costs, [&](const Call&) { return ready(host.test.frame_costs_ms); });
-  add(internal::reap, reap);
+  add(internal::reap, [&](const Call& call) { return reap(host, call); });
 }
 
 }  // namespace modproof::host
