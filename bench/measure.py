@@ -1,4 +1,4 @@
-"""Measures modproof's speed and memory, each against a baseline taken in the same run. docs/performance.md has the method."""
+"""Measures speed and memory, each against a baseline taken in the same run. docs/performance.md has the method."""
 
 from __future__ import annotations
 
@@ -21,13 +21,24 @@ from modproof import Client
 
 ROOT = Path(__file__).resolve().parents[1]
 MODPROOF = ROOT / "build" / "bin" / "modproof"
-GAME = ["/usr/games/supertuxkart", "--no-graphics", "--no-sound", "--log=nocolor", "--seed=1", "--track=hacienda",
-        "--numkarts=4", "--difficulty=2"]
+GAME = [
+    "/usr/games/supertuxkart",
+    "--no-graphics",
+    "--no-sound",
+    "--log=nocolor",
+    "--seed=1",
+    "--track=hacienda",
+    "--numkarts=4",
+    "--difficulty=2",
+]
 RACE = {"kind": "benchmark", "track": "hacienda", "laps": 3, "cars": 4}
 GO = {"wait": {"event": "race.start"}}
 SHORT = [{"wait": {"frames": 10}}, {"read": "car[0].speed", "as": "speed"}]
-WHOLE_RACE = [GO, {"sample": {"read": "car[0].speed", "every_ms": 100, "for_s": 140, "as": "speed"}},
-              {"wait": {"event": "race.finish"}, "timeout_s": 120}]
+WHOLE_RACE = [
+    GO,
+    {"sample": {"read": "car[0].speed", "every_ms": 100, "for_s": 140, "as": "speed"}},
+    {"wait": {"event": "race.finish"}, "timeout_s": 120},
+]
 ROUNDS = 5
 
 scratch = Path()
@@ -58,7 +69,7 @@ def seconds_of(words: list[str]) -> float:
 
 
 def cost_of(words: list[str]) -> Cost:
-    """The peak is the process's own. It is read as the process prints its result, into a pipe that it has filled."""
+    """The peak is the process's own. It is read while the process waits to print its result into a full pipe."""
     begun = time.perf_counter()
     ours, theirs = os.pipe()
     os.write(theirs, bytes(65536))
@@ -71,6 +82,8 @@ def cost_of(words: list[str]) -> Cost:
         peak = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[0]
         with open(ours, "rb") as output:
             output.read()
+    if process.returncode != 0:
+        raise RuntimeError(f"{words} ended with {process.returncode}")
     return Cost(time.perf_counter() - begun, int(peak) / 1024)
 
 
@@ -91,8 +104,14 @@ def start_bare_game(*flags: str) -> subprocess.Popen[str]:
     home = Path(tempfile.mkdtemp(dir=scratch))
     shutil.copytree(ROOT / "games/supertuxkart/profile", home / ".config/supertuxkart/config-0.10")
     offline = ["unshare", "--net"] if os.geteuid() == 0 else ["unshare", "--user", "--net"]
-    return subprocess.Popen([*offline, "stdbuf", "-oL", *GAME, *flags], env={"HOME": str(home), "PATH": os.environ["PATH"]},
-                            cwd=home, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    return subprocess.Popen(
+        [*offline, "stdbuf", "-oL", *GAME, *flags],
+        env={"HOME": str(home), "PATH": os.environ["PATH"]},
+        cwd=home,
+        text=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
 
 
 def bare_first_frame() -> float:
@@ -107,10 +126,15 @@ def bare_first_frame() -> float:
 
 
 def bare_race_speed() -> float:
-    """From the game's own count of frames and its own timing of them. A frame is 1/60 s, in two counted ticks."""
-    with start_bare_game("--profile-laps=3") as game:
-        [(ticks, seconds)] = re.findall(r"Number of frames: (\d+) time ([\d.]+)", game.communicate()[0])
-    return int(ticks) / 120 / float(seconds)
+    """By the game's own count of ticks. Its timing includes the loading, so one lap is taken from four."""
+
+    def race(laps: int) -> tuple[float, float]:
+        with start_bare_game(f"--profile-laps={laps}") as game:
+            [(ticks, seconds)] = re.findall(r"Number of frames: (\d+) time ([\d.]+)", game.communicate()[0])
+        return int(ticks) / 120, float(seconds)
+
+    (long_race, long_time), (short_race, short_time) = race(4), race(1)
+    return (long_race - short_race) / (long_time - short_time)
 
 
 def show(work: str, against: str, ratio: float, target: str, detail: str) -> None:
@@ -131,30 +155,50 @@ def measure_capture() -> None:
 
 def measure_snapshots() -> None:
     one, hundred = suite(1, SHORT), suite(100, SHORT)
-    single, copies = medians(lambda: seconds_of(command("run", one)), lambda: seconds_of(command("run", hundred, "-j", "1")))
+    single, copies = medians(
+        lambda: seconds_of(command("run", one)), lambda: seconds_of(command("run", hundred, "-j", "1"))
+    )
     fresh = seconds_of(command("run", hundred, "-j", "1", "--isolation", "fresh"))
-    show("time of 100 short isolated tests, `-j 1`", "a run of one", copies / single, "at most 3",
-         f"{copies:.2f} s, {single:.2f} s")
+    show(
+        "time of 100 short isolated tests, `-j 1`",
+        "a run of one",
+        copies / single,
+        "at most 3",
+        f"{copies:.2f} s, {single:.2f} s",
+    )
     show("their speed", "`--isolation fresh`", fresh / copies, "at least 30", f"{copies:.2f} s, {fresh:.1f} s")
 
 
 def measure_sampling() -> None:
     ours, own = medians(lambda: speed_of(suite(1, WHOLE_RACE)), bare_race_speed, rounds=9)
-    show("speed of a 3-lap race, sampled every 100 ms", "the game's `--profile-laps`", ours / own, "at least 0.95",
-         f"{ours:.0f}, {own:.0f} game-seconds a second")
+    show(
+        "speed of a 3-lap race, sampled every 100 ms",
+        "the game's `--profile-laps`",
+        ours / own,
+        "at least 0.95",
+        f"{ours:.0f}, {own:.0f} game-seconds a second",
+    )
 
 
 def measure_start() -> None:
     one = suite(1, SHORT)
     ours, bare = medians(lambda: seconds_of(command("run", one)), bare_first_frame, rounds=15)
-    show("time of a run of one short test", "the bare game to its first frame", ours / bare, "at most 1.2",
-         f"{ours:.3f} s, {bare:.3f} s")
+    show(
+        "time of a run of one short test",
+        "the bare game to its first frame",
+        ours / bare,
+        "at most 1.2",
+        f"{ours:.3f} s, {bare:.3f} s",
+    )
 
 
 def measure_jobs() -> None:
     races = suite(8, WHOLE_RACE)
-    two, one = medians(lambda: seconds_of(command("run", races, "-j", "2")),
-                       lambda: seconds_of(command("run", races, "-j", "1")), rounds=3)
+    two, one = medians(
+        lambda: seconds_of(command("run", races, "-j", "2")),
+        lambda: seconds_of(command("run", races, "-j", "1")),
+        rounds=3,
+    )
     show("speed of 8 whole races, `-j 2`", "`-j 1`", one / two, "at least 1.7", f"{two:.1f} s, {one:.1f} s")
 
 
@@ -162,11 +206,24 @@ def measure_scale() -> None:
     for verb, count in (("plan", 10000), ("run", 1000)):
         large, small = (suite(size, SHORT) for size in (count, count // 10))
         costs = [(cost_of(command(verb, large)), cost_of(command(verb, small))) for _ in range(3)]
-        many, few = (Cost(statistics.median(c.seconds for c in side), max(c.megabytes for c in side)) for side in zip(*costs))
-        show(f"time of `{verb}` with {count:,} tests", "a tenth as many", many.seconds / few.seconds, "at most 11",
-             f"{many.seconds:.2f} s, {few.seconds:.2f} s")
-        show("its peak memory", "a tenth as many", many.megabytes / few.megabytes, "at most 11",
-             f"{many.megabytes:.0f} MB, {few.megabytes:.0f} MB; the limit is 100 MB")
+        many, few = (
+            Cost(statistics.median(c.seconds for c in side), max(c.megabytes for c in side)) for side in zip(*costs)
+        )
+        show(
+            f"time of `{verb}` with {count:,} tests",
+            "a tenth as many",
+            many.seconds / few.seconds,
+            "at most 11",
+            f"{many.seconds:.2f} s, {few.seconds:.2f} s",
+        )
+        show(
+            "its peak memory",
+            "a tenth as many",
+            many.megabytes / few.megabytes,
+            "at most 11",
+            f"{many.megabytes:.0f} MB, {few.megabytes:.0f} MB",
+        )
+        show("the same", "100 MB", many.megabytes / 100, "at most 1", "")
 
 
 def measure_round_trip() -> None:
@@ -189,8 +246,11 @@ def measure_round_trip() -> None:
 
 
 def measure_idle() -> None:
-    subprocess.run([MODPROOF, "launch", "--game", "supertuxkart", "--test-host", "--headless", "--env", json.dumps(RACE)],
-                   check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(
+        [MODPROOF, "launch", "--game", "supertuxkart", "--test-host", "--headless", "--env", json.dumps(RACE)],
+        check=True,
+        stdout=subprocess.DEVNULL,
+    )
     try:
         with Client() as game:
             game.send("wait", "event", "race.start")
@@ -199,8 +259,16 @@ def measure_idle() -> None:
             after = game.send("status")
     finally:
         subprocess.run([MODPROOF, "stop"], check=True, stdout=subprocess.DEVNULL)
-    host, frame = ((after[key] - before[key]) * 1000 / (after["frame"] - before["frame"]) for key in ("hostMs", "gameMs"))
-    show("time of an idle host a frame", "a headless frame", host / frame, "at most 0.02", f"{host:.2f} µs, {frame:.0f} µs")
+    host, frame = (
+        (after[key] - before[key]) * 1000 / (after["frame"] - before["frame"]) for key in ("hostMs", "gameMs")
+    )
+    show(
+        "time of an idle host a frame",
+        "a headless frame",
+        host / frame,
+        "at most 0.02",
+        f"{host:.2f} µs, {frame:.0f} µs",
+    )
 
 
 def main(wanted: list[str]) -> None:
@@ -209,8 +277,17 @@ def main(wanted: list[str]) -> None:
         scratch = Path(folder)
         os.environ["MODPROOF_DATA_DIR"] = str(scratch / "data")
         print("| Work | Against | Ratio | Target | Figures |\n|---|---|---|---|---|")
-        for measure in (measure_race, measure_capture, measure_snapshots, measure_sampling, measure_start, measure_jobs,
-                        measure_scale, measure_round_trip, measure_idle):
+        for measure in (
+            measure_race,
+            measure_capture,
+            measure_snapshots,
+            measure_sampling,
+            measure_start,
+            measure_jobs,
+            measure_scale,
+            measure_round_trip,
+            measure_idle,
+        ):
             if not wanted or any(part in measure.__name__ for part in wanted):
                 measure()
 

@@ -24,7 +24,8 @@ class Context {
   // Any step, as a test file has it: `t.step(Value::object("tile", "options"))`.
   Step step(Value step, const Value& timeout_s = {}) {
     if (!timeout_s.is_null()) step.set("timeout_s", timeout_s);
-    return mod_.run("step", Value::list(step));
+    ++unstarted_steps_;
+    return run(std::move(step));
   }
 
   Step at(const std::string& screen, const Value& timeout_s = {}) {
@@ -70,7 +71,19 @@ class Context {
 
   Mod& mod() { return mod_; }
 
+  // Runs a test's body. MODPROOF_TEST calls it.
+  static Step run_test(Task (*body)(Context&), Mod& mod) {
+    Context context(mod);
+    co_await body(context);
+    if (context.unstarted_steps_ > 0) throw invalid("a step of this test never ran: put co_await before it");
+    co_return Value();
+  }
+
  private:
+  Step run(Value step) {
+    --unstarted_steps_;
+    co_return co_await mod_.run("step", Value::list(step));
+  }
   static Value operand(const char* key, const Value& what) {
     return what.is_text() ? Value::object(key, what) : what;
   }
@@ -81,18 +94,14 @@ class Context {
   }
 
   Mod& mod_;
+  int unstarted_steps_ = 0;
 };
 
 namespace detail {
 
-inline Step run_body(Task (*body)(Context&), Context& context) {
-  co_await body(context);
-  co_return Value();
-}
-
 inline modproof_status serve(Task (*body)(Context&), void* state, modproof_call* call) {
-  Context& context = static_cast<modproof::detail::Loaded<Context>*>(state)->instance;
-  return modproof::detail::serve_task(call, [&](const Value&) { return run_body(body, context); });
+  Mod& mod = static_cast<modproof::detail::Loaded<Context>*>(state)->mod;
+  return modproof::detail::serve_task(call, [&](const Value&) { return Context::run_test(body, mod); });
 }
 
 }  // namespace detail

@@ -8,7 +8,7 @@
 #include <cmath>
 #include <concepts>
 #include <cstdint>
-#include <deque>
+#include <limits>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -87,6 +87,11 @@ class Value {
   }
 
   void push_back(Value item) { items_.push_back(std::move(item)); }
+  // For a key that the object does not have yet; `set` searches for it first.
+  void push_back(std::string key, Value item) {
+    keys_.push_back(std::move(key));
+    items_.push_back(std::move(item));
+  }
   void set(std::string_view key, Value item) {
     const std::size_t position = find(key);
     if (position == keys_.size()) {
@@ -124,6 +129,8 @@ class Value {
       return static_cast<T>(number_);
     } else if constexpr (std::floating_point<T>) {
       require(kind_ == MODPROOF_NUMBER, "a number");
+      require(!std::isfinite(number_) || std::abs(number_) <= std::numeric_limits<T>::max(),
+              "a number within range");
       return static_cast<T>(number_);
     } else {
       require(kind_ == MODPROOF_TEXT, "text");

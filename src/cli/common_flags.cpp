@@ -24,16 +24,6 @@ Shard parse_shard(const std::string& text) {
   return shard;
 }
 
-std::set<std::string> failed_in_last_run() {
-  const std::optional<fs::path> folder = last_run("report.json", false);
-  if (!folder) throw Error("--last-failed: no earlier run from this folder is known");
-  std::set<std::string> failed;
-  for (const TestResult& test : Report::load(*folder).tests) {
-    if (test.status != Status::pass && test.status != Status::skipped) failed.insert(test.suite + "/" + test.id);
-  }
-  return failed;
-}
-
 Environment read_environment(const SessionFlags& flags, const Pack& pack) {
   Json given = flags.env.empty() ? Json("boot") : json_or_text(flags.env);
   if (given.is_string() && !flags.env.starts_with('{')) given = {{"kind", given}};
@@ -77,7 +67,10 @@ void PlanFlags::add_to(Flags verb) {
 PlanOptions PlanFlags::resolved() const {
   PlanOptions result = options;
   if (!shard.empty()) result.selection.shard = parse_shard(shard);
-  if (last_failed) result.selection.only = failed_in_last_run();
+  if (last_failed) {
+    const Names failed = modproof::last_failed();
+    result.selection.only.emplace(failed.begin(), failed.end());
+  }
   if (isolation.empty()) return result;
   const Names& names = isolation_names();
   const auto found = std::ranges::find(names, isolation);

@@ -24,7 +24,7 @@ struct Options {
 };
 
 KeptSaves choose_saves(const Options& options) {
-  const std::optional<fs::path> run = options.run.empty() ? last_run("batches", true) : find_run(options.run);
+  const std::optional<fs::path> run = options.run.empty() ? last_run() : find_run(options.run);
   if (!run) throw Error("there is no run to capture from: run a test that saves, or pass --from");
   const std::vector<KeptSaves> all = KeptSaves::list(*run);
   if (all.empty()) throw Error("no test of the run {} changed the saves: add a step that saves", run->string());
@@ -70,6 +70,7 @@ int capture(const Options& options) {
   fs::path program;
   if (options.from.empty()) {
     const KeptSaves kept = choose_saves(options);
+    if (!kept.passed) print_aside(fmt::format("warning: these are the saves of {}, which did not pass", kept.id));
     source = kept.folder;
     program = kept.program;
     fixture.program_version = kept.version;
@@ -77,6 +78,11 @@ int capture(const Options& options) {
     fixture.holds = Json::array({fmt::format("the saves after {}/{} ({})", kept.suite, kept.id, kept.env)});
   } else {
     if (!fs::is_directory(source)) throw Error("--from {}: there is no such folder", options.from);
+    if (const Names damage = fs::exists(source / "fixture.json") ? Fixture::load(source).damage() : Names();
+        !damage.empty()) {
+      throw Error("--from {} is a damaged fixture: {}; to take it as it is, name its save/ folder", options.from,
+                  join(damage, "; "));
+    }
     if (const auto game = game_if_known(options.game)) {
       program = game->program;
       fixture.program_version = game->bindings.version();

@@ -43,6 +43,7 @@ int launch(const LaunchOptions& options) {
   }
   record.tree = game.detach();
   record.save();
+  for (const std::string& trouble : game.troubles()) print_aside("warning: " + trouble);
 
   if (options.json) {
     print_json({{"pid", record.pid},

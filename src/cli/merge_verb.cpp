@@ -1,4 +1,4 @@
-#include <cstdio>
+
 
 #include "cli/terminal.hpp"
 #include "cli/verbs.hpp"
@@ -17,12 +17,8 @@ struct Options {
 int merge(const Options& options) {
   if (options.folders.empty()) throw Error("merge: name the folders of the reports");
   const Report report = merge_reports({options.folders.begin(), options.folders.end()}, options.out);
-  remember_run(options.out);
-  if (options.json) {
-    std::fputs(report.to_json_text().c_str(), stdout);
-  } else {
-    print_report(report, options.out);
-  }
+  remember_run(options.out, &report);
+  print_report(report, options.out, options.json);
   return report.exit_code();
 }
 

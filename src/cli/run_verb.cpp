@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <cstdio>
+#include <span>
 
 #include "cli/common_flags.hpp"
 #include "cli/terminal.hpp"
@@ -20,21 +20,17 @@ struct Options {
   bool realtime = false;
 };
 
-void open_folder(const Options& options, RunOptions& run, Report& report) {
-  run.folder = make_run_folder(options.out);
-  report.run = os::normal_path(run.folder).filename().string();
+// The other shards of a --last-failed run must still find the same list.
+void remember(const Options& options, const fs::path& folder, const Report& report) {
+  remember_run(folder, options.plan.last_failed && report.shards > 1 ? nullptr : &report);
 }
 
 // So that a report of an earlier run, or none, is not what CI finds in --out.
 int refuse(const Options& options, const std::exception& error, Report& report) {
   print_error(error);
   report.errors.emplace_back(error.what());
-  if (!options.out.empty()) {
-    RunOptions run;
-    open_folder(options, run, report);
-    report.write(run.folder);
-  }
-  if (options.plan.json) std::fputs(report.to_json_text().c_str(), stdout);
+  if (!options.out.empty()) write_refusal(report, options.out);
+  if (options.plan.json) print_report(report, options.out, true);
   return exit_error;
 }
 
@@ -80,7 +76,8 @@ int run_tests(const Options& options) {
 
   RunOptions run = options.run;
   run.hang_timeout_ms = options.hang_timeout_s * 1000;
-  open_folder(options, run, report);
+  run.folder = make_run_folder(options.out);
+  report.run = os::normal_path(run.folder).filename().string();
   report.selection = plan.fingerprint;
   report.notes = plan.notes;
   list_tests(plan, run, report);
@@ -90,7 +87,7 @@ int run_tests(const Options& options) {
   report.interrupted = true;
   report.write(run.folder);
   report.interrupted = false;
-  remember_run(run.folder);
+  remember(options, run.folder, report);
 
   try {
     if (!game && plan.game_starts() > 0) game = Installation::require(workspace->pack, options.plan.game.game_dir);
@@ -106,11 +103,9 @@ int run_tests(const Options& options) {
   report.conclude();
   report.ms = os::real_ms() - begun_ms;
   report.write(run.folder);
-  if (options.plan.json) {
-    std::fputs(report.to_json_text().c_str(), stdout);
-  } else {
-    print_report(report, run.folder);
-  }
+  remember(options, run.folder, report);
+  for (const std::string& note : std::span(report.notes).subspan(plan.notes.size())) print_aside("note: " + note);
+  print_report(report, run.folder, options.plan.json);
   return report.exit_code();
 }
 

@@ -99,9 +99,12 @@ int drive(GameProcess& game) {
     const std::string endpoint = game.await_endpoint(deadline_ms);
     print_aside(fmt::format("The game is running in a sandbox.\nendpoint: {}\nlog: {}", endpoint, log));
     Shell shell(endpoint);
-    if (!os::is_terminal(stdin)) return shell.run_script() ? 0 : exit_failed;
-    shell.converse();
-    return 0;
+    const bool is_script = !os::is_terminal(stdin);
+    const bool has_failed = is_script && !shell.run_script();
+    const Names troubles = game.troubles();
+    for (const std::string& trouble : troubles) print_aside("warning: " + trouble);
+    if (!is_script) shell.converse();
+    return has_failed || (is_script && !troubles.empty()) ? exit_failed : 0;
   } catch (const NotReady& error) {
     throw Error("{}; see {}", error.what(), log);
   } catch (const os::Disconnected&) {
@@ -130,7 +133,7 @@ int open_shell(const Options& options) {
                        session.setup.game.bindings.version(),
                        session.spec.addon_versions()};
   kept.write(game.sandbox().saves(), game.sandbox().storage());
-  remember_run(folder);
+  remember_run(folder, nullptr);
   print(
       fmt::format("To keep what was saved as a fixture: modproof fixture capture NAME --run {}", folder.string()));
   return exit_code;

@@ -81,7 +81,11 @@ void print_error(const std::exception& error) {
   }
 }
 
-void print_report(const Report& report, const fs::path& folder) {
+void print_report(const Report& report, const fs::path& folder, bool as_json) {
+  if (as_json) {
+    write(stdout, report.to_json_text());
+    return;
+  }
   const bool names_suites =
       std::ranges::any_of(report.tests, [&](const auto& test) { return test.suite != report.tests[0].suite; });
   const auto title = [&](const TestResult& test) {

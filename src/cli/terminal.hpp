@@ -13,8 +13,8 @@ void print_aside(const std::string& text);  // on standard error
 void print_json(const Json& data);
 void print_error(const std::exception& error);
 
-// Each start's label with its tests, then the errors and the last line.
-void print_report(const Report& report, const fs::path& folder);
+// Each start's label with its tests, then the errors and the last line; or what report.json holds.
+void print_report(const Report& report, const fs::path& folder, bool as_json);
 
 // On a terminal, one line that is rewritten. In a pipe, a line for each start and each test.
 class Progress : public RunObserver {

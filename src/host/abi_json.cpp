@@ -11,8 +11,12 @@ Json convert(const modproof_value& value, std::size_t depth) {
   if (value.kind == MODPROOF_TEXT) return std::string(value.text, value.size);
   if (value.kind != MODPROOF_LIST && value.kind != MODPROOF_OBJECT) return nullptr;
   Json result = value.kind == MODPROOF_LIST ? Json::array() : Json::object();
+  // As a plain vector, an object takes a key without searching for it first.
+  Json::object_t::Container* members = result.get_ptr<Json::object_t*>();
+  if (members != nullptr) members->reserve(value.size);
   for (const modproof_value& item : std::span(value.items, value.size)) {
-    (result.is_array() ? result.emplace_back() : result[item.key]) = convert(item, depth + 1);
+    (members != nullptr ? members->emplace_back(item.key, nullptr).second : result.emplace_back()) =
+        convert(item, depth + 1);
   }
   return result;
 }
@@ -31,7 +35,7 @@ Value to_value(const Json& json) {
     if (json.is_array()) {
       result.push_back(to_value(*item));
     } else {
-      result.set(item.key(), to_value(*item));
+      result.push_back(item.key(), to_value(*item));
     }
   }
   return result;

@@ -36,6 +36,8 @@ struct Host {
   os::Snapshot snapshot;
 
   bool mods_started = false;
+  bool is_running_test = false;
+  bool is_changing_environment = false;
   std::vector<std::function<void()>> after_each_frame;
 
   // Steps renew these before each frame.

@@ -27,7 +27,7 @@ Inbox::Inbox(const std::string& endpoint, Shortcut shortcut)
           [this] { expire(); }) {}
 
 void Inbox::receive(os::LineServer::Line line) {
-  Entry entry{line.client, {}, os::real_nanoseconds()};
+  Entry entry{line.client, {}, line.sent_ns};
   if (line.text.empty()) {
     entry.request.error = fmt::format("the line is longer than the limit of {} MiB", max_request_bytes >> 20);
   } else {

@@ -1,6 +1,7 @@
 #include "host/plugin.hpp"
 
 #include "host/abi_json.hpp"
+#include "host/hooks/threads.hpp"
 #include "host/host.hpp"
 #include "os/fault.hpp"
 #include "os/system.hpp"
@@ -9,7 +10,11 @@ namespace modproof::host {
 
 template <class Body>
 void Plugin::enter(OnFault on_fault, const Body& body) {
-  ++depth_;
+  // Put back, not counted down: a fault may jump past the end of an inner call.
+  const auto leave = [this, outer_depth = depth_++, was_in_mod = hooks::set_in_mod(role_ != Role::adapter)] {
+    depth_ = outer_depth;
+    hooks::set_in_mod(was_in_mod);
+  };
   std::optional<os::Fault> fault;
   try {
     if (on_fault == OnFault::crash) {
@@ -18,15 +23,15 @@ void Plugin::enter(OnFault on_fault, const Body& body) {
       fault = os::guarded(body);
     }
   } catch (const Error&) {
-    --depth_;
+    leave();
     throw;
   } catch (...) {
     fault = {"an exception that left the mod", {}};
   }
-  --depth_;
+  leave();
   if (!fault) return;
   if (on_fault == OnFault::answer_error) throw invalid_request("a bad pointer in the game ({})", fault->signal);
-  stop(fault->signal, std::move(fault->stack));
+  stop(fault->signal, fault->stack);
 }
 
 class Plugin::Exchange {
@@ -156,13 +161,15 @@ void Plugin::unload() {
   if (!loaded_copy_.empty()) fs::remove_all(loaded_copy_, ignored);
 }
 
-void Plugin::stop(const std::string& problem, Names stack) {
+void Plugin::stop(const std::string& problem, const Names& stack) {
   if (state_ == State::faulted) return;
   state_ = State::faulted;
   problem_ = problem;
-  fault_stack_ = std::move(stack);
-  host_.timeline.write("modproof", fmt::format("the mod {} faulted: {}", name_, problem_));
-  for (const std::string& frame : fault_stack_) host_.timeline.write("modproof", "  at " + frame);
+
+  const std::string message = fmt::format("the mod {} faulted: {}", name_, problem_);
+  if (!host_.test.fault) host_.test.fault = {message, stack};
+  host_.timeline.write("modproof", message);
+  for (const std::string& frame : stack) host_.timeline.write("modproof", "  at " + frame);
 }
 
 void Plugin::throw_if_stopped() const {

@@ -45,7 +45,7 @@ class Plugin : public std::enable_shared_from_this<Plugin> {
   State state() const { return state_; }
   const std::string& name() const { return name_; }
   const std::string& problem() const { return problem_; }
-  const Names& fault_stack() const { return fault_stack_; }
+
   const fs::path& file() const { return file_; }
   const internal::AddonConfig& addon() const { return addon_; }
   bool is_on_stack() const { return depth_ > 0; }
@@ -69,7 +69,7 @@ class Plugin : public std::enable_shared_from_this<Plugin> {
   template <class Body>
   void enter(OnFault on_fault, const Body& body);
   void open();
-  void stop(const std::string& problem, Names stack = {});
+  void stop(const std::string& problem, const Names& stack = {});
   void throw_if_stopped() const;
 
   Host& host_;
@@ -80,7 +80,6 @@ class Plugin : public std::enable_shared_from_this<Plugin> {
   std::string version_;
   State state_ = State::running;
   std::string problem_;
-  Names fault_stack_;
 
   Table table_;
   fs::path loaded_copy_;

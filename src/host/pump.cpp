@@ -161,7 +161,7 @@ void Pump::accept(Inbox::Entry entry) {
   }
 }
 
-// True once the job is over, and answered.
+// True once the job is over: answered, or given up because its client is gone.
 bool Pump::advance(Job& job) {
   const bool is_done = job.task.poll();
   if (!job.asked_by) return is_done;
@@ -170,8 +170,9 @@ bool Pump::advance(Job& job) {
     inbox_->reply(*job.asked_by, reply_line(request, [&] { return job.task.take(); }));
     return true;
   }
-  if (is_internal(request) ||
-      static_cast<double>(os::real_nanoseconds() - job.asked_by->received_ns) < request.timeout_s * 1e9) {
+  if (is_internal(request)) return false;
+  if (!inbox_->server().is_connected(job.asked_by->client)) return true;
+  if (static_cast<double>(os::real_nanoseconds() - job.asked_by->received_ns) < request.timeout_s * 1e9) {
     return false;
   }
   const std::string reason =
@@ -181,6 +182,10 @@ bool Pump::advance(Job& job) {
 }
 
 void Pump::fork_copy(const Inbox::Entry& entry) {
+  if (!host_.snapshot.has_its_files()) {
+    inbox_->reply(entry, success_line(entry.request.id, nullptr));
+    return;
+  }
   int copy = -1;
   const std::string line = reply_line(entry.request, [&] {
     hooks::ParkedWorkers workers(host_.pack.snapshot_threads);

@@ -1,5 +1,7 @@
 #include "host/steps.hpp"
 
+#include <algorithm>
+
 namespace modproof::host {
 namespace {
 
@@ -44,7 +46,13 @@ Task<Json> perform(Host& host, const SampleStep& step, Progress& progress) {
 
 Task<Json> perform(Host& host, const AssertStep& step, Progress& /*progress*/) {
   LiveEvidence evidence(host);
-  const Judgement judgement = judge(step.checks, evidence);
+  Judgement judgement = judge(step.checks, evidence);
+  const auto is_no_crash = [](const Check& check) { return std::holds_alternative<NoCrashCheck>(check); };
+  if (const Plugin* faulted = host.mods.first_faulted();
+      faulted != nullptr && std::ranges::any_of(step.checks, is_no_crash)) {
+    judgement.mismatches.push_back(
+        {"no_crash", "every mod to run", fmt::format("{} faulted: {}", faulted->name(), faulted->problem())});
+  }
   if (judgement.holds()) return ready(true);
   throw CommandError(judgement.errors.empty() ? Cause::failed : Cause::invalid, judgement.describe());
 }

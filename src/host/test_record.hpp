@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <set>
 #include <vector>
 
@@ -27,6 +28,13 @@ struct TestRecord {
   Gathered unreported;
   std::vector<Mismatch> failed_expectations;
 
+  // The first fault of a mod. A reload does not undo that it happened.
+  struct Fault {
+    std::string message;
+    Names stack;
+  };
+  std::optional<Fault> fault;
+
   bool measures_frames = false;
   std::vector<double> frame_costs_ms;
 
@@ -36,8 +44,11 @@ struct TestRecord {
 
   template <class Map, class Value>
   void store(Map Gathered::* kind, const std::string& name, const Value& value) {
-    (gathered.*kind)[name] = value;
-    (unreported.*kind)[name] = value;
+    for (Gathered* record : {&gathered, &unreported}) {
+      Gathered newer;
+      (newer.*kind)[name] = value;
+      record->take_from(std::move(newer));
+    }
   }
 };
 

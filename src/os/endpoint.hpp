@@ -45,8 +45,9 @@ class LineServer {
 
   struct Line {
     ClientId client;
-    std::string text;  // empty if it was over the limit
-    bool has_earlier;  // this client is still owed an answer to an earlier line
+    std::string text;      // empty if it was over the limit
+    std::int64_t sent_ns;  // the earliest that it may have come, in real time
+    bool has_earlier;      // this client is still owed an answer to an earlier line
   };
 
   // Both functions run on the server's thread; `tick` at least every 50 ms. Blank lines are dropped.
@@ -56,6 +57,9 @@ class LineServer {
 
   // From any thread, and never blocks. A client that leaves its answers unread is dropped.
   void send(ClientId client, std::string line);
+
+  // False once the client has hung up, or was dropped.
+  bool is_connected(ClientId client);
 
   // Keeps the server's thread out of its data, for the length of a fork.
   std::unique_lock<std::mutex> freeze();

@@ -42,7 +42,8 @@ std::vector<fs::path> list_folder(const fs::path& folder) {
 
 std::vector<fs::path> list_files(const fs::path& folder) {
   std::vector<fs::path> files;
-  if (!fs::is_directory(folder)) return files;
+  std::error_code unreadable;
+  if (!fs::is_directory(folder, unreadable)) return files;
   for (const auto& entry : fs::recursive_directory_iterator(folder)) {
     if (entry.is_symlink() || !entry.is_directory()) files.push_back(entry.path().lexically_relative(folder));
   }

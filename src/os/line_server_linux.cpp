@@ -11,6 +11,7 @@
 
 #include "os/endpoint.hpp"
 #include "os/socket_address_linux.hpp"
+#include "os/system.hpp"
 
 namespace modproof::os {
 namespace {
@@ -19,6 +20,7 @@ constexpr std::size_t max_unanswered = 256;
 constexpr std::size_t max_unread_bytes = std::size_t{8} << 20;
 constexpr std::size_t max_clients = 256;  // leaves the game its share of descriptors
 constexpr int tick_ms = 50;
+constexpr std::int64_t standstill_ns = 400'000'000;
 
 struct Client {
   Descriptor socket;
@@ -56,6 +58,7 @@ struct LineServer::State {
   std::mutex mutex;
   std::map<ClientId, Client> clients;
   ClientId last_id = 0;
+  std::int64_t arrival_ns = 0;
   std::array<char, 65536> buffer{};
   std::atomic<bool> stopping = false;
   std::thread thread;
@@ -67,9 +70,21 @@ struct LineServer::State {
     pthread_sigmask(SIG_BLOCK, &all, nullptr);
     std::vector<pollfd> watched;
     std::vector<Line> lines;
+    std::int64_t last_turn_ns = real_nanoseconds();
+    int turns_of_backlog = 0;
     while (!stopping) {
       list_watched(watched);
-      poll(watched.data(), watched.size(), tick_ms);
+      const int ready = poll(watched.data(), watched.size(), turns_of_backlog > 0 ? 0 : tick_ms);
+      // If the whole process stood still, as under a debugger, what is waiting may be as old as the standstill.
+      const std::int64_t now_ns = real_nanoseconds();
+      if (now_ns - last_turn_ns > standstill_ns) {
+        arrival_ns = last_turn_ns;
+        turns_of_backlog = 2 * max_clients;
+      } else if (turns_of_backlog == 0 || ready == 0 || --turns_of_backlog == 0) {
+        arrival_ns = now_ns;
+        turns_of_backlog = 0;
+      }
+      last_turn_ns = now_ns;
       transfer(watched, lines);
       for (Line& line : lines) receive(std::move(line));
       lines.clear();
@@ -125,7 +140,7 @@ struct LineServer::State {
       } else if (text.find_first_not_of(" \t\r") == std::string::npos) {
         continue;
       }
-      lines.push_back({id, std::move(text), client.unanswered++ > 0});
+      lines.push_back({id, std::move(text), arrival_ns, client.unanswered++ > 0});
     }
   }
 };
@@ -171,6 +186,12 @@ void LineServer::send(ClientId client, std::string line) {
     to.unsent += line;
   }
   if (!was_reading || !to.unsent.empty()) eventfd_write(state_->wake.get(), 1);
+}
+
+bool LineServer::is_connected(ClientId client) {
+  const std::lock_guard lock(state_->mutex);
+  const auto found = state_->clients.find(client);
+  return found != state_->clients.end() && !found->second.dropped;
 }
 
 std::unique_lock<std::mutex> LineServer::freeze() { return std::unique_lock(state_->mutex); }

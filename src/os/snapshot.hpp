@@ -20,6 +20,12 @@ constexpr bool has_snapshots = true;
 // The process must stay parked from the first copy on, and run one copy at a time.
 class Snapshot {
  public:
+  // Notes the open files. False if one is written to but has no name, so that nobody could put it back.
+  bool note_open_files();
+
+  // False once a copy has renamed or removed a file that is open here: its name then leads to another file.
+  bool has_its_files() const;
+
   // Returns twice: 0 in the copy, after it has run `prepare`, and then the copy's id in the original.
   int fork_copy(const std::function<void()>& prepare);
 
@@ -27,9 +33,12 @@ class Snapshot {
   std::optional<Exit> end_copy(int copy, int grace_ms);
 
  private:
-  void rewind_files();
+  struct OpenFile {
+    fs::path path;
+    std::int64_t position;
+  };
 
-  std::optional<std::map<int, std::int64_t>> file_positions_;
+  std::map<int, OpenFile> files_;
   std::set<int> running_;
   std::set<int> dying_;
 };

@@ -1,8 +1,10 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstdio>
@@ -14,22 +16,35 @@
 
 namespace modproof::os {
 
-// A copy shares each open file's position with the original, and moves it.
-void Snapshot::rewind_files() {
-  if (file_positions_) {
-    for (const auto& [file, position] : *file_positions_) lseek(file, position, SEEK_SET);
-    return;
-  }
-  file_positions_.emplace();
+namespace {
+
+// The kernel follows a rename, and adds " (deleted)" once the name is gone.
+fs::path name_of(int file) {
+  std::error_code closed;
+  return fs::read_symlink(fmt::format("/proc/self/fd/{}", file), closed);
+}
+
+}  // namespace
+
+bool Snapshot::note_open_files() {
   for (const fs::path& entry : list_folder("/proc/self/fd")) {
     const int file = std::stoi(entry.filename());
-    if (const off_t position = lseek(file, 0, SEEK_CUR); position >= 0) (*file_positions_)[file] = position;
+    struct stat status{};
+    if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode)) continue;
+    files_[file] = {name_of(file), lseek(file, 0, SEEK_CUR)};
+    if (status.st_nlink == 0 && (fcntl(file, F_GETFL) & O_ACCMODE) != O_RDONLY) return false;
   }
+  return true;
+}
+
+bool Snapshot::has_its_files() const {
+  return std::ranges::all_of(files_, [](const auto& entry) { return name_of(entry.first) == entry.second.path; });
 }
 
 int Snapshot::fork_copy(const std::function<void()>& prepare) {
   std::fflush(nullptr);
-  rewind_files();
+  // A copy shares each open file's position with the original, and moves it.
+  for (const auto& [number, file] : files_) lseek(number, file.position, SEEK_SET);
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw system_error("cannot copy the game");
   const Descriptor prepared(ends[0]);

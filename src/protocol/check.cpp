@@ -69,7 +69,9 @@ Mismatches judge_one(const SeriesCheck& check, Evidence& evidence) {
   if (found == evidence.gathered().series.end() || found->second.empty()) {
     Names sampled;
     for (const auto& entry : evidence.gathered().series) sampled.push_back(entry.first);
-    return {{label, "samples", "no samples: " + unknown_name("series", check.name, sampled)}};
+    const std::string unknown = unknown_name("series", check.name, sampled);
+    if (near_miss(check.name, sampled)) throw CommandError(Cause::invalid, unknown);
+    return {{label, "samples", "no samples: " + unknown}};
   }
   const Series& series = found->second;
   const auto at = [](const auto& sample) {
@@ -195,6 +197,8 @@ void Gathered::take_from(Gathered&& newer) {
   const auto take = [](auto& mine, auto& theirs) {
     for (auto& [name, value] : theirs) mine[name] = std::move(value);
   };
+  for (const auto& entry : newer.series) values.erase(entry.first);
+  for (const auto& entry : newer.values) series.erase(entry.first);
   take(values, newer.values);
   take(series, newer.series);
   take(frames, newer.frames);

@@ -20,6 +20,7 @@ struct Gathered {
   std::map<std::string, Series> series;
   std::map<std::string, std::string> frames;  // the files of captures
 
+  // A name stands for the last value or series that was stored under it.
   void take_from(Gathered&& newer);
 };
 

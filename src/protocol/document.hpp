@@ -104,6 +104,7 @@ class Fields {
 
   // Whether some key has not been asked for yet. The report of it then explains what else seems missing.
   bool has_unknown() const;
+  void forgive_missing() { missing_.clear(); }
   void ignore_unknown() { ignore_unknown_ = true; }
 
  private:

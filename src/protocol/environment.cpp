@@ -4,10 +4,9 @@
 
 namespace modproof {
 
-std::optional<Environment> Environment::read(const Node& node, const Pack& pack,
-                                             const std::vector<std::pair<std::string, Node>>& overrides) {
-  Fields fields(node);
-  for (const auto& [key, value] : overrides) fields.replace(key, value);
+namespace {
+
+std::optional<Environment> read_fields(Fields& fields, const Pack& pack) {
   const auto named = fields.require("kind");
   const EnvironmentKind* written =
       named ? find_named(pack.environments, named->one_of(names_of(pack.environments))) : nullptr;
@@ -24,6 +23,21 @@ std::optional<Environment> Environment::read(const Node& node, const Pack& pack,
     if (given.contains(key.name)) environment.settings[key.name] = given[key.name];
   }
   return environment;
+}
+
+}  // namespace
+
+std::optional<Environment> Environment::read(const Node& node, const Pack& pack,
+                                             const std::vector<std::pair<std::string, Node>>& overrides) {
+  Fields fields(node);
+  for (const auto& [key, value] : overrides) fields.replace(key, value);
+  return read_fields(fields, pack);
+}
+
+void Environment::check_partial(const Node& node, const Pack& pack) {
+  Fields fields(node);
+  read_fields(fields, pack);
+  fields.forgive_missing();
 }
 
 std::string Environment::label() const {

@@ -16,6 +16,9 @@ struct Environment {
   static std::optional<Environment> read(const Node& node, const Pack& pack,
                                          const std::vector<std::pair<std::string, Node>>& overrides = {});
 
+  // Checks the keys of one that tests may still add to.
+  static void check_partial(const Node& node, const Pack& pack);
+
   std::string label() const;
 
   // The name of the fixture that it starts from; empty for none.

@@ -34,8 +34,10 @@ constexpr const char* function = "modproof.function";  // [name, limit in ms, th
 constexpr const char* ask = "modproof.ask";            // [command, args...] -> Outcome
 constexpr const char* costs = "modproof.costs";        // the cost of each frame of this test
 constexpr const char* end = "modproof.end";            // -> Outcome: lets go of input
-constexpr const char* fork = "modproof.fork";          // -> the copy's process id
-constexpr const char* reap = "modproof.reap";          // [process id, grace in ms] -> {code, signal} or null
+constexpr const char* prepare_copies = "modproof.prepare";  // -> why copies would not be true ones, or null
+constexpr const char* fork =
+    "modproof.fork";  // -> the copy's process id, or null if an earlier copy spoilt the original
+constexpr const char* reap = "modproof.reap";  // [process id, grace in ms] -> {code, signal} or null
 
 struct AddonConfig {
   std::string id;

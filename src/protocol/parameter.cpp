@@ -21,6 +21,7 @@ Parameter Parameter::declare(const Node& declaration) {
   parameter.refused = fields.text("refused");
   parameter.label = fields.text("label");
   parameter.needs = fields.texts("needs");
+  parameter.holds = fields.texts("holds");
   if (const auto fallback = fields.find("default")) parameter.fallback = parameter.read(*fallback);
   return parameter;
 }

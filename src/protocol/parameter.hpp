@@ -20,6 +20,7 @@ struct Parameter {
   std::string refused;  // why the game has no meaning for it
   std::string label;    // how a start's label shows it: "{} rounds"
   Names needs;          // rows; in a name, {} stands for the value
+  Names holds;          // for a fixture: the files that its save must have
   std::vector<Parameter> keys;
 
   static Parameter declare(const Node& declaration);

@@ -98,12 +98,19 @@ class User:
         for folder in (self.home, self.temp, self.work):
             folder.mkdir()
         self.program = [str(PROGRAM)]
-        self.environ = {"PATH": os.environ["PATH"], "HOME": str(self.home), "TMPDIR": str(self.temp), "LANG": "C.UTF-8"}
+        self.environ = {
+            "PATH": os.environ["PATH"],
+            "HOME": str(self.home),
+            "TMPDIR": str(self.temp),
+            "LANG": "C.UTF-8",
+        }
         self.runs = 0
 
     def start(self, *words: object, **options: Any) -> subprocess.Popen[str]:
         options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
-        return subprocess.Popen([*self.program, *map(str, words)], cwd=self.work, env=self.environ, text=True, **options)
+        return subprocess.Popen(
+            [*self.program, *map(str, words)], cwd=self.work, env=self.environ, text=True, **options
+        )
 
     def call(self, *words: object, stdin: str = "") -> Result:
         with self.start(*words) as process:
@@ -130,12 +137,14 @@ class User:
         (folder / "modproof.json").write_text(json.dumps({"id": name, "game": "supertuxkart", **(manifest or {})}))
         if tests:
             (folder / "tests" / "a.test.json").write_text(
-                json.dumps({"schema": 1, "suite": name, **suite, "tests": tests}, indent=1))
+                json.dumps({"schema": 1, "suite": name, **suite, "tests": tests}, indent=1)
+            )
         return folder
 
     def probe(self, *tests: Json, **suite: Json) -> Path:
         """An addon with the mod that misbehaves on demand, and its test library."""
         options = [{"id": "greeting", "default": "hello"}, {"id": "fail_to_load", "default": False}]
+        options.append({"id": "worker", "default": False})
         folder = self.addon(*tests, name="probe", manifest={"version": "2.1", "options": options}, **suite)
         install_mod("probe", folder / "native")
         install_mod("probe_tests", folder / "tests" / "native")
@@ -144,7 +153,10 @@ class User:
     def pack(self, change_game: Callable[[Json], Any] | None = None, rows: Json = None) -> Path:
         """A copy of the shipped pack, with changes."""
         folder = Path(shutil.copytree(ROOT / "games" / "supertuxkart", self.work / "pack"))
-        for name, change in (("game.json", change_game), ("rows.json", lambda file: file["rows"].update(rows or {}))):
+        for name, change in (
+            ("game.json", change_game),
+            ("rows.json", lambda file: file["rows"].update(rows or {})),
+        ):
             lines = (folder / name).read_text().splitlines()
             data = json.loads("".join(line for line in lines if not line.lstrip().startswith("//")))
             if change:

@@ -9,7 +9,6 @@ import socket
 import stat
 import subprocess
 import sys
-import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -42,7 +41,9 @@ class Wire:
         self.lines = self.socket.makefile("rb")
 
     def send(self, *requests: Json) -> None:
-        self.socket.sendall(b"".join((r if isinstance(r, bytes) else json.dumps(r).encode()) + b"\n" for r in requests))
+        self.socket.sendall(
+            b"".join((r if isinstance(r, bytes) else json.dumps(r).encode()) + b"\n" for r in requests)
+        )
 
     def receive(self) -> Json:
         return json.loads(self.lines.readline())
@@ -70,7 +71,9 @@ def test_the_built_in_commands(game: Launched) -> None:
     status = send("status")
     assert (status["game"], status["modsStarted"]) == ("supertuxkart", True)
     assert [(mod["name"], mod["state"], mod["fault"]) for mod in send("mods")] == [
-        ("edition", "running", None), ("probe", "running", None)]
+        ("edition", "running", None),
+        ("probe", "running", None),
+    ]
     assert "made for another-game" in status["notLoaded"][0]["fault"]
     assert send("wait-frames", 5) >= status["frame"] + 5
     send("probe.print", "the last line")
@@ -82,7 +85,10 @@ def test_the_built_in_commands(game: Launched) -> None:
     assert send("call", "kart.set_nitro", 4, as_=kart) is None and send("read", "car[1].nitro") == 4
     send("call", "kart.set_nitro", 6, as_="current")
     assert send("read", "car[player].nitro") == 6 and send("set", "car[0].nitro", 1) == 1
-    assert send("builtin", "to_upper_case", "abc") == "ABC" and send("builtin", "time_to_string", 61.5, 1, True, False) == "01:01.5"
+    assert (
+        send("builtin", "to_upper_case", "abc") == "ABC"
+        and send("builtin", "time_to_string", 61.5, 1, True, False) == "01:01.5"
+    )
     assert send("global-set", "race.difficulty", 1) == send("global-get", "race.difficulty") == 1
     assert "speed" in [variable["name"] for variable in send("vars", "kart")]
     assert {"kind": "event", "name": "probe.ping", "help": "asked for"} in send("find", "PING")
@@ -92,12 +98,16 @@ def test_the_built_in_commands(game: Launched) -> None:
     assert send("assert", "value", "car[0].speed", "greater_than=1") is True
     assert "expected less than 1" in game.error("assert", "value", "car[0].speed", "less_than=1")
     send("session", "time_trial", "abyss")
-    assert "stale" in game.error("instance-get", kart, "speed") and "stale" in game.error("call", "kart.get_speed", as_=kart)
+    assert "stale" in game.error("instance-get", kart, "speed") and "stale" in game.error(
+        "call", "kart.get_speed", as_=kart
+    )
 
 
 def test_the_docs_name_every_command(game: Launched) -> None:
     docs = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
-    commands = [entry for entry in game.client.send("list-commands") if entry["owner"] in ("modproof", "supertuxkart")]
+    commands = [
+        entry for entry in game.client.send("list-commands") if entry["owner"] in ("modproof", "supertuxkart")
+    ]
     assert len(commands) > 30
     assert [entry["name"] for entry in commands if not re.search(f"`{entry['name']}[ `]", docs)] == []
 
@@ -138,27 +148,42 @@ def test_an_expired_request_never_runs(user: User, game: Launched) -> None:
     assert game.error("wait-frames", 10**6, timeout=1).startswith("timed out:")
 
     os.kill(game.pid, signal.SIGSTOP)
-    assert user.call("send", "--timeout", 1, "ping").code == 3
+    assert user.call("send", "--timeout", 1, "probe.add").code == 3
     os.kill(game.pid, signal.SIGCONT)
+    game.client.send("wait-frames", 10)
+    assert game.client.send("read", "probe.count") == 0
 
 
 def test_bad_requests_get_errors_and_the_game_plays_on(game: Launched) -> None:
     wire = Wire(game.endpoint)
-    for line, message in ((b"{nonsense", "bad JSON"), (b"x" * (2 << 20), "1 MiB"), (b"[" * 100000, "limit of 64"),
-                          (b"[1]", "an object"), (b'{"cmd":7}', "must name a command"), (b'"\xff"', "UTF-8"),
-                          (b'{"cmd":"ping","args":3}', "must be a list")):
+    for line, message in (
+        (b"{nonsense", "bad JSON"),
+        (b"x" * (2 << 20), "1 MiB"),
+        (b"[" * 100000, "limit of 64"),
+        (b"[1]", "an object"),
+        (b'{"cmd":7}', "must name a command"),
+        (b'"\xff"', "UTF-8"),
+        (b'{"cmd":"ping","args":3}', "must be a list"),
+    ):
         wire.send(b"", b" \r", line)
         reply = wire.receive()
         assert (reply["id"], reply["ok"]) == (None, False) and message in reply["error"]
     wire.send({"id": {"any": ["value"]}, "cmd": "ping"})
     assert wire.receive() == {"id": {"any": ["value"]}, "ok": True, "result": "pong"}
 
-    for request, message in ((["pnig"], 'did you mean "ping"?'), (["log", "many"], "usage: log [n]"),
-                             (["instance-get", "kart"], "too few"), (["instance-get", "kart", 9, "speed"], "there are 4"),
-                             (["call", "kart.set_nitro"], "takes 1 argument"), (["call", "kart.set_nitro", "x"], "a number"),
-                             (["global-set", "race.difficulty", 9], "from 0 to 3"), (["pad", "a"], "needs graphics"),
-                             (["probe.now", "throw"], "thrown on purpose"), (["probe.now", 1], "expected text"),
-                             (["probe.claim", "ping"], "reserved")):
+    for request, message in (
+        (["pnig"], 'did you mean "ping"?'),
+        (["log", "many"], "usage: log [n]"),
+        (["instance-get", "kart"], "too few"),
+        (["instance-get", "kart", 9, "speed"], "there are 4"),
+        (["call", "kart.set_nitro"], "takes 1 argument"),
+        (["call", "kart.set_nitro", "x"], "a number"),
+        (["global-set", "race.difficulty", 9], "from 0 to 3"),
+        (["pad", "a"], "needs graphics"),
+        (["probe.now", "throw"], "thrown on purpose"),
+        (["probe.now", 1], "expected text"),
+        (["probe.claim", "ping"], "reserved"),
+    ):
         assert message in game.error(*request)
     assert "<cut: deeper than 8>" in str(game.client.send("probe.nested", 20))
     assert game.client.send("probe.list", 10005)[10000:] == ["<cut: 5 more items>"]
@@ -177,10 +202,14 @@ def test_bad_requests_get_errors_and_the_game_plays_on(game: Launched) -> None:
 @pytest.mark.parametrize("how, fault", [("fault", "SIGSEGV"), ("abort", "SIGABRT")])
 def test_a_mod_faults_alone_until_it_is_reloaded(game: Launched, how: str, fault: str) -> None:
     assert fault in game.error("probe.now", how) and fault in game.error("probe.add")
-    assert {mod["name"]: mod["state"] for mod in game.client.send("mods")} == {"edition": "running", "probe": "faulted"}
+    assert {mod["name"]: mod["state"] for mod in game.client.send("mods")} == {
+        "edition": "running",
+        "probe": "faulted",
+    }
     assert game.client.send("edition.number") == 1001 and game.client.send("wait", "frames", 5)
     assert game.client.send("reload", "probe") == {"name": "probe", "state": "running", "fault": None}
     assert game.client.send("probe.add") == 1
+    assert "SIGSEGV" in game.error("probe.recurse") and game.client.send("reload", "probe")["state"] == "running"
 
 
 def test_a_hundred_reloads_leave_one_copy_with_the_new_code(game: Launched) -> None:
@@ -189,7 +218,9 @@ def test_a_hundred_reloads_leave_one_copy_with_the_new_code(game: Launched) -> N
         install_mod(f"edition_{edition}", game.addon / "native", "edition")
         assert game.client.send("reload", "edition")["state"] == "running"
         assert game.client.send("edition.number") == edition * 1000 + 1
-    assert [entry["name"] for entry in game.client.send("list-commands") if entry["owner"] == "edition"] == ["edition.number"]
+    assert [entry["name"] for entry in game.client.send("list-commands") if entry["owner"] == "edition"] == [
+        "edition.number"
+    ]
     assert len(set(re.findall(r"/.*/edition\.so", Path(f"/proc/{game.pid}/maps").read_text()))) == 1
 
 
@@ -201,9 +232,13 @@ def test_the_endpoint_is_closed_to_other_users(user: User, game: Launched) -> No
     # With the files' modes out of the way, the host's own check of the peer remains.
     for path in (endpoint, *endpoint.parents[:4]):
         path.chmod(0o777)
-    script = ("import socket, sys; s = socket.socket(socket.AF_UNIX); s.connect(sys.argv[1]); s.settimeout(30); "
-              "print(s.recv(99))")
-    stranger = subprocess.run([*NOBODY, sys.executable, "-c", script, endpoint], capture_output=True, text=True, cwd="/")
+    script = (
+        "import socket, sys; s = socket.socket(socket.AF_UNIX); s.connect(sys.argv[1]); s.settimeout(30); "
+        "print(s.recv(99))"
+    )
+    stranger = subprocess.run(
+        [*NOBODY, sys.executable, "-c", script, endpoint], capture_output=True, text=True, cwd="/"
+    )
     assert stranger.stdout == "b''\n", stranger.stderr
 
 
@@ -224,7 +259,9 @@ def test_commands_that_touch_the_game_wait_for_it_to_load(user: User) -> None:
 
 
 def test_with_the_switch_off_mods_load_and_there_is_no_endpoint(user: User) -> None:
-    launch = user.json("launch", "--addon", user.probe(), "--headless", "--env", json.dumps(RACE), "--wait-for", "cars: 4")
+    launch = user.json(
+        "launch", "--addon", user.probe(), "--headless", "--env", json.dumps(RACE), "--wait-for", "cars: 4"
+    )
     log = Path(launch["log"]).read_text()
     assert "test host off" in log and "[probe] loaded without the test host" in log
     assert launch["endpoint"] is None and not list(user.temp.rglob(f"modproof-{launch['pid']}"))
@@ -240,9 +277,13 @@ def test_the_marker_switches_on_a_game_that_modproof_did_not_start(user: User) -
     shutil.copytree(ROOT / "games/supertuxkart/profile", user.home / ".config/supertuxkart/config-0.10")
     pipe = user.home / ".local/share/modproof/play/supertuxkart/testhost.pipe"
     environ = {**user.environ, "LD_LIBRARY_PATH": str(BUILD / "lib/modproof"), "LD_PRELOAD": "libmodproof-host.so"}
-    offline = ["unshare", "--net"] if os.geteuid() == 0 else []
-    with subprocess.Popen([*offline, folder / "supertuxkart", "--no-graphics", "--no-sound"], env=environ, cwd=user.home,
-                          stdout=subprocess.DEVNULL) as process:
+    offline = ["unshare", "--net"] if os.geteuid() == 0 else ["unshare", "--map-current-user", "--net"]
+    with subprocess.Popen(
+        [*offline, folder / "supertuxkart", "--no-graphics", "--no-sound"],
+        env=environ,
+        cwd=user.home,
+        stdout=subprocess.DEVNULL,
+    ) as process:
         try:
             eventually(pipe.exists)
             with Client(pipe.read_text()) as client:
@@ -254,11 +295,11 @@ def test_the_marker_switches_on_a_game_that_modproof_did_not_start(user: User) -
 
 
 def test_the_python_client_finds_the_launch_and_reports_trouble(
-        user: User, game: Launched, monkeypatch: pytest.MonkeyPatch) -> None:
+    user: User, game: Launched, monkeypatch: pytest.MonkeyPatch
+) -> None:
     monkeypatch.setenv("MODPROOF_DATA_DIR", str(user.home / ".local/share/modproof"))
     with Client() as client:
-        began = time.monotonic()
-        assert client.wait_for(lambda: client.send("probe.add") >= 3) and time.monotonic() > began
+        assert client.wait_for(lambda: client.send("probe.add") >= 3) and client.send("read", "probe.count") == 3
         with pytest.raises(TimeoutError, match="unknown value path"):
             client.wait_for(lambda: client.send("read", "nothing"), timeout=0.1)
         user.call("stop").passed()

@@ -14,12 +14,19 @@ from support import BUILD, EXAMPLES, NOBODY, RACE, User, case, command, contents
 
 @pytest.mark.parametrize("isolation, starts", [("snapshot", 1), ("shared", 6)])
 def test_a_lost_game_fails_one_test_only(user: User, isolation: str, starts: int) -> None:
-    causes = {"crash": "crashed (SIGSEGV)", "hang": "hung: no frame for 3 s", "quit": "quit with code 0",
-              "fault": "the mod probe faulted: SIGSEGV", "throw": "the mod probe faulted: thrown on purpose"}
+    causes = {
+        "crash": "crashed (SIGSEGV)",
+        "hang": "hung: no frame for 3 s",
+        "quit": "quit with code 0",
+        "fault": "the mod probe faulted: SIGSEGV",
+        "throw": "the mod probe faulted: thrown on purpose",
+    }
     tests = []
     for how in causes:
-        tests += [case(how, command("probe.soon", how), wait_ms(1000), env=RACE, checks=[]),
-                  case(f"after_{how}", wait_ms(1000), env=RACE)]
+        tests += [
+            case(how, command("probe.soon", how), wait_ms(1000), env=RACE, checks=[]),
+            case(f"after_{how}", wait_ms(1000), env=RACE),
+        ]
     result = user.run(user.probe(*tests), "--isolation", isolation, "--hang-timeout", "3s")
     assert (result.code, result.report["game_starts"]) == (1, starts)
     for how, cause in causes.items():
@@ -38,7 +45,9 @@ def test_a_flood_of_log_fails_its_test(user: User) -> None:
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_an_ended_runner_leaves_no_process_and_no_pass(user: User, how: signal.Signals) -> None:
-    addon = user.probe(case("first"), case("stuck", command("probe.print", "stuck now"), command("probe.now", "hang")))
+    addon = user.probe(
+        case("first"), case("stuck", command("probe.print", "stuck now"), command("probe.now", "hang"))
+    )
     log = user.work / "out" / "batches" / "1" / "loader.log"
     with user.start("run", addon, "--out", "out") as runner:
         eventually(lambda: log.exists() and "stuck now" in log.read_text())
@@ -47,20 +56,33 @@ def test_an_ended_runner_leaves_no_process_and_no_pass(user: User, how: signal.S
     eventually(lambda: not user.processes(), 10)
     report = json.loads((user.work / "out" / "report.json").read_text())
     assert report["exit_code"] == 130
-    assert [test["status"] for test in report["tests"]] == ["pass" if how == signal.SIGINT else "not_run", "not_run"]
+    assert [test["status"] for test in report["tests"]] == [
+        "pass" if how == signal.SIGINT else "not_run",
+        "not_run",
+    ]
 
 
 def test_the_game_reaches_neither_the_players_files_nor_a_server(user: User) -> None:
     save = user.home / "players.xml"
     save.write_text("mine")
     with socket.create_server(("127.0.0.1", 0)) as server:
-        result = user.run(user.probe(case(
-            "probe", command("probe.write", str(save), to="outside"), command("probe.write", "note", to="inside"),
-            command("probe.connect", server.getsockname()[1], to="connected")))).passed()
+        result = user.run(
+            user.probe(
+                case(
+                    "probe",
+                    command("probe.write", str(save), to="outside"),
+                    command("probe.write", "note", to="inside"),
+                    command("probe.connect", server.getsockname()[1], to="connected"),
+                )
+            )
+        ).passed()
     # On a kernel without these guards, the report must say so.
     held = result.report["batches"][0]["sandbox"]
     assert result.tests["probe"]["values"] == {
-        "inside": True, "outside": held["fence"] == "none", "connected": held["network"] == "open"}
+        "inside": True,
+        "outside": held["fence"] == "none",
+        "connected": held["network"] == "open",
+    }
     assert (save.read_text() == "mine") == (held["fence"] != "none")
 
 
@@ -90,5 +112,7 @@ def test_out_overwrites_only_an_earlier_report(user: User) -> None:
     precious = user.work / "batches" / "precious"
     precious.parent.mkdir()
     precious.write_text("")
+    assert user.call("run", addon, "--out", ".").code == 2 and precious.exists()
+    (user.work / "report.json").write_text("{}")
     assert user.call("run", addon, "--out", ".").code == 2 and precious.exists()
     assert [user.call("run", addon, "--out", "again").code for _ in range(2)] == [0, 0]

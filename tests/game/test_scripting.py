@@ -20,7 +20,8 @@ def test_launch_send_smoke_and_stop(user: User) -> None:
     assert not Path(f"/proc/{first['pid']}").exists()
 
     assert user.call("send", "probe.echo", -1, "true", '"2"', "two words", "[1,2]", "--x").out == (
-        '[-1,true,"2","two words",[1,2],"--x"]\n')
+        '[-1,true,"2","two words",[1,2],"--x"]\n'
+    )
     assert user.call("send", "--endpoint", f"modproof-{second['pid']}", "ping").out == '"pong"\n'
     assert user.call("send", "--until", ">=3", "probe.add").out == "3\n"
     assert user.call("send", "--as", "current", "call", "kart.count_powerups").out == "0\n"
@@ -73,6 +74,14 @@ def test_a_shell_script_ends_in_a_fixture(user: User) -> None:
     assert failing.code == 1 and "line 1: error: unknown value path" in failing.err and '"pong"' in failing.out
 
 
+def test_a_mod_in_trouble_is_named_and_fails_a_script(user: User) -> None:
+    addon = user.probe()
+    faulted = user.call("shell", "--addon", addon, "--headless", stdin="probe.soon throw\nwait-frames 9\n")
+    assert faulted.code == 1 and "warning: the mod probe faulted" in faulted.err
+    install_mod("for_another_game", addon / "native")
+    assert "warning: for_another_game.so is not loaded" in user.call("launch", "--addon", addon, "--headless").err
+
+
 def test_the_prompt_completes_and_remembers(user: User) -> None:
     def converse(*turns: tuple[str, str]) -> None:
         ours, theirs = pty.openpty()
@@ -102,11 +111,17 @@ def test_tests_in_cpp(user: User) -> None:
         "never_ends": ("fail", "the test's timeout_s is 9 s"),
         "waits_in_vain": ("fail", "expected the event race.start"),
         "misspells_a_path": ("error", 'did you mean "race.cars"'),
+        "forgets_to_await": ("error", "put co_await before it"),
+        "covers_up_a_fault": ("fail", "the mod probe faulted"),
         "pases": ("error", 'did you mean "passes"'),
     }
-    result = user.run(user.probe(*({"id": name, "fn": name} for name in outcomes), defaults={"env": BOOT, "timeout_s": 9}))
+    result = user.run(
+        user.probe(*({"id": name, "fn": name} for name in outcomes), defaults={"env": BOOT, "timeout_s": 9})
+    )
     for name, (status, reason) in outcomes.items():
-        assert result.statuses[name] == status and re.search(reason, result.tests[name]["reason"] or "", re.DOTALL), name
+        assert result.statuses[name] == status and re.search(
+            reason, result.tests[name]["reason"] or "", re.DOTALL
+        ), name
     assert (result.folder / result.tests["presses_and_captures"]["frames"]["karts"]).exists()
 
     user.call("launch", "--addon", "probe", "--test-host", "--headless").passed()
@@ -115,9 +130,13 @@ def test_tests_in_cpp(user: User) -> None:
 
 def test_the_showcase_builds_on_the_sdk_alone_and_needs_its_mod(user: User) -> None:
     sdk = shutil.copytree(ROOT / "include", user.work / "sdk")
-    addon = Path(shutil.copytree(EXAMPLES / "tyre-heat", user.work / "tyre-heat", ignore=shutil.ignore_patterns("*.so")))
+    addon = Path(
+        shutil.copytree(EXAMPLES / "tyre-heat", user.work / "tyre-heat", ignore=shutil.ignore_patterns("*.so"))
+    )
     assert set(user.run(addon).statuses.values()) == {"error"}
-    subprocess.run(["cmake", "-S", addon, "-B", addon / "build", "-G", "Ninja", f"-DMODPROOF_SDK={sdk}"], check=True)
+    subprocess.run(
+        ["cmake", "-S", addon, "-B", addon / "build", "-G", "Ninja", f"-DMODPROOF_SDK={sdk}"], check=True
+    )
     subprocess.run(["cmake", "--build", addon / "build"], check=True)
     assert not any(batch["graphics"] for batch in user.run(addon).passed().report["batches"])
 

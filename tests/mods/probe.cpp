@@ -50,6 +50,11 @@ class Probe {
   explicit Probe(modproof::Mod& mod) {
     mod.log(mod.test_host_on() ? "loaded with the test host" : "loaded without the test host");
     if (mod.settings()["fail_to_load"].value_or(false)) throw std::runtime_error("told not to load");
+    if (mod.settings()["worker"].value_or(false))
+      std::thread([] {
+        while (true) pause();
+      }).detach();
+    journal_.open(mod.storage() / "journal");
     mod.on_frame([this, &mod] {
       if (++frames_ == 3) mod.log("cars: " + std::to_string(mod.read<int>("race.cars")));
       if (frames_ == trouble_frame_) misbehave(trouble_);
@@ -88,6 +93,13 @@ class Probe {
       std::ifstream(mod.storage() / "note") >> note;
       return note;
     });
+    add("rotate", [this, &mod](const Value&) {
+      journal_ << "entry" << std::flush;
+      const auto size = std::filesystem::file_size(mod.storage() / "journal");
+      std::filesystem::rename(mod.storage() / "journal", mod.storage() / "journal.old");
+      return size;
+    });
+    add("recurse", [&mod](const Value&) { return mod.command("probe.recurse"); });
     add("nested", [](const Value& args) { return nested(args[0].as<int>()); });
     add("list", [](const Value& args) { return std::vector<int>(args[0].as<std::size_t>()); });
     add("claim", [&mod](const Value& args) {
@@ -101,6 +113,7 @@ class Probe {
   int count_ = 0;
   int trouble_frame_ = 0;
   std::string trouble_;
+  std::ofstream journal_;
 };
 
 }  // namespace

@@ -43,4 +43,18 @@ MODPROOF_TEST(misspells_a_path)(Context& t)->Task {
   co_return;
 }
 
+MODPROOF_TEST(forgets_to_await)(Context& t)->Task {
+  static_cast<void>(t.wait("race.start", 1));
+  co_return;
+}
+
+MODPROOF_TEST(covers_up_a_fault)(Context& t)->Task {
+  try {
+    t.mod().command("probe.now", "fault");
+  } catch (const modproof::Failure&) {
+    t.mod().command("reload", "probe");
+  }
+  co_return;
+}
+
 MODPROOF_TESTS()

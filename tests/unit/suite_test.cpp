@@ -98,6 +98,13 @@ TEST_F(Suites, ReportsEveryErrorOfEveryFile) {
     EXPECT_THAT(errors, HasSubstr(part));
 }
 
+TEST_F(Suites, ChecksADefaultThatNoTestUses) {
+  write(idle("a", R"("env": {"kind": "boot"},)"), R"({"env": {"kind": "benchmark", "lpas": 1}})");
+  const std::string errors = error_of([&] { load(); });
+  EXPECT_THAT(errors, HasSubstr("defaults.env.lpas"));
+  EXPECT_THAT(errors, testing::Not(HasSubstr("is missing")));
+}
+
 TEST_F(Suites, WarnsOfACheckThatCannotFail) {
   write(R"({"id": "t", "assert": [{"log": "a", "min": 0}, {"log": "a", "max": 0}]})");
   EXPECT_THAT(load().warnings, ElementsAre(HasSubstr("warning: tests[0] (t).assert[0]: this check cannot fail")));

@@ -2,6 +2,7 @@
 #include "autopilot.hpp"
 #include "content.hpp"
 #include "environments.hpp"
+#include "player.hpp"
 
 namespace supertuxkart {
 namespace {
@@ -15,6 +16,8 @@ class Adapter {
       confirm_loaded(game_, args[0]);
       return Value();
     });
+
+    mod.add_value("career.points", "", [this](const Value&) { return story_points(game_); });
 
     add_step("route", [this](const Value& name) { menus_.open_route(name.as<std::string>()); });
     add_step("tile", [this](const Value& id) { menus_.activate_tile(id.as<std::string>()); });

@@ -34,6 +34,8 @@ std::string choose(const Game& game, const char* what, const std::string& name, 
   return name;
 }
 
+Names grands_prix_of_addons;
+
 void confirm_data_file(const Game& game, const fs::path& file, bool replaces) {
   const std::string shown = "data/" + file.string();
   if (!fs::is_symlink(game.call<std::string>("files.find", game.global("files"), std::cref(file.native())))) {
@@ -41,6 +43,7 @@ void confirm_data_file(const Game& game, const fs::path& file, bool replaces) {
   }
   // The game opens the files at the top of data/ by their names, so a new one there is never read.
   if (!replaces && !file.has_parent_path()) throw invalid(shown + " replaces no file of the game: check its name");
+  if (file.extension() == ".grandprix") grands_prix_of_addons.push_back(file.stem());
   const std::string folder = file.parent_path().filename().string();
   if ((file.extension() == ".grandprix" && !contains(grand_prix_names(game), file.stem())) ||
       (file.filename() == "kart.xml" && !contains(kart_names(game), folder)) ||
@@ -73,6 +76,8 @@ std::string find_race_track(const Game& game, const std::string& name) {
 Object find_grand_prix(const Game& game, const std::string& name) {
   const Names names = grand_prix_names(game);
   const std::string id = choose(game, "box", name.substr(name.rfind('/') + 1), names);
+  if (id != name && !contains(grands_prix_of_addons, id))
+    throw invalid("refused: none of the test's addons has the box " + id);
   return grands_prix(game)[static_cast<std::size_t>(std::ranges::find(names, id) - names.begin())];
 }
 

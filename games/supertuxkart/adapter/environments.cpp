@@ -7,6 +7,7 @@
 
 #include "autopilot.hpp"
 #include "content.hpp"
+#include "player.hpp"
 
 namespace supertuxkart {
 namespace {
@@ -38,6 +39,9 @@ struct GridEntry {
 Task<Value> Environments::enter(Value env) {
   const std::string kind = text(env, "kind");
   if (kind == "none") co_return Value();
+  // Going home would make up a player, and the test would pass on a blank career.
+  if (kind == "career" && game_.profiles().empty())
+    throw invalid("the game could not read a player from the fixture's players.xml");
   menus_.go_home();
   menus_.watch();
   if (kind == "benchmark") start_benchmark(env);
@@ -52,22 +56,10 @@ Task<Value> Environments::enter(Value env) {
 }
 
 void Environments::set_up_race(const Value& env, Mode mode, int karts) {
-  constexpr int devices_are_assigned = 2;
-  const std::string kart = find_kart(game_, text(env, "driver"));
-  Object race = game_.race();
-  Object state = game_.state_manager();
-  Object devices = game_.field(game_.global("input"), "input.devices");
-  game_.call("race.set_players", race, 1, -1);
-  game_.field<Mode>(race, "race.minor_mode") = mode;
-  game_.field<int>(race, "race.kart_count") = karts;
-  game_.field<int>(race, "race.difficulty") = level_of(env);
-  game_.call("state.reset_players", state);
-  game_.call<int>("state.add_player", state, game_.field(game_.global("players"), "players.current"),
-                  game_.call<Object>("devices.latest", devices));
-  game_.call("race.set_player_kart", race, 0U, std::cref(kart));
-  game_.call("devices.set_assign_mode", devices, devices_are_assigned);
-  // As the only player, this one gets the input of both the pad and the keyboard.
-  game_.field(devices, "devices.single_player") = game_.call<Object>("state.player", state, 0);
+  seat_player(game_, find_kart(game_, text(env, "driver")));
+  game_.field<Mode>(game_.race(), "race.minor_mode") = mode;
+  game_.field<int>(game_.race(), "race.kart_count") = karts;
+  game_.field<int>(game_.race(), "race.difficulty") = level_of(env);
 }
 
 void Environments::start_single_race(const std::string& track, int laps) {
@@ -137,7 +129,7 @@ void Environments::start_session(const Value& env) {
 
 void Environments::choose_profile(unsigned id) {
   Names ids;
-  for (Object profile : *static_cast<std::vector<Object>*>(game_.global("players"))) {
+  for (Object profile : game_.profiles()) {
     if (game_.field<unsigned>(profile, "player.id") == id) {
       game_.call("players.choose", game_.global("players"), profile);
       return;
@@ -154,6 +146,7 @@ Task<> Environments::load_career(Value env) {
     throw invalid("unknown challenge \"" + challenge +
                   "\": name a file of the game's data/challenges, without .challenge");
   }
+  if (challenge.starts_with("unlock_")) throw invalid("refused: " + challenge + " is a reward, not a race");
   if (!env["slot"].is_null()) choose_profile(env["slot"].as<unsigned>());
   game_.call("state.reset_players", game_.state_manager());
   game_.call("story.enter_overworld");
@@ -167,7 +160,10 @@ Task<> Environments::load_career(Value env) {
   game_.call("challenge_dialog.construct", dialog, 0.9F, 0.9F, challenge);
   menus_.watch();
   constexpr std::array<const char*, 4> levels{"novice", "intermediate", "expert", "supertux"};
-  menus_.activate_tile(levels.at(static_cast<std::size_t>(level_of(env))));
+  const std::string level = levels.at(static_cast<std::size_t>(level_of(env)));
+  if (!menus_.has_tile(level))
+    throw invalid("refused: the level " + level + " is still locked in this career: lower ai_difficulty");
+  menus_.activate_tile(level);
   if (place == "weekend_hub") co_return;
   menus_.activate_tile("start");
   race_.begin_anew();

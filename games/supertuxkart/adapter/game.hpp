@@ -19,9 +19,15 @@ using Names = std::vector<std::string>;
 using Karts = std::vector<std::shared_ptr<void>>;
 
 // The game's own numbers.
-enum class Phase : int { setup = 1, go = 6, finished = 9, results = 10, paused = 12 };        // NOLINT(*-enum-size)
-enum class Mode : int { race = 1100, time_trial = 1101, overworld = 4000, cutscene = 4002 };  // NOLINT(*-enum-size)
-enum class State : int { menu, game, menu_over_game };                                        // NOLINT(*-enum-size)
+enum class Phase : int { setup = 1, go = 6, finished = 9, results = 10, paused = 12 };  // NOLINT(*-enum-size)
+enum class Mode : int {
+  race = 1100,
+  time_trial = 1101,
+  battle = 2000,
+  overworld = 4000,
+  cutscene = 4002
+};                                                      // NOLINT(*-enum-size)
+enum class State : int { menu, game, menu_over_game };  // NOLINT(*-enum-size)
 
 class Game {
  public:
@@ -58,6 +64,8 @@ class Game {
 
   Object world() const { return global("world"); }
   Object race() const { return global("race"); }
+  Object profile() const { return field(global("players"), "players.current"); }
+  const std::vector<Object>& profiles() const { return *static_cast<std::vector<Object>*>(global("players")); }
   Object state_manager() const { return call<Object>("state"); }
   State state() const { return call<State>("state.mode", state_manager()); }
   Mode mode() const { return field<Mode>(race(), "race.minor_mode"); }

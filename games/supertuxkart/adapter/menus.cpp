@@ -4,6 +4,8 @@
 #include <cctype>
 #include <map>
 
+#include "player.hpp"
+
 namespace supertuxkart {
 namespace {
 
@@ -90,7 +92,14 @@ Menus::Tiles Menus::tiles() const {
   return found;
 }
 
+bool Menus::has_tile(const std::string& id) const { return std::ranges::count(ids_of(tiles()), id) > 0; }
+
 void Menus::activate_tile(const std::string& id) {
+  // Without graphics, the game opens no results, and crashes at the start of a battle.
+  const bool starts_battle = id == "start" && last_raw_name_ == "track_info.stkgui" && game_.mode() == Mode::battle;
+  if (game_.global<bool>("no_graphics") && (starts_battle || last_raw_name_ == "race_result")) {
+    throw modproof::invalid("this tile needs graphics: give the test \"graphics\": true");
+  }
   constexpr int first_player = 0;
   constexpr int by_keyboard = 1;
   const Tiles all = tiles();
@@ -109,7 +118,7 @@ void Menus::close_overlays() {
 void Menus::go_home() {
   close_overlays();
   if (game_.world() != nullptr) game_.call("race.exit", game_.race(), true);
-  if (game_.field(game_.global("players"), "players.current") == nullptr) {
+  if (game_.profile() == nullptr) {
     game_.call("players.ensure_current", game_.global("players"));
   }
   Object main_menu = game_.call<Object>("route.main_menu");
@@ -125,6 +134,11 @@ void Menus::open_route(const std::string& name) {
   if (std::ranges::find(routes, name) == routes.end()) refuse(game_, "route", name, routes);
   if (name == "main_menu" || game_.world() != nullptr) go_home();
   close_overlays();
+  // These come after the choice of a kart. Without one, the race that they lead to would crash.
+  if (name == "race_setup" || name == "tracks_and_gp") {
+    seat_player(game_, "tux");
+    game_.field<Mode>(game_.race(), "race.minor_mode") = Mode::race;
+  }
   Object screen = reinterpret_cast<Object (*)()>(game_.mod().row("route." + name))();
   if (screen != game_.global("screen")) game_.call("screen.push", screen);
 }

@@ -18,6 +18,7 @@ class Menus {
 
   void go_home();
   void open_route(const std::string& name);
+  bool has_tile(const std::string& id) const;
   void activate_tile(const std::string& id);
 
   // Closes any dialog, and the menus that lie over a race.

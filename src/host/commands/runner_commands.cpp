@@ -1,5 +1,6 @@
 // The requests of protocol/internal.hpp, but for those that the pump and the inbox answer themselves.
 #include "host/commands/built_in.hpp"
+#include "host/hooks/threads.hpp"
 #include "host/steps.hpp"
 
 namespace modproof::host {
@@ -19,10 +20,10 @@ Task<Json> report_outcome(Host& host, Task<Json> task) {
     outcome.error = error.what();
     outcome.cause = Cause::invalid;
   }
-  if (const Plugin* faulted = host.mods.first_faulted()) {
+  if (const auto& fault = host.test.fault) {
     outcome.faulted = true;
-    outcome.fault_stack = faulted->fault_stack();
-    outcome.result = fmt::format("the mod {} faulted: {}", faulted->name(), faulted->problem());
+    outcome.fault_stack = fault->stack;
+    outcome.result = fault->message;
   }
   outcome.game_ms = test_time_ms(host);
   outcome.gathered = std::exchange(host.test.unreported, {});
@@ -58,6 +59,13 @@ Task<Json> end_test(Host& host) {
   host.controls.release_all();
   host.commands.run_now("spy", {{"off"}, nullptr});
   host.test.measures_frames = false;
+  return ready(nullptr);
+}
+
+Task<Json> prepare_copies(Host& host) {
+  if (hooks::has_thread_of_mod()) return ready("a mod has a thread of its own, which a copy would lack");
+  if (!host.snapshot.note_open_files())
+    return ready("the game writes to a file without a name, which copies would share");
   return ready(nullptr);
 }
 
@@ -109,6 +117,7 @@ void add_runner_commands(Host& host) {
   add_reported(internal::end, [&](const Call&) { return end_test(host); });
   add(internal::begin, [&](const Call& call) { return begin_test(host, call.args.at(0).get<bool>()); });
   add(internal::costs, [&](const Call&) { return ready(host.test.frame_costs_ms); });
+  add(internal::prepare_copies, [&](const Call&) { return prepare_copies(host); });
   add(internal::reap, [&](const Call& call) { return reap(host, call); });
 }
 

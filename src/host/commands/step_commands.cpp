@@ -48,7 +48,23 @@ Json pack_operand(const Parameter& operand, const Call& call) {
   return call.args[0];
 }
 
+// Keeps a second run of something out until the first is over, or cancelled.
+class OneAtATime {
+ public:
+  OneAtATime(bool& is_busy, const char* refusal) : is_busy_(is_busy) {
+    if (std::exchange(is_busy, true)) throw CommandError(Cause::invalid, refusal);
+  }
+  OneAtATime(const OneAtATime&) = delete;
+  OneAtATime& operator=(const OneAtATime&) = delete;
+  ~OneAtATime() { is_busy_ = false; }
+
+ private:
+  bool& is_busy_;
+};
+
 Task<Json> run_function(Host& host, std::string name) {
+  if (host.config.lockstep) throw invalid_request("run-test is for the shell: a test file names a test with fn");
+  const OneAtATime turn(host.is_running_test, "run-test: another test is still running");
   const Progress progress{name, "it to finish", nullptr};
   Limit limit{default_test_timeout_s * 1000, fmt::format("the default limit of {} s", default_test_timeout_s)};
   Task<Json> task = within(host, host.mods.run_test(name), std::move(limit), progress);
@@ -86,6 +102,7 @@ void add_verbs(Host& host) {
   });
   add("command <name> [args...]: the command step", [&](const Call& call) {
     const std::string name = call.text(0);
+    if (name == "command") throw invalid_request("command: name the command itself");
     return run_step(host, {{"command", name}, {"args", std::vector(call.args.begin() + 1, call.args.end())}});
   });
   for (const StepKind& kind : host.pack.steps) {
@@ -105,6 +122,7 @@ Task<Json> go_to_environment(Host& host, Json env) {
   if (!obstacle) obstacle = host.bindings.unavailable(environment.kind->name, environment.needs(host.pack));
   if (obstacle) throw CommandError(Cause::invalid, *obstacle);
   if (const std::string command = std::string(adapter_prefix) + "env"; host.commands.find(command) != nullptr) {
+    const OneAtATime turn(host.is_changing_environment, "the game is still on its way to another environment");
     Call call;
     call.args.push_back(environment.settings);
     const Progress progress{environment.label(), "the game to get there", nullptr};

@@ -20,6 +20,7 @@ constexpr int longest_wait_ms = 30'000;
 struct Thread {
   void* (*routine)(void*) = nullptr;
   void* argument = nullptr;
+  bool is_of_mod = false;
   std::atomic<pthread_t> handle = 0;
   // Set and cleared with `mutex` held, so whoever holds that mutex sees them stand still.
   std::atomic<pthread_cond_t*> condition = nullptr;
@@ -32,6 +33,7 @@ struct Registry {
 };
 Registry* registry = nullptr;
 MODPROOF_PER_THREAD Thread* this_thread = nullptr;
+MODPROOF_PER_THREAD bool is_in_mod = false;
 
 int create_untracked(pthread_t* handle, const pthread_attr_t* attributes, void* (*routine)(void*), void* argument) {
   static auto* const real = original<decltype(pthread_create)>("pthread_create");
@@ -49,6 +51,7 @@ void* run_tracked(void* record) {
   } const scope;
   this_thread = static_cast<Thread*>(record);
   this_thread->handle = pthread_self();
+  is_in_mod = this_thread->is_of_mod;
   return this_thread->routine(this_thread->argument);
 }
 
@@ -63,6 +66,13 @@ bool is_named(const Thread& thread, const std::vector<std::string>& name_parts) 
 }  // namespace
 
 void track_threads() { registry = new Registry; }
+
+bool set_in_mod(bool in_mod) { return std::exchange(is_in_mod, in_mod); }
+
+bool has_thread_of_mod() {
+  const std::lock_guard lock(registry->mutex);
+  return std::ranges::any_of(registry->threads, &Thread::is_of_mod);
+}
 
 struct ParkedWorkers::State {
   std::unique_lock<std::mutex> registry_lock{registry->mutex};
@@ -116,6 +126,7 @@ MODPROOF_HOOK int pthread_create(pthread_t* handle, const pthread_attr_t* attrib
   Thread& thread = registry->threads.emplace_back();
   thread.routine = routine;
   thread.argument = argument;
+  thread.is_of_mod = is_in_mod;
   lock.unlock();
   const int error = create_untracked(handle, attributes, run_tracked, &thread);
   if (error != 0) forget(&thread);

@@ -86,9 +86,12 @@ Addon Addon::load(const fs::path& folder) {
 }
 
 bool Addon::looks_made_for(const fs::path& folder, const Pack& pack) {
-  return std::ranges::any_of(pack.addon_folders, [&](const AddonFolder& kind) {
-    return fs::is_directory(folder / kind.name) || (!kind.marker.empty() && fs::exists(folder / kind.marker));
-  });
+  std::error_code unreadable;
+  return fs::is_directory(folder / "native", unreadable) ||
+         std::ranges::any_of(pack.addon_folders, [&](const AddonFolder& kind) {
+           return fs::is_directory(folder / kind.name, unreadable) ||
+                  (!kind.marker.empty() && fs::exists(folder / kind.marker, unreadable));
+         });
 }
 
 std::vector<fs::path> Addon::mods() const { return libraries_in(folder / "native"); }

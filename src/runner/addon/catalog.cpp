@@ -16,11 +16,10 @@ const Addon& AddonCatalog::add(Addon addon) {
 }
 
 void AddonCatalog::consider(const fs::path& folder) {
-  std::error_code unreadable;
-  if (!fs::is_directory(folder, unreadable)) return;
+  if (!Addon::has_manifest(folder) && !Addon::looks_made_for(folder, pack_)) return;
   try {
     const Addon addon = Addon::load(folder);
-    if (addon.game.empty() || addon.game == game_) addons_.try_emplace(addon.id, addon);
+    if (addon.game.empty() || addon.game == pack_.id) addons_.try_emplace(addon.id, addon);
   } catch (const std::exception& error) {
     // A neighbour's broken manifest matters only to a test that asks for it.
     unreadable_[folder.filename().string()] = error.what();

@@ -19,8 +19,8 @@ class Unavailable : public Error {
 class AddonCatalog {
  public:
   // Others are looked for in the subfolders of `places`, then beside those added, then in those of `installed`.
-  AddonCatalog(std::string game, std::vector<fs::path> places, std::vector<fs::path> installed)
-      : game_(std::move(game)), places_(std::move(places)), installed_(std::move(installed)) {}
+  AddonCatalog(const Pack& pack, std::vector<fs::path> places, std::vector<fs::path> installed)
+      : pack_(pack), places_(std::move(places)), installed_(std::move(installed)) {}
 
   // Throws if another folder has the same id.
   const Addon& add(Addon addon);
@@ -37,7 +37,7 @@ class AddonCatalog {
   void visit(const Addon::Requirement& wanted, const std::string& by, std::vector<const Addon*>& seen,
              std::vector<const Addon*>& ordered);
 
-  std::string game_;
+  const Pack& pack_;
   std::vector<fs::path> places_;
   std::vector<fs::path> installed_;
   std::map<std::string, Addon> addons_;

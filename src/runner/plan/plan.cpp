@@ -55,10 +55,15 @@ std::vector<std::size_t> groups_for_sharding(const std::vector<PlannedTest>& tes
   return groups;
 }
 
-void keep_shard(std::vector<PlannedTest>& tests, Shard shard) {
-  if (shard.count == 1) return;
-  const std::vector<std::size_t> shards = assign_shards(groups_for_sharding(tests), shard.count);
+// Returns a fingerprint of all the tests and of how they are split.
+std::string keep_shard(std::vector<PlannedTest>& tests, Shard shard) {
+  const std::vector<std::size_t> shards = shard.count == 1 ? std::vector<std::size_t>(tests.size())
+                                                           : assign_shards(groups_for_sharding(tests), shard.count);
+  std::string split;
+  for (const PlannedTest& test : tests)
+    split += fmt::format("{}/{} {}\n", test.suite->name, test.test->id, shards[test.order]);
   std::erase_if(tests, [&](const PlannedTest& test) { return shards[test.order] + 1 != shard.index; });
+  return os::sha256(split).substr(0, 16);
 }
 
 std::vector<Batch> group_into_batches(const Plan& plan, const std::vector<double>& work) {
@@ -122,15 +127,13 @@ const Names& isolation_names() {
 
 Plan Plan::make(Workspace& workspace, const std::optional<Installation>& game, const PlanOptions& options) {
   Plan plan;
-  std::string names;
+
   for (const auto& [suite, test] : select_tests(workspace.suites, options.selection)) {
     for (std::size_t repetition = 1; repetition <= options.repeat; ++repetition) {
       plan.tests.push_back({suite, test, plan.tests.size(), repetition, nullptr, "", false, false});
-      names += fmt::format("{}/{}\n", suite->name, test->id);
     }
   }
-  plan.fingerprint = os::sha256(names).substr(0, 16);
-  keep_shard(plan.tests, options.selection.shard);
+  plan.fingerprint = keep_shard(plan.tests, options.selection.shard);
 
   plan.isolation = choose_isolation(workspace.pack, options, plan.notes);
   Requirements requirements(workspace, game, options.headed, plan.notes);

@@ -25,6 +25,17 @@ bool needs_graphics(const Step& step) {
   return verb == "pad" || verb == "key" || verb == "capture";
 }
 
+// Else the game would start from the first-run profile, and nobody would notice.
+void require_saves(const Fixture& fixture, const EnvironmentKind& kind) {
+  for (const Parameter& key : kind.keys) {
+    for (const std::string& file : key.holds) {
+      if (fixture.files.contains("save/" + file)) continue;
+      throw Error("the fixture {} has no save/{}, which a {} needs: capture the folder that holds it",
+                  fixture.folder.string(), file, kind.name);
+    }
+  }
+}
+
 // Everything that must be equal for two tests to share a start.
 std::string identity(const StartSpec& spec, const Test& test) {
   Json environment = spec.environment.settings;
@@ -52,9 +63,11 @@ void Requirements::examine(PlannedTest& planned) {
                   std::ranges::any_of(body.steps, needs_graphics);
   try {
     spec.addons = workspace_.catalog.resolve(body.addons);
+    for (const Addon* addon : spec.addons) note_if_empty(*addon);
     if (const auto refusal = test.environment.refusal()) throw Error(*refusal);
     if (const std::string name = test.environment.fixture(); !name.empty()) {
       spec.fixture = open_fixture(name, planned.suite->file.parent_path(), spec.addons);
+      require_saves(*spec.fixture, *test.environment.kind);
     }
     if (!body.function.empty() && function_uses_graphics(body.function, spec.addons) && !body.graphics) {
       spec.graphics = true;
@@ -113,6 +126,14 @@ bool Requirements::function_uses_graphics(const std::string& name, const std::ve
   }
   if (!known.empty()) throw Error(unknown_name("fn", name, known));
   throw Unavailable("unavailable: fn: needs a test library with {} in the addon's tests/native/ (build it)", name);
+}
+
+void Requirements::note_if_empty(const Addon& addon) {
+  const Pack& pack = workspace_.pack;
+  if (!examined_.insert(&addon).second || !addon.requirements.empty() || Addon::looks_made_for(addon.folder, pack))
+    return;
+  notes_.push_back(fmt::format("the addon {} changes nothing in the game: it has none of the folders {}, native",
+                               addon.id, join(names_of(pack.addon_folders))));
 }
 
 void Requirements::require(const std::string& what, const Names& rows) const {

@@ -27,6 +27,7 @@ class Requirements {
     bool uses_graphics = false;
   };
 
+  void note_if_empty(const Addon& addon);
   void require_rows(const Test& test, bool graphics);
   void require_value(const std::string& verb, const std::string& path) const;
   void require_for_checks(const std::vector<Check>& checks) const;
@@ -40,6 +41,7 @@ class Requirements {
   Bindings bindings_;
   bool headed_;
   Names& notes_;
+  std::set<const Addon*> examined_;
   std::optional<Names> missing_libraries_;
   std::map<const Addon*, TestLibraries> test_libraries_;
   std::map<fs::path, std::pair<std::shared_ptr<const Fixture>, Names>> fixtures_;  // each with its damage

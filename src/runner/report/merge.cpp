@@ -86,8 +86,14 @@ Report merge_reports(const std::vector<fs::path>& folders, const fs::path& out) 
     if (os::normal_path(folder) == os::normal_path(out))
       throw Error("--out must be another folder than those merged");
   }
-  std::vector<std::vector<Part>> runs = group_into_runs(folders);
-  for (const std::vector<Part>& run : runs) require_whole(run, runs.size() > 1);
+  std::vector<std::vector<Part>> runs;
+  try {
+    runs = group_into_runs(folders);
+    for (const std::vector<Part>& run : runs) require_whole(run, runs.size() > 1);
+  } catch (const Error& error) {
+    if (fs::exists(out / "report.json")) write_refusal({.errors = {error.what()}}, out);
+    throw;
+  }
 
   make_run_folder(out.string());
   const Report& first = runs.front().front().report;

@@ -17,8 +17,9 @@ constexpr const char* default_parent = "modproof-out";
 struct KnownRun {
   std::string started_in;
   std::string folder;
+  Json failed;  // null unless this is the latest run of tests from there
 };
-MODPROOF_JSON_FIELDS(KnownRun, started_in, folder)
+MODPROOF_JSON_FIELDS(KnownRun, started_in, folder, failed)
 
 fs::path history_file() { return os::data_folder() / "runs.json"; }
 
@@ -31,11 +32,18 @@ std::vector<KnownRun> known_runs() {
   }
 }
 
-fs::path reuse(const fs::path& folder) {
-  if (fs::exists(folder / "batches") && !fs::exists(folder / "report.json")) {
-    throw Error("{} is no part of a report, and would be overwritten: choose another --out",
-                (folder / "batches").string());
+void require_ours(const fs::path& folder) {
+  const bool has_report = fs::exists(folder / "report.json") &&
+                          os::read_file(folder / "report.json").find("\"game_starts\"") != std::string::npos;
+  for (const char* name : {"report.json", "batches"}) {
+    if (has_report || !fs::exists(folder / name)) continue;
+    throw Error("{} is no part of a report of modproof, and would be overwritten: choose another --out",
+                (folder / name).string());
   }
+}
+
+fs::path reuse(const fs::path& folder) {
+  require_ours(folder);
   fs::create_directories(folder);
   fs::remove_all(folder / "batches");
   return folder;
@@ -58,22 +66,46 @@ fs::path make_run_folder(const std::string& chosen) {
   }
 }
 
-void remember_run(const fs::path& folder) noexcept {
+void write_refusal(const Report& report, const fs::path& folder) {
+  require_ours(folder);
+  report.write(folder);
+}
+
+void remember_run(const fs::path& folder, const Report* report) noexcept {
   try {
     std::vector<KnownRun> runs = known_runs();
-    runs.insert(runs.begin(), {fs::current_path().string(), os::normal_path(folder).string()});
+    KnownRun latest{fs::current_path().string(), os::normal_path(folder).string(), nullptr};
+    if (report != nullptr) {
+      latest.failed = Json::array();
+      for (const TestResult& test : report->tests) {
+        if (test.status != Status::pass && test.status != Status::skipped)
+          latest.failed.push_back(test.suite + "/" + test.id);
+      }
+      for (KnownRun& run : runs) {
+        if (run.started_in == latest.started_in) run.failed = nullptr;
+      }
+    }
+    std::erase_if(runs, [&](const KnownRun& run) { return run.folder == latest.folder && run.failed.is_null(); });
+    runs.insert(runs.begin(), std::move(latest));
     runs.resize(std::min(runs.size(), runs_remembered));
     os::replace_file(history_file(), to_text(runs, 1));
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): see the header
   }
 }
 
-std::optional<fs::path> last_run(const std::string& file, bool anywhere) {
+Names last_failed() {
+  for (const KnownRun& run : known_runs()) {
+    if (run.started_in == fs::current_path().string() && !run.failed.is_null()) return run.failed.get<Names>();
+  }
+  throw Error("--last-failed: no earlier run from this folder is known");
+}
+
+std::optional<fs::path> last_run() {
   std::vector<KnownRun> runs = known_runs();
-  std::erase_if(runs, [&](const KnownRun& run) { return !fs::exists(fs::path(run.folder) / file); });
+  std::erase_if(runs, [&](const KnownRun& run) { return !fs::exists(fs::path(run.folder) / "batches"); });
   const auto here = std::ranges::find(runs, fs::current_path().string(), &KnownRun::started_in);
   if (here != runs.end()) return here->folder;
-  return anywhere && !runs.empty() ? std::optional<fs::path>(runs.front().folder) : std::nullopt;
+  return !runs.empty() ? std::optional<fs::path>(runs.front().folder) : std::nullopt;
 }
 
 fs::path find_run(const std::string& name) {

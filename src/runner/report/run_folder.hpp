@@ -4,18 +4,25 @@
 #include <optional>
 #include <string>
 
-#include "os/error.hpp"
+#include "runner/report/report.hpp"
 
 namespace modproof {
 
 // `chosen`, emptied of an earlier report, or else a new modproof-out/<time>.
 fs::path make_run_folder(const std::string& chosen);
 
-// Notes the run in the data folder. A run is not worth failing if that cannot be written.
-void remember_run(const fs::path& folder) noexcept;
+// Puts the report of a command that was refused in the place of any earlier one, whose logs and saves stay.
+void write_refusal(const Report& report, const fs::path& folder);
 
-// The latest run that was started from the working folder and has `file`; with `anywhere`, else the latest of all.
-std::optional<fs::path> last_run(const std::string& file, bool anywhere);
+// Notes the run in the data folder, and with a report, the tests that did not pass. A run is not worth failing if
+// that cannot be written.
+void remember_run(const fs::path& folder, const Report* report) noexcept;
+
+// The latest run that started a game: from the working folder if there is one, or else from any.
+std::optional<fs::path> last_run();
+
+// As suite/id, of the latest run from the working folder. Throws if there was none.
+Names last_failed();
 
 // By its folder, or by its name. Throws if there is none.
 fs::path find_run(const std::string& name);

@@ -9,7 +9,12 @@
 namespace modproof {
 
 BatchRun::BatchRun(RunContext& context, std::size_t batch_number)
-    : context_(context), batch_(context.plan.batches[batch_number]), planned_index_(batch_number + 1) {}
+    : context_(context),
+      batch_(context.plan.batches[batch_number]),
+      isolation_(context.plan.tests[batch_.tests.front()].test->body->fresh && batch_.tests.size() == 1
+                     ? Isolation::fresh
+                     : context.plan.isolation),
+      planned_index_(batch_number + 1) {}
 
 BatchRun::~BatchRun() { stop_game(); }
 
@@ -39,11 +44,10 @@ void BatchRun::run_with_retries(const PlannedTest& planned, TestResult& result) 
 }
 
 void BatchRun::attempt(const PlannedTest& planned, TestResult& result) {
-  const Isolation isolation = context_.plan.isolation;
   bool keeps_start = false;
   try {
-    if (!start_ && !start_failure_) start_game();
-    if (start_failure_) {
+    std::unique_ptr<Game> game = ready_game();
+    if (!game) {
       // The same start would fail again for each test, and may take long to do so.
       result.batch = start_failure_->batch;
       result.crash = start_failure_->crash;
@@ -58,11 +62,12 @@ void BatchRun::attempt(const PlannedTest& planned, TestResult& result) {
     const double begun_ms = os::real_ms();
     const LogFile& log = start_->process().log();
     log.write_line(fmt::format("[modproof] test {}/{}", result.suite, result.title()));
-    const bool is_unspoilt = run_test(*ready_game(), planned, context_.setup.pack, result);
+    const bool is_unspoilt = run_test(*game, planned, context_.setup.pack, result);
+    game.reset();
     result.ms = os::real_ms() - begun_ms;
     for (auto& [name, file] : result.gathered.frames) file = path_from_report(file);
     settle_files(planned, result);
-    keeps_start = isolation == Isolation::snapshot || (isolation == Isolation::shared && is_unspoilt);
+    keeps_start = isolation_ == Isolation::snapshot || (isolation_ == Isolation::shared && is_unspoilt);
   } catch (const Interrupted&) {
     throw;
   } catch (const std::exception& error) {
@@ -75,7 +80,7 @@ void BatchRun::attempt(const PlannedTest& planned, TestResult& result) {
 void BatchRun::start_game() {
   const StartSpec& spec = *batch_.spec;
   record_ = {.env = spec.environment.label(),
-             .isolation = isolation_names().at(static_cast<std::size_t>(context_.plan.isolation)),
+
              .graphics = spec.graphics};
   for (const Addon* addon : spec.addons) record_->addons.push_back(addon->id);
   {
@@ -90,6 +95,7 @@ void BatchRun::start_game() {
     const os::Confinement& held = start_->process().tree().confinement();
     record_->sandbox = {{"saves", "redirected"}, {"fence", held.fence}, {"network", held.network}};
     start_->get_ready();
+    if (isolation_ == Isolation::snapshot) prepare_copies();
     record_->ready_ms = os::real_ms() - started_ms_;
     record_->renderer = start_->renderer();
     files_.emplace(start_->process().sandbox().game_folders());
@@ -103,19 +109,33 @@ void BatchRun::start_game() {
   }
 }
 
+void BatchRun::prepare_copies() {
+  const std::optional<std::string> obstacle = start_->prepare_copies();
+  if (!obstacle) return;
+  isolation_ = Isolation::fresh;
+  const std::lock_guard lock(context_.mutex);
+  context_.report.notes.push_back(
+      fmt::format("no snapshots for {}, as {}: each test gets a fresh start", record_->env, *obstacle));
+}
+
 void BatchRun::stop_game() {
   start_.reset();
   if (!record_) return;
   record_->ms = os::real_ms() - started_ms_;
+  record_->isolation = isolation_names().at(static_cast<std::size_t>(isolation_));
   const std::lock_guard lock(context_.mutex);
   context_.report.batches.push_back(*std::exchange(record_, std::nullopt));
 }
 
 std::unique_ptr<Game> BatchRun::ready_game() {
+  if (!start_ && !start_failure_) start_game();
+  if (start_failure_) return nullptr;
   // The only test of a start has nobody to be kept from.
   const bool is_last_use = batch_.tests.size() == 1 && context_.options.retries == 0;
-  return context_.plan.isolation == Isolation::snapshot && !is_last_use ? start_->copy_of_game()
-                                                                        : start_->live_game();
+  if (isolation_ != Isolation::snapshot || is_last_use) return start_->live_game();
+  if (std::unique_ptr<Game> copy = start_->copy_of_game()) return copy;
+  stop_game();
+  return ready_game();
 }
 
 void BatchRun::settle_files(const PlannedTest& planned, TestResult& result) {
@@ -129,11 +149,12 @@ void BatchRun::settle_files(const PlannedTest& planned, TestResult& result) {
                          result.env,
                          context_.setup.game.program.string(),
                          context_.setup.game.bindings.version(),
-                         batch_.spec->addon_versions()};
+                         batch_.spec->addon_versions(),
+                         result.status == Status::pass};
     kept.write(sandbox.saves(), sandbox.storage());
     result.saves = path_from_report(kept.folder);
   }
-  if (context_.plan.isolation == Isolation::snapshot) {
+  if (isolation_ == Isolation::snapshot) {
     files_->restore(now);
   } else {
     files_ = std::move(now);

@@ -35,13 +35,16 @@ class BatchRun {
   void run_with_retries(const PlannedTest& planned, TestResult& result);
   void attempt(const PlannedTest& planned, TestResult& result);
   void start_game();
+  void prepare_copies();
   void stop_game();
+  // Starts the game if need be. Null if it does not get ready.
   std::unique_ptr<Game> ready_game();
   void settle_files(const PlannedTest& planned, TestResult& result);
   std::string path_from_report(const fs::path& path) const;
 
   RunContext& context_;
   const Batch& batch_;
+  Isolation isolation_;
   std::optional<std::size_t> planned_index_;
 
   std::unique_ptr<Start> start_;

@@ -29,6 +29,9 @@ class Game {
   virtual Outcome run_function(const std::string& name, double limit_ms, const std::string& limit_name) = 0;
   virtual void end() = 0;
 
+  // A step begins that the runner carries out itself. A later wait with `since` counts from here.
+  virtual void note_step() = 0;
+
   // These throw CommandError, as those of Evidence do. They count the start-up and this test.
   virtual Json read(const std::string& path) = 0;
   virtual std::size_t count_events(const std::string& name) = 0;

@@ -43,6 +43,8 @@ class Start::HostedGame : public Game {
     return outcome_of(internal::function, {name, limit_ms, limit_name});
   }
 
+  void note_step() override { outcome_of(internal::step, {Json{{"wait", {{"frames", 0}}}}, 0, "none"}); }
+
   void end() override { outcome_of(internal::end, {}); }
 
   Json read(const std::string& path) override { return ask("read", path); }
@@ -147,9 +149,15 @@ void Start::get_ready() {
 
 std::unique_ptr<Game> Start::live_game() { return std::make_unique<HostedGame>(*this, 0); }
 
+std::optional<std::string> Start::prepare_copies() {
+  const Json obstacle = link_->request(internal::prepare_copies);
+  return obstacle.is_null() ? std::nullopt : std::optional(display(obstacle));
+}
+
 std::unique_ptr<Game> Start::copy_of_game() {
   link_->restart_log_limit();
-  return std::make_unique<HostedGame>(*this, link_->request(internal::fork).get<int>());
+  const Json copy = link_->request(internal::fork);
+  return copy.is_null() ? nullptr : std::make_unique<HostedGame>(*this, copy.get<int>());
 }
 
 Crash Start::crash_details(const std::optional<os::Exit>& exit, LogSpan lines) const {

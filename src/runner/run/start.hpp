@@ -20,7 +20,11 @@ class Start {
   // The game itself, for one test after the other.
   std::unique_ptr<Game> live_game();
 
+  // Call once before the first copy. Returns why a copy would not be a true one, or nothing.
+  std::optional<std::string> prepare_copies();
+
   // A copy of the game as it was when it got ready. It must be gone before the next is made.
+  // Null if an earlier copy has spoilt this start.
   std::unique_ptr<Game> copy_of_game();
 
   // The driver that draws; empty without graphics.

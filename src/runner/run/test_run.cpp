@@ -52,6 +52,7 @@ class TestRun : Evidence {
     place_ = fmt::format("step {} ({})", index + 1, step.verb);
     bool worked = false;
     if (const auto* checks = std::get_if<AssertStep>(&step.action)) {
+      game_.note_step();
       worked = judge_checks(checks->checks, place_ + ": ");
     } else if (const double limit_ms = step.limit_ms(pack_); limit_ms < time_left_ms()) {
       worked = absorb(game_.perform(step, limit_ms, step_limit_name(limit_ms)), place_);

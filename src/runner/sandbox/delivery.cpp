@@ -24,7 +24,13 @@ std::vector<std::pair<fs::path, fs::path>> offered_by(const Addon& addon, const 
   std::vector<std::pair<fs::path, fs::path>> offered;
   const fs::path folder = addon.folder / kind.name;
   if (!kind.over.empty()) {
-    for (const fs::path& file : os::list_files(folder)) offered.emplace_back(file, folder / file);
+    // A link to a folder counts as that folder: left as a link, it would hide the game's files of that name.
+    if (!fs::is_directory(folder)) return offered;
+    for (const auto& entry :
+         fs::recursive_directory_iterator(folder, fs::directory_options::follow_directory_symlink)) {
+      if (!entry.is_directory()) offered.emplace_back(entry.path().lexically_relative(folder), entry.path());
+    }
+    std::ranges::sort(offered);
   } else {
     for (const fs::path& entry : os::list_folder(folder)) {
       if (fs::is_directory(entry)) offered.emplace_back(entry.filename(), entry);
@@ -57,7 +63,17 @@ void place(const fs::path& root, const fs::path& original, const fs::path& relat
   fs::create_symlink(source, root / relative);
 }
 
-void require_built(const Addon& addon) {
+void require_loadable(const Addon& addon, const Pack& pack) {
+  if (!Addon::looks_made_for(addon.folder, pack)) {
+    Names read = names_of(pack.addon_folders);
+    read.emplace_back("native");
+    for (const fs::path& entry : os::list_folder(addon.folder)) {
+      if (const auto meant = near_miss(entry.filename().string(), read); meant && fs::is_directory(entry)) {
+        throw Error("the addon {} did not load: the game reads {}/, not {}/", addon.id, *meant,
+                    entry.filename().string());
+      }
+    }
+  }
   if (addon.mods().empty() && !os::list_folder(addon.folder / "native").empty()) {
     throw Error("the addon {} did not load: {} holds no library: build the mod first", addon.id,
                 (addon.folder / "native").string());
@@ -69,7 +85,7 @@ void require_built(const Addon& addon) {
 std::vector<Json> deliver_addons(const Pack& pack, const std::vector<const Addon*>& addons,
                                  const Placeholders& placeholders) {
   std::vector<Json> contents(addons.size(), Json::array());
-  for (const Addon* addon : addons) require_built(*addon);
+  for (const Addon* addon : addons) require_loadable(*addon, pack);
   for (const AddonFolder& kind : pack.addon_folders) {
     const fs::path root = expand(kind.to, placeholders);
     const fs::path original = expand(kind.over, placeholders);

@@ -10,7 +10,9 @@ FolderState::FolderState(std::vector<fs::path> folders) : folders_(std::move(fol
   for (const fs::path& folder : folders_) {
     for (const fs::directory_entry& found : fs::recursive_directory_iterator(folder)) {
       Entry& entry = entries_[found.path()];
-      entry.type = found.symlink_status().type();
+      const fs::file_status status = found.symlink_status();
+      entry.type = status.type();
+      entry.permissions = status.permissions();
       if (entry.type == fs::file_type::regular) entry.content = os::read_file(found.path());
       if (entry.type == fs::file_type::symlink) entry.content = fs::read_symlink(found.path()).string();
     }
@@ -43,7 +45,12 @@ void FolderState::restore(const FolderState& now) const {
       continue;
     if (entry.type == fs::file_type::directory) fs::create_directory(path);
     if (entry.type == fs::file_type::symlink) fs::create_symlink(entry.content, path);
-    if (entry.type == fs::file_type::regular) os::write_file(path, entry.content);
+    if (entry.type == fs::file_type::regular) {
+      if (fs::exists(path)) fs::permissions(path, fs::perms::owner_write, fs::perm_options::add);
+      os::write_file(path, entry.content);
+    }
+    if (entry.type == fs::file_type::regular || entry.type == fs::file_type::directory)
+      fs::permissions(path, entry.permissions);
   }
 }
 

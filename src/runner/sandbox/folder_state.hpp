@@ -25,6 +25,7 @@ class FolderState {
  private:
   struct Entry {
     fs::file_type type;
+    fs::perms permissions;
     std::string content;  // of a file, or the target of a link
     bool operator==(const Entry&) const = default;
   };

@@ -115,6 +115,16 @@ void GameProcess::await_ready(double deadline_ms) {
   await_line(Pattern(fmt::format(R"(^\Q{}{}\E$)", host_prefix, internal::ready_line)), deadline_ms);
 }
 
+Names GameProcess::troubles() const {
+  const Pattern trouble(R"(^\[modproof\] (.* is not loaded|the mod .* faulted): )");
+  Names lines;
+  log_.scan({0, log_.size()}, [&](std::uint64_t, std::string_view line) {
+    if (trouble.found_in(line)) lines.emplace_back(line.substr(host_prefix.size()));
+    return true;
+  });
+  return lines;
+}
+
 os::TreeId GameProcess::detach() {
   is_detached_ = true;
   sandbox_.keep();

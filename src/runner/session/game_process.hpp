@@ -43,6 +43,9 @@ class GameProcess {
   void await_line(const Pattern& pattern, double deadline_ms);
   void await_ready(double deadline_ms);
 
+  // The host's lines about mods that did not load, or faulted.
+  Names troubles() const;
+
   os::TreeId detach();
 
   const Sandbox& sandbox() const { return sandbox_; }

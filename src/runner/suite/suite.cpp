@@ -86,6 +86,7 @@ class SuiteReader {
       SettingsReader(catalog_, defaults_.addons, true).read_all(*settings, default_settings_);
     }
     default_env_ = fields.find("env");
+    if (default_env_) Environment::check_partial(*default_env_, pack_);
     read_steps(fields, "setup", defaults_.steps);
   }
 

@@ -9,24 +9,26 @@
 namespace modproof {
 namespace {
 
-std::vector<fs::path> suites_in(const fs::path& folder) {
-  std::vector<fs::path> files = os::list_folder(folder);
-  std::erase_if(files, [](const fs::path& file) {
-    const std::string name = file.filename().string();
-    return !name.ends_with(suite_suffix) || name.starts_with('.') || fs::is_directory(file);
-  });
-  return files;
+void add_if_suite(const fs::path& file, std::vector<fs::path>& files) {
+  const std::string name = file.filename().string();
+  if (name.ends_with(suite_suffix) && !name.starts_with('.') && !fs::is_directory(file)) files.push_back(file);
+}
+
+void add_suites_of_addon(const fs::path& addon, std::vector<fs::path>& files) {
+  for (const fs::path& file : os::list_files(addon / "tests")) add_if_suite(addon / "tests" / file, files);
 }
 
 std::vector<fs::path> find_suites(const fs::path& path) {
   if (!fs::exists(path))
     throw Error("{} does not exist: name an addon, a folder of suites or a suite", path.string());
   if (!fs::is_directory(path)) return {path};
-  std::vector<fs::path> files = suites_in(path / "tests");
-  std::ranges::copy(suites_in(path), std::back_inserter(files));
-  if (!files.empty()) return files;
-  for (const fs::path& folder : os::list_folder(path)) {
-    std::ranges::copy(suites_in(folder / "tests"), std::back_inserter(files));
+  std::vector<fs::path> files;
+  add_suites_of_addon(path, files);
+  const bool is_addon = !files.empty() || Addon::has_manifest(path);
+  if (os::normal_path(path).filename() == "tests") add_suites_of_addon(os::normal_path(path).parent_path(), files);
+  for (const fs::path& entry : os::list_folder(path)) {
+    add_if_suite(entry, files);
+    if (!is_addon) add_suites_of_addon(entry, files);
   }
   if (files.empty()) {
     throw Error("there are no tests in {}: an addon keeps them in tests/<name>{}", path.string(), suite_suffix);
@@ -34,13 +36,18 @@ std::vector<fs::path> find_suites(const fs::path& path) {
   return files;
 }
 
-// The addon that holds a suite: the folder with the manifest, or else the one with tests/.
+// The addon that holds a suite: the nearest folder above it that has a manifest, or its tests/.
 std::optional<fs::path> addon_folder_of(const fs::path& file) {
-  const fs::path folder = os::normal_path(fs::absolute(file).parent_path());
-  if (Addon::has_manifest(folder)) return folder;
-  if (folder.filename() == "tests") return folder.parent_path();
-  if (folder.parent_path().filename() == "tests" && Addon::has_manifest(folder.parent_path().parent_path())) {
-    return folder.parent_path().parent_path();
+  const fs::path start = os::normal_path(fs::absolute(file).parent_path());
+  for (fs::path folder = start; folder.has_filename(); folder = folder.parent_path()) {
+    if (Addon::has_manifest(folder)) return folder;
+    const fs::path above = folder.parent_path();
+    // Further up, a folder named tests may be any project's.
+    if (folder.filename() == "tests" && (folder == start || std::ranges::any_of(all_packs(), [&](const Pack& pack) {
+                                           return Addon::looks_made_for(above, pack);
+                                         }))) {
+      return above;
+    }
   }
   return std::nullopt;
 }
@@ -105,7 +112,7 @@ void check_unique_names(const std::vector<Suite>& suites, Names& errors) {
 
 Workspace::Workspace(Pack chosen, const GameChoice& choice)
     : pack(std::move(chosen)),
-      catalog(pack.id, {choice.addon_paths.begin(), choice.addon_paths.end()}, installed_addon_folders(pack)) {
+      catalog(pack, {choice.addon_paths.begin(), choice.addon_paths.end()}, installed_addon_folders(pack)) {
   for (const std::string& place : choice.addon_paths) {
     if (!fs::is_directory(place)) throw Error("--addon-path {}: there is no such folder", place);
   }
