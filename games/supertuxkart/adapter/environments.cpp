@@ -69,6 +69,7 @@ void Environments::start_single_race(const std::string& track, int laps) {
 // The game can only go on to the next round, so it is told that it is in the one before.
 void Environments::load_round(int round) {
   game_.round() = round - 1;
+  game_.finish_loading();
   game_.call("race.next", game_.race());
 }
 
@@ -187,7 +188,7 @@ void Environments::skip_race() {
   game_.call("race.rank_grand_prix", game_.race());
   if (game_.state() == State::menu_over_game) game_.call("results.clean_up", whole_object(game_.global("screen")));
   menus_.close_overlays();
-  game_.call("race.next", game_.race());
+  load_round(game_.round() + 1);
   race_.begin_anew();
   if (keeps_autopilot) set_autopilot(game_, true);
 }

@@ -26,7 +26,7 @@ enum class Mode : int {
   battle = 2000,
   overworld = 4000,
   cutscene = 4002
-};                                                      // NOLINT(*-enum-size)
+};  // NOLINT(*-enum-size)
 enum class State : int { menu, game, menu_over_game };  // NOLINT(*-enum-size)
 
 class Game {
@@ -72,6 +72,11 @@ class Game {
   Phase& phase() const { return field<Phase>(running_world(), "world.phase"); }
   bool has_laps() const { return static_cast<int>(mode()) / 1000 == 1; }
   bool is_in_race() const { return world() != nullptr && mode() != Mode::overworld && mode() != Mode::cutscene; }
+
+  // Call before ending a world that may not have shown a frame yet: threads are then still loading its textures.
+  void finish_loading() const {
+    if (Object textures = global("textures")) call("textures.finish", textures, true);
+  }
 
   Object running_world() const {
     if (world() == nullptr) throw modproof::absent("no race is running");

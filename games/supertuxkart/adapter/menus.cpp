@@ -117,7 +117,10 @@ void Menus::close_overlays() {
 
 void Menus::go_home() {
   close_overlays();
-  if (game_.world() != nullptr) game_.call("race.exit", game_.race(), true);
+  if (game_.world() != nullptr) {
+    game_.finish_loading();
+    game_.call("race.exit", game_.race(), true);
+  }
   if (game_.profile() == nullptr) {
     game_.call("players.ensure_current", game_.global("players"));
   }

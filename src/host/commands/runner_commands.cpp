@@ -64,6 +64,8 @@ Task<Json> end_test(Host& host) {
 
 Task<Json> prepare_copies(Host& host) {
   if (hooks::has_thread_of_mod()) return ready("a mod has a thread of its own, which a copy would lack");
+  // A file that a worker is still reading is none of the ready game's.
+  const hooks::ParkedWorkers workers(host.pack.snapshot_threads);
   if (!host.snapshot.note_open_files())
     return ready("the game writes to a file without a name, which copies would share");
   return ready(nullptr);
