@@ -5,7 +5,7 @@
 #ifndef MODPROOF_ABI_H
 #define MODPROOF_ABI_H
 
-/* NOLINTBEGIN(modernize-*, performance-enum-size, readability-identifier-naming): this header is C. */
+/* NOLINTBEGIN(modernize-*, readability-identifier-naming): this header is C. */
 #include <stddef.h>
 #include <stdint.h>
 
@@ -106,6 +106,6 @@ MODPROOF_EXPORT const modproof_mod* modproof_mod_entry(void);
 #ifdef __cplusplus
 }
 #endif
-/* NOLINTEND(modernize-*, performance-enum-size, readability-identifier-naming) */
+/* NOLINTEND(modernize-*, readability-identifier-naming) */
 
 #endif

@@ -140,7 +140,7 @@ class Value {
 
   template <class T>
   T value_or(T fallback) const {
-    return is_null() ? fallback : as<T>();
+    return is_null() ? std::move(fallback) : as<T>();
   }
 
  private:

@@ -96,7 +96,7 @@ std::vector<std::string> take_crash_stack(const fs::path& crash_file) {
 
 std::optional<Fault> run_guarded(void (*body)(const void*), const void* context) {
   struct Scope {
-    Guard guard;  // NOLINT(*-member-init): sigsetjmp fills it
+    Guard guard;  // sigsetjmp fills it
     Scope() { guard.outer = std::exchange(innermost_guard, &guard); }
     ~Scope() { innermost_guard = guard.outer; }
   } scope;

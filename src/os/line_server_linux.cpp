@@ -80,9 +80,9 @@ struct LineServer::State {
       if (now_ns - last_turn_ns > standstill_ns) {
         arrival_ns = last_turn_ns;
         turns_of_backlog = 2 * max_clients;
-      } else if (turns_of_backlog == 0 || ready == 0 || --turns_of_backlog == 0) {
-        arrival_ns = now_ns;
-        turns_of_backlog = 0;
+      } else {
+        turns_of_backlog = ready == 0 ? 0 : std::max(turns_of_backlog - 1, 0);
+        if (turns_of_backlog == 0) arrival_ns = now_ns;
       }
       last_turn_ns = now_ns;
       transfer(watched, lines);

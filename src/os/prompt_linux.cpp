@@ -45,7 +45,7 @@ Prompt::~Prompt() {
   active_completer = nullptr;
 }
 
-std::optional<std::string> Prompt::read_line() {  // NOLINT(readability-convert-member-functions-to-static)
+std::optional<std::string> Prompt::read_line() {
   const std::unique_ptr<char, void (*)(void*)> line(readline("> "), std::free);
   if (!line) return std::nullopt;
   if (*line != '\0') add_history(line.get());

@@ -19,15 +19,9 @@ using Names = std::vector<std::string>;
 using Karts = std::vector<std::shared_ptr<void>>;
 
 // The game's own numbers.
-enum class Phase : int { setup = 1, go = 6, finished = 9, results = 10, paused = 12 };  // NOLINT(*-enum-size)
-enum class Mode : int {
-  race = 1100,
-  time_trial = 1101,
-  battle = 2000,
-  overworld = 4000,
-  cutscene = 4002
-};  // NOLINT(*-enum-size)
-enum class State : int { menu, game, menu_over_game };  // NOLINT(*-enum-size)
+enum class Phase : int { setup = 1, go = 6, finished = 9, results = 10, paused = 12 };
+enum class Mode : int { race = 1100, time_trial = 1101, battle = 2000, overworld = 4000, cutscene = 4002 };
+enum class State : int { menu, game, menu_over_game };
 
 class Game {
  public:
@@ -54,7 +48,7 @@ class Game {
   template <class Result = void, class... Args>
   Result call(const char* name, Args... args) const {
     using Function = Result(std::unwrap_reference_t<Args>...);
-    return reinterpret_cast<Function*>(row(name))(args...);
+    return reinterpret_cast<Function*>(row(name))(std::move(args)...);
   }
 
   // An object's first word points two words into its class's table.

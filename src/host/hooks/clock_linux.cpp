@@ -88,7 +88,6 @@ void hook_frames(std::uintptr_t function, std::size_t size, void (*on_frame)()) 
   frame_hook = {function, size, on_frame, 0};
 }
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 MODPROOF_HOOK int clock_gettime(clockid_t clock, timespec* now) noexcept {
   notice_caller(__builtin_return_address(0));
   return read_clock(clock, now);
@@ -117,7 +116,6 @@ MODPROOF_HOOK int usleep(useconds_t microseconds) {
   const timespec duration{microseconds / 1'000'000, static_cast<long>(microseconds % 1'000'000) * 1000};
   return sleep_for(&duration, nullptr);
 }
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 // std::chrono's clocks. Seen from clock_gettime, their caller would be the C++ library and not the game. Both
 // are defined, so that the linker takes neither from the static library.

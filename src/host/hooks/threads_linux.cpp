@@ -118,7 +118,6 @@ void ParkedWorkers::restart() {
   }
 }
 
-// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 MODPROOF_HOOK int pthread_create(pthread_t* handle, const pthread_attr_t* attributes, void* (*routine)(void*),
                                  void* argument) noexcept {
   if (registry == nullptr) return create_untracked(handle, attributes, routine, argument);
@@ -147,6 +146,5 @@ MODPROOF_HOOK int pthread_cond_wait(pthread_cond_t* condition, pthread_mutex_t* 
   this_thread->mutex = nullptr;
   return result;
 }
-// NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
 }  // namespace modproof::host::hooks

@@ -79,9 +79,7 @@ void BatchRun::attempt(const PlannedTest& planned, TestResult& result) {
 
 void BatchRun::start_game() {
   const StartSpec& spec = *batch_.spec;
-  record_ = {.env = spec.environment.label(),
-
-             .graphics = spec.graphics};
+  record_ = {.env = spec.environment.label(), .graphics = spec.graphics};
   for (const Addon* addon : spec.addons) record_->addons.push_back(addon->id);
   {
     const std::lock_guard lock(context_.mutex);

@@ -1,6 +1,7 @@
 #include "runner/sandbox/folder_state.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "os/files.hpp"
 
@@ -33,11 +34,11 @@ bool FolderState::differs_in(const FolderState& other, const fs::path& folder) c
 
 void FolderState::restore(const FolderState& now) const {
   // Children first: once a folder is gone, its name may not be resolved again.
-  for (auto item = now.entries_.rbegin(); item != now.entries_.rend(); ++item) {
-    const auto before = entries_.find(item->first);
-    if (before == entries_.end() || before->second.type != item->second.type ||
-        (item->second.type == fs::file_type::symlink && before->second != item->second)) {
-      fs::remove_all(item->first);
+  for (const auto& [path, entry] : std::views::reverse(now.entries_)) {
+    const auto before = entries_.find(path);
+    if (before == entries_.end() || before->second.type != entry.type ||
+        (entry.type == fs::file_type::symlink && before->second != entry)) {
+      fs::remove_all(path);
     }
   }
   for (const auto& [path, entry] : entries_) {
