@@ -10,7 +10,7 @@
 namespace modproof::cli {
 namespace {
 
-constexpr std::size_t widest_id_column = 48;
+constexpr std::size_t widest_id_column = 60;
 constexpr std::size_t stack_lines_shown = 8;
 constexpr std::size_t log_lines_shown = 5;
 constexpr const char* detail_indent = "      ";

@@ -38,6 +38,7 @@ void read_launch(const Node& node, Pack& pack) {
   pack.always = read_launch_options(fields);
   pack.memory_mb = fields.number("memory_mb", {.min = 1}).value_or(1000);
   pack.start_timeout_s = fields.number("start_timeout_s", {1, 3600}).value_or(120);
+  pack.most_at_once = fields.integer("most_at_once", {.min = 1});
   if (const auto headless = fields.find("headless")) {
     Fields mode(*headless);
     pack.headless = read_launch_options(mode);

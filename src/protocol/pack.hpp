@@ -98,6 +98,7 @@ struct Pack {
   std::string how_to_get_graphics;
   double memory_mb = 0;
   double start_timeout_s = 0;
+  std::optional<std::size_t> most_at_once;
 
   std::string saves;
   std::string frame_row;

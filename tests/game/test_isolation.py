@@ -82,6 +82,13 @@ def test_a_pack_without_snapshots_gets_fresh_starts(user: User) -> None:
     assert "does not allow them" in result.err
 
 
+def test_a_pack_can_limit_the_starts_at_a_time(user: User) -> None:
+    addon = user.addon(case("a"), case("b"))
+    pack = user.pack(lambda game: game["launch"].update(most_at_once=1))
+    plans = [user.json("plan", addon, "-j", 2, *flags) for flags in ([], ["--game", pack])]
+    assert [(plan["jobs"], plan["game_starts"]) for plan in plans] == [(2, 2), (1, 1)]
+
+
 def test_what_a_copy_cannot_hold_gets_a_new_start(user: User) -> None:
     threaded = user.run(
         user.probe(case("a"), case("b"), defaults={"settings": {"probe": {"worker": True}}})

@@ -144,15 +144,16 @@ Plan Plan::make(Workspace& workspace, const std::optional<Installation>& game, c
   }
 
   plan.batches = group_into_batches(plan, work);
-  if (options.jobs > 1U) split_large_batches(plan, options.jobs.value_or(1), work);
+  const std::size_t jobs = std::min(options.jobs.value_or(default_jobs(workspace.pack, options)),
+                                    workspace.pack.most_at_once.value_or(SIZE_MAX));
+  if (options.jobs && jobs > 1) split_large_batches(plan, jobs, work);
   std::ranges::stable_partition(plan.batches, &Batch::starts);
   std::mt19937_64 random(static_cast<std::uint64_t>(options.seed));
   for (Batch& batch : plan.batches) {
     batch.work += work_of_a_start * (batch.spec->graphics ? slowdown_with_graphics : 1);
     if (options.shuffle) std::ranges::shuffle(batch.tests, random);
   }
-  plan.jobs =
-      std::clamp<std::size_t>(plan.game_starts(), 1, options.jobs.value_or(default_jobs(workspace.pack, options)));
+  plan.jobs = std::clamp<std::size_t>(plan.game_starts(), 1, jobs);
   return plan;
 }
 
