@@ -1,4 +1,4 @@
-# modproof_pack(<id>) ships the folder <id>, and builds the adapter in <id>/adapter on the SDK alone.
+# modproof_pack(<id>) ships the folder <id>, and builds any adapter in <id>/adapter on the SDK alone.
 function(modproof_pack id)
   file(GLOB_RECURSE data CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "${id}/*")
   list(FILTER data EXCLUDE REGEX "^${id}/adapter/")
@@ -7,11 +7,16 @@ function(modproof_pack id)
   endforeach()
 
   file(GLOB sources CONFIGURE_DEPENDS "${id}/adapter/*.cpp")
-  add_library(${id}-adapter MODULE ${sources})
+  if(NOT sources)
+    return()
+  endif()
+add_library(${id}-adapter MODULE ${sources})
   target_link_libraries(${id}-adapter PRIVATE modproof_sdk)
   set_target_properties(${id}-adapter PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY "${MODPROOF_TOOLS_DIR}")
 endfunction()
 
 if(LINUX)
-  modproof_pack(supertuxkart)
+  modproof_pack(love)
+  modproof_pack(luanti)
+modproof_pack(supertuxkart)
 endif()

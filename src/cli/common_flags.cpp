@@ -97,18 +97,18 @@ void SessionFlags::add_to(Flags verb) {
 
 Session::Session(const SessionFlags& flags)
     : workspace(Workspace::with_addons(flags.addons, flags.game)),
-      game(Installation::require(workspace->pack, flags.game.game_dir)),
+      game(Installation::require(workspace->pack, workspace->game_dir)),
       setup{workspace->pack, game.value(), flags.seed, flags.headed, flags.realtime} {
   const Pack& pack = workspace->pack;
   if (flags.headless && flags.headed) throw Error("give --headless or --headed, not both");
   spec.environment = read_environment(flags, pack);
   spec.addons = workspace->catalog.resolve(workspace->addon_ids);
-  spec.graphics = !flags.headless;
+  spec.graphics = !flags.headless || pack.always_has_graphics || spec.environment.needs_graphics();
   if (const auto lost =
           setup.game.bindings.unavailable(spec.environment.kind->name, spec.environment.needs(pack))) {
     throw Error(*lost);
   }
-  if (const Names missing = spec.graphics && !flags.headed ? missing_graphics_libraries(pack) : Names();
+  if (const Names missing = spec.graphics && !flags.headed ? missing_for_graphics(pack, game) : Names();
       !missing.empty()) {
     throw Error("graphics need {}: run `{}`, or pass --headless", join(missing), pack.how_to_get_graphics);
   }

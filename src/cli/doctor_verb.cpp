@@ -41,6 +41,7 @@ class Examination {
 
 int examine(const Options& options) {
   std::vector<Pack> packs;
+  const std::string& game_dir = options.game.game_dir;
   if (options.game.game.empty() && !Addon::has_manifest(".")) {
     packs = all_packs();
   } else {
@@ -51,11 +52,17 @@ int examine(const Options& options) {
   std::size_t installed = 0;
   for (const Pack& pack : packs) {
     Json entry{{"id", pack.id}, {"rows", Json::array()}};
-    if (const auto game = Installation::find(pack, options.game.game_dir)) {
-      entry["rows"] = examination.section(pack.id + ": rows", examine_rows(pack, *game));
+    if (const auto game = Installation::find(pack, game_dir)) {
+      if (!pack.rows.empty()) entry["rows"] = examination.section(pack.id + ": rows", examine_rows(pack, *game));
       ++installed;
     }
-    entry["checks"] = examination.section(pack.id, examine_game(pack, options.game.game_dir));
+    std::vector<Finding> findings = examine_game(pack, game_dir);
+    // Nobody has every game.
+    if (packs.size() > 1 && findings.front().level == Finding::Level::problem) {
+      findings.resize(1);
+      findings.front().level = Finding::Level::note;
+    }
+    entry["checks"] = examination.section(pack.id, findings);
     games.push_back(std::move(entry));
   }
   const Json machine = examination.section("machine", examine_machine());

@@ -24,8 +24,7 @@ int list_games(const Options& options) {
                      {"events", names_of(pack.events)}});
     if (options.json) continue;
     print(fmt::format("{}  {}  {}", pack.id, pack.name,
-                      game ? fmt::format("{} at {}", game->bindings.version(), game->program.string())
-                           : fmt::format("not installed ({})", pack.how_to_get)));
+                      game ? game->describe() : fmt::format("not installed ({})", pack.how_to_get)));
   }
   if (options.json) print_json(games);
   return 0;

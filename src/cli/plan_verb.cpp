@@ -12,7 +12,6 @@ Names addons_of(const Plan& plan, const Batch& batch) {
 }
 
 Json to_json(const Plan& plan) {
-  const auto text_or_null = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
   Json batches = Json::array();
   for (const Batch& batch : plan.batches) {
     Json tests = Json::array();
@@ -55,7 +54,7 @@ int show_plan(const PlanFlags& flags) {
   const PlanOptions options = flags.resolved();
   const auto workspace = Workspace::with_suites(flags.paths, flags.game);
   for (const std::string& warning : workspace->warnings) print_aside(warning);
-  const Plan plan = Plan::make(*workspace, Installation::find(workspace->pack, flags.game.game_dir), options);
+  const Plan plan = Plan::make(*workspace, Installation::find(workspace->pack, workspace->game_dir), options);
   if (flags.json) {
     print_json(to_json(plan));
     return 0;

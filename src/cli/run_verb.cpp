@@ -68,7 +68,7 @@ int run_tests(const Options& options) {
     workspace = Workspace::with_suites(options.plan.paths, options.plan.game);
     for (const std::string& warning : workspace->warnings) print_aside(warning);
     report.game = workspace->pack.id;
-    game = Installation::find(workspace->pack, options.plan.game.game_dir);
+    game = Installation::find(workspace->pack, workspace->game_dir);
     plan = Plan::make(*workspace, game, plan_options);
   } catch (const Error& error) {
     return refuse(options, error, report);
@@ -90,7 +90,7 @@ int run_tests(const Options& options) {
   remember(options, run.folder, report);
 
   try {
-    if (!game && plan.game_starts() > 0) game = Installation::require(workspace->pack, options.plan.game.game_dir);
+    if (!game && plan.game_starts() > 0) game = Installation::require(workspace->pack, workspace->game_dir);
   } catch (const Error& error) {
     blame_on_game(error, report);
   }

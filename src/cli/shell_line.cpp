@@ -45,7 +45,13 @@ Json read_word(const std::string& word) {
 Request read_shell_line(const std::string& line) {
   std::vector<Json> words;
   const std::string text = line.substr(0, line.find_last_not_of(" \t\r") + 1);
-  for (std::size_t at = 0; (at = text.find_first_not_of(" \t", at)) != std::string::npos && text[at] != '#';) {
+  for (std::size_t at = 0; (at = text.find_first_not_of(" \t", at)) != std::string::npos;) {
+    // What follows is in the game's own language, with its own quotes and its own use for #.
+    if (words.size() == 1 && words[0] == "console") {
+      words.emplace_back(text.substr(at));
+      break;
+    }
+    if (text[at] == '#') break;
     const std::size_t start = std::exchange(at, end_of_word(text, at));
     words.push_back(read_word(text.substr(start, at - start)));
   }

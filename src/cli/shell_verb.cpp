@@ -109,8 +109,7 @@ int drive(GameProcess& game) {
     throw Error("{}; see {}", error.what(), log);
   } catch (const os::Disconnected&) {
     const auto exit = game.tree().wait_for_exit(5000);
-    print_aside(fmt::format("modproof: the game {}; see {}",
-                            exit ? modproof::describe(*exit) : "closed its connection", log));
+    print_aside(fmt::format("modproof: {}; see {}", game.describe_end(exit, "", {0, game.log().size()}), log));
     return exit_failed;
   } catch (const Interrupted&) {
     return exit_interrupted;

@@ -1,11 +1,17 @@
 modproof_layer(host USES protocol sdk PRIVATE modproof_stb EXCLUDE hooks/entry_linux.cpp)
 
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/bridges" bridges/lua/*.lua)
+foreach(script IN LISTS scripts)
+  configure_file("bridges/${script}" "${MODPROOF_TOOLS_DIR}/${script}" COPYONLY)
+endforeach()
+
 if(LINUX)
   # The host is a guest: it brings its own C++ runtime, and exports nothing but its hooks.
   set(exports "${CMAKE_CURRENT_SOURCE_DIR}/hooks/exports_linux.map")
   add_library(modproof-host MODULE hooks/entry_linux.cpp)
   target_link_libraries(modproof-host PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,modproof_host>")
-  target_link_options(modproof-host PRIVATE -static-libstdc++ "-Wl,--version-script=${exports}" LINKER:-z,defs)
+  target_link_options(modproof-host PRIVATE -static-libstdc++ "-Wl,--version-script=${exports}" LINKER:-z,defs
+                      LINKER:--defsym=_ZNSt13random_device9_M_getvalEv=modproof_random_device_value)
   set_target_properties(modproof-host PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${MODPROOF_TOOLS_DIR}"
                                                  LINK_DEPENDS "${exports}")
 endif()

@@ -1,10 +1,14 @@
 #include "host/attach.hpp"
 
+#include <cmath>
 #include <cstdio>
 
+#include "host/hooks/chance.hpp"
 #include "host/hooks/clock.hpp"
+#include "host/hooks/frame.hpp"
 #include "host/hooks/graphics.hpp"
 #include "host/hooks/threads.hpp"
+#include "host/hooks/turns.hpp"
 #include "host/pump.hpp"
 #include "os/fault.hpp"
 #include "os/files.hpp"
@@ -23,7 +27,9 @@ Pump* pump = nullptr;
 std::optional<internal::HostConfig> config_for_normal_play() {
   const fs::path program = os::program_path();
   for (const auto& [id, folder] : shipped_packs(os::module_path().parent_path())) {
-    if (Pack::load(folder).program != program.filename()) continue;
+    // Workers that take turns need the virtual clock.
+    if (const Pack pack = Pack::load(folder); pack.program != program.filename() || !pack.turn_threads.empty())
+      continue;
     const fs::path own = os::data_folder() / "play" / id;
     internal::HostConfig config{.pack = folder.string(), .output = own.string(), .virtual_clock = false};
     config.runtime = (own / "runtime").string();
@@ -63,18 +69,26 @@ void attach_with(internal::HostConfig config) {
   const bool is_on = os::variable(internal::switch_variable) == "1" ||
                      fs::exists(os::program_path().parent_path() / internal::marker_file);
   auto* host = new Host(std::move(config), is_on);
-  const std::string& row = host->pack.frame_row;
-  const std::uintptr_t frame_function = host->native.row_value("the host", row);
-  host->timeline.write("modproof", fmt::format("attached to {} {} (pid {})", host->pack.id,
-                                               host->bindings.version(), os::process_id()));
+  const Pack& pack = host->pack;
+  hooks::FrameHook frames{
+      .on_frame = [] { pump->on_frame(); }, .on = pack.frame_on, .frame_ns = std::llround(pack.to_ms(1) * 1e6)};
+  if (!pack.frame_row.empty()) {
+    frames.function = host->memory.row_value("the host", pack.frame_row);
+    frames.size = host->bindings.find(pack.frame_row)->size;
+  }
+  host->timeline.write("modproof", fmt::format("attached to {}{}{} (pid {})", pack.id,
+                                               host->build.empty() ? "" : " ", host->build, os::process_id()));
   host->timeline.write("modproof", is_on ? "test host ON" : "test host off");
 
   os::watch_for_faults(fs::path(host->config.runtime) / internal::crash_file);
   hooks::track_threads();
   if (host->config.graphics) hooks::hook_graphics(host->config.headed);
   pump = new Pump(*host);
-  hooks::hook_frames(frame_function, host->bindings.find(row)->size, [] { pump->on_frame(); });
-  if (host->config.virtual_clock) hooks::start_virtual_clock(first_date_s + host->config.seed % dates);
+  hooks::hook_frames(frames);
+  if (!host->config.virtual_clock) return;
+  hooks::start_virtual_clock(first_date_s + host->config.seed % dates);
+  hooks::seed_chance(host->config.seed);
+  if (!pack.turn_threads.empty()) hooks::make_threads_take_turns(pack.turn_threads);
 }
 
 }  // namespace

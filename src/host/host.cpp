@@ -1,9 +1,17 @@
 #include "host/host.hpp"
 
+#include "host/bridges/native_bridge.hpp"
 #include "host/commands/built_in.hpp"
 #include "os/system.hpp"
 
 namespace modproof::host {
+
+void require_free_name(const std::string& command, bool is_adapter) {
+  if (command.empty() || command.starts_with(internal::prefix) ||
+      (command.starts_with(adapter_prefix) && !is_adapter)) {
+    throw invalid_request("the command name \"{}\" is reserved", command);
+  }
+}
 
 Host::Host(internal::HostConfig settings, bool switched_on)
     : config(std::move(settings)),
@@ -15,7 +23,14 @@ Host::Host(internal::HostConfig settings, bool switched_on)
     timeline.declare_event(event.name,
                            {event.help, pack.id, bindings.unavailable(event.name, event.needs).value_or("")});
   }
-  native.add_values(values);
+  if (pack.lua) {
+    auto scripts = std::make_unique<LuaBridge>(*this);
+    lua = scripts.get();
+    bridge = std::move(scripts);
+  } else {
+    bridge = make_native_bridge(*this);
+  }
+  memory.add_values(values);
   values.add(
       "ui.screen", "the name of the screen that the game shows", "modproof",
       [this](const std::vector<Json>&) {

@@ -3,7 +3,8 @@
 #include <functional>
 #include <vector>
 
-#include "host/bridges/native.hpp"
+#include "host/bridges/lua_bridge.hpp"
+#include "host/bridges/memory.hpp"
 #include "host/commands.hpp"
 #include "host/controls.hpp"
 #include "host/mods.hpp"
@@ -18,6 +19,9 @@ namespace modproof::host {
 // The commands by which the host and the pack's adapter talk. docs/packs.md describes them.
 constexpr std::string_view adapter_prefix = "adapter.";
 
+// Throws if a mod, or the adapter, may not give a command this name.
+void require_free_name(const std::string& command, bool is_adapter);
+
 // What the parts of the host share. It lives as long as the game, and only the game's thread changes it.
 struct Host {
   Host(internal::HostConfig settings, bool switched_on);
@@ -26,12 +30,15 @@ struct Host {
   bool is_on;  // whether it serves commands
   Pack pack;
   Bindings bindings;
-  NativeBridge native{pack, bindings};
+  std::string build = bindings.version();
+  GameMemory memory{pack, bindings};
   Timeline timeline;
   Commands commands;
   Values values;
   Controls controls{pack};
   Mods mods{*this};
+  LuaBridge* lua = nullptr;  // the bridge, if the game has Lua
+  std::unique_ptr<Bridge> bridge;
   TestRecord test;
   os::Snapshot snapshot;
 

@@ -19,8 +19,10 @@ class Mods {
   // Answers {name, state, fault}, or a list of those for "all".
   Json reload(const std::string& name);
 
-  // Null if all is well.
-  const Plugin* first_faulted() const;
+  // "the mod a faulted: ..." for each that has, and has not been reloaded since.
+  Names faults() const;
+  // An error in a script. Without an addon's id, it is the game's own.
+  void note_script_fault(const std::string& addon, const std::string& problem, const Names& stack);
 
   // Throws if a library of an addon did not load, or faulted.
   void require_all_running() const;
@@ -33,13 +35,20 @@ class Mods {
   bool has_another_named(const Plugin& plugin) const;
   void keep_forever(std::shared_ptr<Plugin> plugin) { retired_.push_back(std::move(plugin)); }
 
+  bool scripts_want_frames = false;
+
  private:
+  // An addon's scripts count as one mod, unless a library of its has taken the name.
+  bool has_scripts(const internal::AddonConfig& addon) const;
+  Json describe_scripts(const internal::AddonConfig& addon) const;
+  Json reload_scripts(const internal::AddonConfig& addon);
   void add(Plugin::Role role, const fs::path& file, const internal::AddonConfig& addon);
 
   Host& host_;
   internal::AddonConfig packs_own_;
   std::vector<std::shared_ptr<Plugin>> plugins_;
   std::vector<std::shared_ptr<Plugin>> retired_;
+  std::map<std::string, std::string> script_faults_;
 };
 
 }  // namespace modproof::host

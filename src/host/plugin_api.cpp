@@ -52,9 +52,7 @@ struct PluginApi {
       const std::string command = text(name);
       const bool is_adapter = plugin.role_ == Plugin::Role::adapter;
       const bool is_for_host = command.starts_with(adapter_prefix);
-      if (command.empty() || command.starts_with(internal::prefix) || (is_for_host && !is_adapter)) {
-        throw invalid_request("the command name \"{}\" is reserved", command);
-      }
+      require_free_name(command, is_adapter);
       const auto start = [&plugin, function, context](const Call& call) {
         return plugin.run_command({function, context}, call.args);
       };
@@ -124,7 +122,7 @@ struct PluginApi {
   static modproof_status row(const modproof_host* self, const char* name, std::uintptr_t* value,
                              modproof_sink error) {
     return reply(error, [&] {
-      *value = of(self).host_.native.row_value(of(self).name_, text(name));
+      *value = of(self).host_.memory.row_value(of(self).name_, text(name));
       return MODPROOF_OK;
     });
   }

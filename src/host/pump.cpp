@@ -6,7 +6,9 @@
 #include "host/commands/built_in.hpp"
 #include "host/hooks/clock.hpp"
 #include "host/hooks/graphics.hpp"
+#include "host/hooks/input.hpp"
 #include "host/hooks/threads.hpp"
+#include "host/hooks/turns.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
 
@@ -72,7 +74,7 @@ std::optional<std::string> Pump::answer_off_thread(const Request& request) const
 
 void Pump::start_mods() {
   try {
-    if (host_.config.graphics) hooks::plug_in_pad();
+    if (host_.config.graphics && !host_.pack.lack_of("pad")) hooks::plug_in_pad();
   } catch (const Error& error) {
     host_.timeline.write("modproof", error.what());
   }
@@ -80,11 +82,19 @@ void Pump::start_mods() {
   loading_ = false;
   host_.mods.load_all();
   host_.mods_started = true;
-  if (!host_.config.env.is_null()) jobs_.push_back({std::nullopt, enter_and_log(host_), true});
+  if (!host_.config.lockstep && !host_.config.env.is_null())
+    jobs_.push_back({std::nullopt, enter_and_log(host_), true});
+}
+
+void Pump::pass_time(std::int64_t frame) {
+  hooks::deliver_input();
+  hooks::advance_clock(to_ns(host_.pack, frame + 1) - to_ns(host_.pack, frame));
 }
 
 void Pump::on_frame() {
-  if (std::exchange(in_frame_hook_, true)) return;
+  if (frames_seen_++ % host_.pack.frames_per_turn == 0) hooks::give_turns();
+  // A loading screen may come before the game has any script.
+  if (host_.lua != nullptr && !host_.lua->is_attached() && host_.mods.faults().empty()) return pass_time(0);
   const std::int64_t entered_ns = os::real_nanoseconds();
   waited_ns_ = 0;
   const bool is_first = !host_.mods_started;
@@ -104,11 +114,9 @@ void Pump::on_frame() {
 
   hooks::prepare_frame(std::exchange(host_.draw_next_frame, false) || host_.test.measures_frames,
                        std::exchange(host_.keep_next_frame, false));
-  const std::int64_t frame = host_.timeline.frame();
-  hooks::advance_clock(to_ns(host_.pack, frame + 1) - to_ns(host_.pack, frame));
+  pass_time(host_.timeline.frame());
   frame_began_ns_ = os::real_nanoseconds();
   if (!is_first) host_.host_ns += frame_began_ns_ - entered_ns - waited_ns_;
-  in_frame_hook_ = false;
 }
 
 std::optional<Inbox::Entry> Pump::wait_for_request(std::optional<std::int64_t> until_ns) {
@@ -192,6 +200,7 @@ void Pump::fork_copy(const Inbox::Entry& entry) {
     std::unique_lock frozen = inbox_->server().freeze();
     return copy = host_.snapshot.fork_copy([&] {
       workers.restart();
+      hooks::revive_workers();
       frozen.unlock();
       inbox_.release()->server().close_inherited();
       open_endpoint();

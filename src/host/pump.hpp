@@ -27,6 +27,7 @@ class Pump {
   void open_endpoint();
   std::optional<std::string> answer_off_thread(const Request& request) const;
   void start_mods();
+  void pass_time(std::int64_t frame);
   void serve_requests();
   void accept(Inbox::Entry entry);
   bool advance(Job& job);
@@ -41,10 +42,10 @@ class Pump {
   std::atomic<bool> loading_ = true;
   std::map<std::string, Json> answers_while_loading_;
 
-  bool in_frame_hook_ = false;
   std::int64_t frame_began_ns_ = 0;
   std::int64_t next_frame_due_ns_ = 0;
   std::int64_t waited_ns_ = 0;
+  std::int64_t frames_seen_ = 0;  // those before the mods started too
 };
 
 }  // namespace modproof::host

@@ -48,10 +48,8 @@ Task<Json> perform(Host& host, const AssertStep& step, Progress& /*progress*/) {
   LiveEvidence evidence(host);
   Judgement judgement = judge(step.checks, evidence);
   const auto is_no_crash = [](const Check& check) { return std::holds_alternative<NoCrashCheck>(check); };
-  if (const Plugin* faulted = host.mods.first_faulted();
-      faulted != nullptr && std::ranges::any_of(step.checks, is_no_crash)) {
-    judgement.mismatches.push_back(
-        {"no_crash", "every mod to run", fmt::format("{} faulted: {}", faulted->name(), faulted->problem())});
+  if (const Names faults = host.mods.faults(); !faults.empty() && std::ranges::any_of(step.checks, is_no_crash)) {
+    judgement.mismatches.push_back({"no_crash", "every mod to run", faults.front()});
   }
   if (judgement.holds()) return ready(true);
   throw CommandError(judgement.errors.empty() ? Cause::failed : Cause::invalid, judgement.describe());
@@ -91,10 +89,11 @@ Task<> wait_frames(std::int64_t frames) {
 
 Task<Json> within(Host& host, Task<Json> task, Limit limit, const Progress& progress) {
   const std::int64_t last_frame = counted_frames(host) + host.pack.to_frames(limit.ms);
-  const Plugin* const faulted_before = host.mods.first_faulted();
+  const Names earlier_faults = host.mods.faults();
   while (!task.poll()) {
-    if (const Plugin* faulted = host.mods.first_faulted(); faulted != nullptr && faulted != faulted_before) {
-      throw CommandError(Cause::failed, fmt::format("the mod {} faulted: {}", faulted->name(), faulted->problem()));
+    for (const std::string& fault : host.mods.faults()) {
+      if (std::ranges::find(earlier_faults, fault) == earlier_faults.end())
+        throw CommandError(Cause::failed, fault);
     }
     if (counted_frames(host) >= last_frame) {
       const std::string seen = progress.actual.is_null() ? "no further" : display(progress.actual);
@@ -141,6 +140,7 @@ double test_time_ms(const Host& host) {
 }
 
 void require_graphics(const Host& host, std::string_view verb) {
+  if (const auto lack = host.pack.lack_of(std::string(verb))) throw CommandError(Cause::invalid, *lack);
   if (!host.config.graphics) {
     throw invalid_request(
         "{} needs graphics, and this game has none: give the test \"graphics\": true, "

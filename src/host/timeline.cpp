@@ -13,6 +13,11 @@ void Timeline::write(std::string_view source, std::string_view text) const {
   }
 }
 
+void Timeline::write_call(const std::string& function, const Json& args) const {
+  const std::string list = to_text(args);
+  write("spy", fmt::format("{}({})", function, list.substr(1, list.size() - 2)));
+}
+
 void Timeline::declare_event(const std::string& name, Declared declared) {
   if (const auto taken = declared_.find(name); taken != declared_.end() && taken->second.owner != declared.owner) {
     throw invalid_request("the event {} already belongs to {}", name, taken->second.owner);

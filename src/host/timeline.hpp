@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "protocol/failure.hpp"
+#include "protocol/json.hpp"
 #include "protocol/log_file.hpp"
 
 namespace modproof::host {
@@ -38,6 +39,9 @@ class Timeline {
 
   // Writes "[source] text" after whatever the game has printed. Never throws.
   void write(std::string_view source, std::string_view text) const;
+
+  // For `spy`.
+  void write_call(const std::string& function, const Json& args) const;
 
   void declare_event(const std::string& name, Declared declared);
   void remove_owned_by(const std::string& owner);

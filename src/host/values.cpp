@@ -64,12 +64,34 @@ const Values::Source& Values::source_of(const ValuePath& path) const {
   throw CommandError(Cause::invalid, unknown_name("value path", path.text, known));
 }
 
+Json Values::describe(const std::string& prefix, bool globals_only) const {
+  Json list = Json::array();
+  for (const auto& [shape, source] : sources_) {
+    const ValuePath& pattern = source.pattern;
+    if (!shape.starts_with(prefix) || (globals_only && !pattern.indices.empty())) continue;
+    Names indices;
+    for (const std::string& choices : pattern.indices) indices.push_back(choices.substr(0, choices.find('|')));
+    const std::string example = pattern.with_indices(indices);
+    list.push_back({{"name", prefix.empty() ? example : example.substr(example.find("].") + 2)},
+                    {"pattern", pattern.text},
+                    {"help", source.help},
+                    {"writable", static_cast<bool>(source.set)},
+                    {"owner", source.owner}});
+  }
+  return list;
+}
+
 Json Values::read(const ValuePath& path) const {
+  if (fallback_.get && !sources_.contains(path.shape)) return fallback_.get(path);
   const Source& source = source_of(path);
   return naming_path(path, [&] { return source.get(index_arguments(path, source.pattern)); });
 }
 
 Json Values::write(const ValuePath& path, const Json& value) const {
+  if (fallback_.set && !sources_.contains(path.shape)) {
+    fallback_.set(path, value);
+    return value.is_null() ? value : read(path);
+  }
   const Source& source = source_of(path);
   if (!source.set) {
     Names writable;

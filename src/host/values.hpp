@@ -23,6 +23,13 @@ class Values {
     Access set;  // empty if it is read-only
   };
 
+  // Serves the paths that no source has.
+  struct Fallback {
+    std::function<Json(const ValuePath& path)> get;
+    std::function<void(const ValuePath& path, const Json& value)> set;
+  };
+  void fall_back_on(Fallback fallback) { fallback_ = std::move(fallback); }
+
   // Throws if the pattern is malformed, or another owner has it.
   void add(const std::string& pattern, const std::string& help, const std::string& owner, Access get, Access set);
   void remove_owned_by(const std::string& owner);
@@ -33,7 +40,8 @@ class Values {
   // Returns the value read back.
   Json write(const ValuePath& path, const Json& value) const;
 
-  const std::map<std::string, Source>& by_shape() const { return sources_; }
+  // The values whose shape starts with `prefix`, named without it. An index is given as the first that it takes.
+  Json describe(const std::string& prefix, bool globals_only) const;
 
   static ValuePath parse(const std::string& path);
 
@@ -41,6 +49,7 @@ class Values {
   const Source& source_of(const ValuePath& path) const;
 
   std::map<std::string, Source> sources_;
+  Fallback fallback_;
 };
 
 }  // namespace modproof::host

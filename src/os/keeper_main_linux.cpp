@@ -1,9 +1,11 @@
 // modproof-keeper starts a game inside the fence. When the runner's socket closes, for whatever reason, it ends
 // the game and all that the game started, and removes the sandbox.
 //
-//   modproof-keeper SCRATCH HOME [write PATH | set NAME=VALUE | unset NAME]... run PROGRAM [ARGUMENT...]
+//   modproof-keeper SCRATCH HOME [write PATH | set NAME=VALUE | unset NAME | display XVFB]... run PROGRAM
+//   [ARGUMENT...]
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
@@ -42,10 +44,13 @@ void tell_runner(const std::string& line) {
       if (verb == "write") writable.emplace_back(words[1]);
       if (verb == "set") putenv(words[1]);
       if (verb == "unset") unsetenv(words[1]);
+      if (verb == "display") setenv("DISPLAY", start_x_server(words[1]).c_str(), 1);
     }
     const Confinement held = raise_fence(writable, network == Namespace::entered);
     tell_runner(fmt::format("started {}\nfence {}\nnetwork {}", getpid(), held.fence, held.network));
 
+    // Script engines order their tables by address. A container may refuse this, and the game then runs without.
+    personality(ADDR_NO_RANDOMIZE);
     const rlimit no_core{0, 0};
     setrlimit(RLIMIT_CORE, &no_core);
     sigset_t none;

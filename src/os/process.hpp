@@ -34,8 +34,12 @@ struct Launch {
   fs::path home;                                 // stands in for the user's home; the working folder
   fs::path temporary;
   std::vector<fs::path> writable;
-  bool on_display = false;  // may show a window and use the GPU
+  bool on_display = false;    // may show a window and use the GPU
+  bool own_x_server = false;  // gets an X11 display that nobody sees
 };
+
+// The program that `own_x_server` takes.
+constexpr const char* x_server = "Xvfb";
 
 // Identifies a detached tree, also after its process id has been given to another process.
 struct TreeId {

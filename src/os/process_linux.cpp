@@ -72,6 +72,7 @@ std::vector<std::string> keeper_arguments(const Launch& launch, const fs::path& 
     words.emplace_back(value.empty() ? "unset" : "set");
     words.push_back(value.empty() ? name : fmt::format("{}={}", name, value));
   }
+  if (launch.own_x_server) words.insert(words.end(), {"display", x_server});
   words.insert(words.end(), {"run", launch.program});
   words.insert(words.end(), launch.arguments.begin(), launch.arguments.end());
   return words;

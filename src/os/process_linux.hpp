@@ -24,6 +24,9 @@ enum class Namespace { entered, refused, unusable };
 // Moves this process to a network that has only loopback. After `unusable`, it must exit.
 Namespace enter_private_network();
 
+// Starts an X server as a child, and returns what DISPLAY must be. It leaves no file behind, however it ends.
+std::string start_x_server(const char* program);
+
 // Forbids this process and its children to write anywhere but below `writable`.
 Confinement raise_fence(const std::vector<fs::path>& writable, bool has_private_network);
 

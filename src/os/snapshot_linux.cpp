@@ -31,6 +31,9 @@ bool Snapshot::note_open_files() {
     const int file = std::stoi(entry.filename());
     struct stat status{};
     if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode)) continue;
+    // A copy does not inherit a lock, and would wait for ever for the parked original to let go of it.
+    struct flock whole{.l_type = F_UNLCK};
+    fcntl(file, F_SETLK, &whole);
     files_[file] = {name_of(file), lseek(file, 0, SEEK_CUR)};
     if (status.st_nlink == 0 && (fcntl(file, F_GETFL) & O_ACCMODE) != O_RDONLY) return false;
   }

@@ -25,6 +25,8 @@ void set_variable(const char* name, const char* value);
 std::vector<fs::path> program_folders();
 bool is_program(const fs::path& file);
 
+fs::path user_home_folder();
+
 // The platform's place for the data of this user's programs.
 fs::path user_data_folder();
 

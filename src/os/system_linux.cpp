@@ -46,9 +46,11 @@ std::vector<fs::path> program_folders() {
 
 bool is_program(const fs::path& file) { return access(file.c_str(), X_OK) == 0 && fs::is_regular_file(file); }
 
+fs::path user_home_folder() { return variable("HOME").value_or("/"); }
+
 fs::path user_data_folder() {
   if (const auto folder = variable("XDG_DATA_HOME")) return *folder;
-  return fs::path(variable("HOME").value_or("/")) / ".local" / "share";
+  return user_home_folder() / ".local" / "share";
 }
 
 fs::path data_folder() {

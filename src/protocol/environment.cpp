@@ -71,6 +71,12 @@ std::optional<std::string> Environment::refusal() const {
   return std::nullopt;
 }
 
+bool Environment::needs_graphics() const {
+  return std::ranges::any_of(kind->keys, [&](const Parameter& key) {
+    return key.needs_graphics && settings.contains(key.name) && settings[key.name] != false;
+  });
+}
+
 Names Environment::needs(const Pack& pack) const {
   Names rows = pack.needs;
   rows.insert(rows.end(), kind->needs.begin(), kind->needs.end());

@@ -28,6 +28,7 @@ struct Environment {
   std::optional<std::string> refusal() const;
 
   Names needs(const Pack& pack) const;
+  bool needs_graphics() const;
 };
 
 }  // namespace modproof

@@ -47,8 +47,12 @@ struct AddonConfig {
   Names mods;
   Names test_libraries;
   Json content = Json::array();  // what the game was given: {folder, name, replaces}
+  std::string folder;
+  Names members;  // the ids under which the game knows it and what it bundles
+  Names test_scripts;
 };
-MODPROOF_JSON_FIELDS(AddonConfig, id, version, settings, storage, mods, test_libraries, content)
+MODPROOF_JSON_FIELDS(AddonConfig, id, version, settings, storage, mods, test_libraries, content, folder, members,
+                     test_scripts)
 
 struct HostConfig {
   int schema = version;
@@ -62,7 +66,7 @@ struct HostConfig {
   bool graphics = false;
   bool headed = false;
   std::int64_t seed = 1;
-  Json env;  // where to go at once, with nobody asking
+  Json env;  // where the game is to go; without lockstep it does so at once, with nobody asking
   std::vector<AddonConfig> addons;
 };
 MODPROOF_JSON_FIELDS(HostConfig, schema, pack, program, output, runtime, virtual_clock, lockstep, realtime,

@@ -23,6 +23,8 @@ Json json_or_text(const std::string& word) {
   return document.has_errors() ? Json(word) : document.root().json();
 }
 
+Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
 std::string display(const Json& value) { return value.is_string() ? value.get<std::string>() : to_text(value); }
 
 }  // namespace modproof

@@ -20,6 +20,9 @@ Json json_or_text(const std::string& word);
 // Text as it is, anything else as JSON.
 std::string display(const Json& value);
 
+// Null for an empty text.
+Json text_or_null(const std::string& text);
+
 }  // namespace modproof
 
 // Converts a structure to and from an object with these members. The library's own macro serves only its

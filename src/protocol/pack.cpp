@@ -22,7 +22,14 @@ std::map<std::string, std::string> read_texts_by_key(Fields& fields, const std::
 }
 
 LaunchOptions read_launch_options(Fields& fields) {
-  return {fields.texts("arguments"), read_texts_by_key(fields, "variables")};
+  LaunchOptions options{.variables = read_texts_by_key(fields, "variables")};
+  for (const Node& group : fields.items("arguments")) options.arguments.push_back(group.text_or_texts());
+  return options;
+}
+
+std::optional<Pattern> read_pattern(Fields& fields, const std::string& key) {
+  const auto node = fields.find(key);
+  return node ? std::optional(Pattern::read(*node)) : std::nullopt;
 }
 
 void read_program(const Node& node, Pack& pack) {
@@ -31,6 +38,7 @@ void read_program(const Node& node, Pack& pack) {
   pack.program_folders = fields.texts("folders");
   pack.how_to_get = fields.text("get");
   pack.version_row = fields.text("version");
+  pack.content = fields.text("runs");
 }
 
 void read_launch(const Node& node, Pack& pack) {
@@ -39,6 +47,7 @@ void read_launch(const Node& node, Pack& pack) {
   pack.memory_mb = fields.number("memory_mb", {.min = 1}).value_or(1000);
   pack.start_timeout_s = fields.number("start_timeout_s", {1, 3600}).value_or(120);
   pack.most_at_once = fields.integer("most_at_once", {.min = 1});
+  pack.fatal_line = read_pattern(fields, "fatal");
   if (const auto headless = fields.find("headless")) {
     Fields mode(*headless);
     pack.headless = read_launch_options(mode);
@@ -48,17 +57,59 @@ void read_launch(const Node& node, Pack& pack) {
     pack.graphics = read_launch_options(mode);
     pack.graphics_libraries = mode.texts("libraries");
     pack.how_to_get_graphics = mode.text("get");
+    pack.graphics.program = mode.text("program");
+    pack.always_has_graphics = mode.boolean("always");
+    pack.needs_x11 = mode.boolean("x11");
   }
 }
 
 void read_addons(const Node& node, Pack& pack) {
   Fields fields(node);
   pack.installed_addons = fields.texts("installed");
+  pack.built_in_addons = fields.texts("built_in");
   for (const Node& member : fields.members("folders")) {
     Fields folder(member);
-    pack.addon_folders.push_back(
-        {member.key(), folder.required_text("to"), folder.text("over"), folder.text("marker")});
+    const auto marker = folder.find("marker");
+    pack.addon_folders.push_back({member.key(), folder.required_text("to"), folder.text("over"),
+                                  marker ? marker->text_or_texts() : Names(), folder.boolean("any")});
   }
+  for (const Node& member : fields.members("manifests")) {
+    Fields file(member);
+    pack.manifests.push_back({member.key(), read_pattern(file, "id"), read_pattern(file, "version"),
+                              read_pattern(file, "requires"), read_pattern(file, "options"),
+                              file.boolean("bundle")});
+  }
+}
+
+void read_frame(const Node& node, Pack& pack) {
+  Fields fields(node);
+  pack.frames_per_second = fields.number("per_second", {1, 1000}).value_or(60);
+  const std::optional<Node> chosen = choose_key(node, "frame", {"row", "on"});
+  if (!chosen) return fields.ignore_unknown();
+  fields.find(chosen->key());
+  if (chosen->key() == "row") {
+    pack.frame_row = chosen->one_of(names_of(pack.rows));
+    pack.needs.insert(pack.needs.begin(), pack.frame_row);
+    return;
+  }
+  for (const Node& item : chosen->json().is_array() ? chosen->items() : std::vector{*chosen}) {
+    const std::string trigger = item.one_of({"picture", "sleep", "input", "adapter"});
+    pack.frame_on.picture |= trigger == "picture";
+    pack.frame_on.sleep |= trigger == "sleep";
+    pack.frame_on.input |= trigger == "input";
+    pack.frame_on.adapter |= trigger == "adapter";
+  }
+}
+
+void read_turns(const Node& node, Pack& pack) {
+  Fields fields(node);
+  if (const auto threads = fields.require("threads")) pack.turn_threads = threads->texts();
+  pack.frames_per_turn = fields.integer("every", {1, 1000}).value_or(1);
+}
+
+LuaOptions read_lua(const Node& node) {
+  Fields fields(node);
+  return {fields.texts("has"), fields.text("engine"), fields.text("adapter")};
 }
 
 EnvironmentKind read_environment(const Node& node, const Pack& pack) {
@@ -152,12 +203,10 @@ void read_pack(const Node& root, Pack& pack) {
   }
   pack.adapter = fields.text("adapter");
   pack.needs = fields.texts("needs");
-  if (const auto node = fields.require("frame")) {
-    Fields frame(*node);
-    if (const auto row = frame.require("row")) pack.frame_row = row->one_of(names_of(pack.rows));
-    pack.frames_per_second = frame.number("per_second", {1, 1000}).value_or(60);
-    pack.needs.insert(pack.needs.begin(), pack.frame_row);
-  }
+  if (const auto node = fields.require("frame")) read_frame(*node, pack);
+  if (const auto node = fields.find("turns")) read_turns(*node, pack);
+  if (const auto node = fields.find("lua")) pack.lua = read_lua(*node);
+  pack.lacks = read_texts_by_key(fields, "lacks");
   if (const auto node = fields.find("snapshots")) {
     pack.snapshots = true;
     pack.snapshot_threads = Fields(*node).texts("threads");
@@ -173,6 +222,12 @@ const Names& native_type_names() {
   return *names;
 }
 
+bool AddonFolder::is_marked(const fs::path& addon) const {
+  std::error_code unreadable;
+  return std::ranges::any_of(markers,
+                             [&](const std::string& file) { return fs::exists(addon / file, unreadable); });
+}
+
 Pack Pack::load(const fs::path& folder) {
   Pack pack;
   pack.folder = os::normal_path(folder);
@@ -181,6 +236,12 @@ Pack Pack::load(const fs::path& folder) {
   if (document.has_root()) read_pack(document.root(), pack);
   document.throw_if_errors();
   return pack;
+}
+
+std::optional<std::string> Pack::lack_of(const std::string& verb) const {
+  const auto lack = lacks.find(verb);
+  return lack == lacks.end() ? std::nullopt
+                             : std::optional(fmt::format("unavailable: {}: needs {}", verb, lack->second));
 }
 
 Names Pack::needs_of(const Parameter& parameter, const Json& value) const {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "protocol/parameter.hpp"
+#include "protocol/pattern.hpp"
 #include "protocol/rows.hpp"
 
 namespace modproof {
@@ -68,7 +69,9 @@ struct PadAlias {
 };
 
 struct LaunchOptions {
-  Names arguments;
+  std::string program;  // in the place of the pack's own
+  // Words in groups. A group is left out if it names a key that the environment lacks.
+  std::vector<Names> arguments;
   std::map<std::string, std::string> variables;
 };
 
@@ -76,8 +79,35 @@ struct LaunchOptions {
 struct AddonFolder {
   std::string name;
   std::string to;
-  std::string over;    // the game's folder whose files it replaces; if empty, its subfolders are added to `to`
-  std::string marker;  // a file by which an addon is known to be one such subfolder itself
+  std::string over;        // the game's folder whose files it replaces; if empty, its subfolders are added to `to`
+  Names markers;           // files by any of which an addon is known to be one such subfolder itself
+  bool takes_any = false;  // every addon is one, also without a marker
+
+  bool is_marked(const fs::path& addon) const;
+};
+
+// A file of the game's own that describes an addon. Each pattern's first group is what it finds.
+struct ManifestFile {
+  std::string name;
+  std::optional<Pattern> id;
+  std::optional<Pattern> version;
+  std::optional<Pattern> requirements;
+  std::optional<Pattern> options;
+  bool is_bundle = false;  // the addon's subfolders are addons too, and come with it
+};
+
+// The moments that can count as lying between two frames, for a game without a row for it.
+struct FrameTriggers {
+  bool picture = false;
+  bool sleep = false;
+  bool input = false;
+  bool adapter = false;
+};
+
+struct LuaOptions {
+  Names has;           // globals by which the game's state is known, once it is ready for the adapter
+  std::string engine;  // the table that `builtin` looks in
+  std::string adapter;
 };
 
 struct Pack {
@@ -89,6 +119,7 @@ struct Pack {
   Names program_folders;
   std::string how_to_get;
   std::string version_row;
+  std::string content;  // for an engine: what --game-dir must name, in words
   std::map<std::string, Names> folders;
 
   LaunchOptions always;
@@ -96,13 +127,21 @@ struct Pack {
   LaunchOptions graphics;
   Names graphics_libraries;
   std::string how_to_get_graphics;
+  bool always_has_graphics = false;
+  bool needs_x11 = false;
+  std::optional<Pattern> fatal_line;
+  std::map<std::string, std::string> lacks;  // why, by the verb of a built-in step
   double memory_mb = 0;
   double start_timeout_s = 0;
   std::optional<std::size_t> most_at_once;
 
   std::string saves;
   std::string frame_row;
+  FrameTriggers frame_on;
   double frames_per_second = 0;
+  Names turn_threads;
+  std::int64_t frames_per_turn = 1;
+  std::optional<LuaOptions> lua;
   bool snapshots = false;
   Names snapshot_threads;
   std::string adapter;
@@ -110,6 +149,8 @@ struct Pack {
 
   std::vector<AddonFolder> addon_folders;
   Names installed_addons;
+  Names built_in_addons;
+  std::vector<ManifestFile> manifests;
 
   std::vector<EnvironmentKind> environments;
   std::vector<StepKind> steps;
@@ -130,6 +171,9 @@ struct Pack {
   std::int64_t to_frames(double ms) const {
     return static_cast<std::int64_t>(std::ceil(ms * frames_per_second / 1000 - 1e-6));
   }
+
+  // "unavailable: ..." if the game cannot take this built-in step.
+  std::optional<std::string> lack_of(const std::string& verb) const;
 
   // The rows that a parameter needs for this value.
   Names needs_of(const Parameter& parameter, const Json& value) const;

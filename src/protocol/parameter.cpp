@@ -18,6 +18,7 @@ Parameter Parameter::declare(const Node& declaration) {
   for (const Node& value : fields.items("values")) parameter.values.push_back(value.json());
   for (const Node& key : fields.members("keys")) parameter.keys.push_back(declare(key));
   parameter.required = fields.boolean("required");
+  parameter.needs_graphics = fields.boolean("graphics");
   parameter.refused = fields.text("refused");
   parameter.label = fields.text("label");
   parameter.needs = fields.texts("needs");

@@ -17,10 +17,11 @@ struct Parameter {
   Json values;  // a list of what is allowed; null for anything
   Json fallback;
   bool required = false;
-  std::string refused;  // why the game has no meaning for it
-  std::string label;    // how a start's label shows it: "{} rounds"
-  Names needs;          // rows; in a name, {} stands for the value
-  Names holds;          // for a fixture: the files that its save must have
+  bool needs_graphics = false;  // unless it is false
+  std::string refused;          // why the game has no meaning for it
+  std::string label;            // how a start's label shows it: "{} rounds"
+  Names needs;                  // rows; in a name, {} stands for the value
+  Names holds;                  // for a fixture: the files that its save must have
   std::vector<Parameter> keys;
 
   static Parameter declare(const Node& declaration);

@@ -27,6 +27,17 @@ Pattern Pattern::read(const Node& node) {
   }
 }
 
+Names Pattern::groups_in(std::string_view text) const {
+  Names groups;
+  const boost::cregex_iterator end;
+  for (boost::cregex_iterator match(text.data(), text.data() + text.size(), *compiled_,
+                                    boost::match_not_dot_newline);
+       match != end; ++match) {
+    groups.push_back(match->str(1));
+  }
+  return groups;
+}
+
 bool Pattern::found_in(std::string_view line) const {
   try {
     return boost::regex_search(line.data(), line.data() + line.size(), *compiled_);

@@ -19,6 +19,8 @@ class Pattern {
 
   // Whether it matches anywhere in the line. Throws if the search runs away.
   bool found_in(std::string_view line) const;
+  // The first group of each match, in a text of many lines.
+  Names groups_in(std::string_view text) const;
 
  private:
   struct Compiled;

@@ -19,9 +19,4 @@ Task<Json> enter_environment(Host& host, Json env);
 // Takes the game to the environment, wherever it is now.
 Task<Json> go_to_environment(Host& host, Json env);
 
-// The kinds of object that the adapter knows, each with its live instances.
-Json list_objects(const Host& host);
-
-const FunctionKind& find_function(const Host& host, const std::string& name, bool builtin);
-
 }  // namespace modproof::host

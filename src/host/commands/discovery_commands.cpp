@@ -7,57 +7,15 @@
 namespace modproof::host {
 namespace {
 
-Json describe_objects(const Host& host) {
-  Json list = Json::array();
-  for (const Json& object : list_objects(host)) {
-    Json ids = Json::array();
-    for (const Json& instance : object["instances"]) ids.push_back(instance["id"]);
-    list.push_back({{"name", object["name"]}, {"help", object["help"]}, {"count", ids.size()}, {"ids", ids}});
-  }
-  return list;
-}
-
-// The values whose shape starts with `prefix`, named without it. An index is given as the first that it takes.
-Json describe_values(const Host& host, const std::string& prefix, bool globals_only) {
-  Json list = Json::array();
-  for (const auto& [shape, source] : host.values.by_shape()) {
-    const ValuePath& pattern = source.pattern;
-    if (!shape.starts_with(prefix) || (globals_only && !pattern.indices.empty())) continue;
-    Names indices;
-    for (const std::string& choices : pattern.indices) indices.push_back(choices.substr(0, choices.find('|')));
-    const std::string example = pattern.with_indices(indices);
-    list.push_back({{"name", prefix.empty() ? example : example.substr(example.find("].") + 2)},
-                    {"pattern", pattern.text},
-                    {"help", source.help},
-                    {"writable", static_cast<bool>(source.set)},
-                    {"owner", source.owner}});
-  }
+Json describe_values(const Host& host, bool globals_only) {
+  Json list = host.bridge->variables("");
+  for (Json& declared : host.values.describe("", globals_only)) list.push_back(std::move(declared));
   return list;
 }
 
 Json describe_variables(const Host& host, const Call& call) {
   call.expect(0, 1);
-  if (call.args.empty()) return describe_values(host, "", true);
-  Names known;
-  for (const Json& object : list_objects(host)) {
-    if (object["name"] == call.args[0])
-      return describe_values(host, object["values"].get<std::string>() + ".", false);
-    known.push_back(object["name"].get<std::string>());
-  }
-  throw CommandError(Cause::invalid, unknown_name("object", call.text(0), known));
-}
-
-Json describe_functions(const Host& host) {
-  Json list = Json::array();
-  for (const FunctionKind& function : host.pack.functions) {
-    list.push_back({{"name", function.name},
-                    {"command", function.builtin ? "builtin" : "call"},
-                    {"signature", signature_of(function)},
-                    {"self", function.self.empty() ? Json() : Json(function.self)},
-                    {"help", function.help},
-                    {"example", function.example}});
-  }
-  return list;
+  return call.args.empty() ? describe_values(host, true) : host.bridge->variables(call.text(0));
 }
 
 Json describe_events(const Host& host) {
@@ -79,9 +37,9 @@ Json find(const Host& host, const std::string& text) {
       }
     }
   };
-  search("object", describe_objects(host));
-  search("value", describe_values(host, "", false));
-  search("function", describe_functions(host));
+  search("object", host.bridge->objects());
+  search("value", describe_values(host, false));
+  search("function", host.bridge->functions());
   search("event", describe_events(host));
   search("command", host.commands.list());
   return found;
@@ -122,20 +80,17 @@ class Spies {
 
  private:
   void watch(const std::string& name) {
-    const FunctionKind* function = find_named(host_.pack.functions, name);
-    if (function == nullptr) {
-      try {
-        values_[name] = host_.values.read(name);
-      } catch (const CommandError& error) {
-        if (error.cause != Cause::absent)
-          throw invalid_request("spy: no function has that name, and {}", error.what());
-        values_[name] = nullptr;
-      }
-    } else if (!calls_.contains(name)) {
-      calls_[name] = host_.native.watch(*function, [this, name](std::uintptr_t /*self*/, const Json& args) {
-        const std::string list = to_text(args);
-        host_.timeline.write("spy", fmt::format("{}({})", name, list.substr(1, list.size() - 2)));
-      });
+    if (calls_.contains(name)) return;
+    if (Bridge::Watch watch = host_.bridge->watch(name)) {
+      calls_[name] = std::move(watch);
+      return;
+    }
+    try {
+      values_[name] = host_.values.read(name);
+    } catch (const CommandError& error) {
+      if (error.cause != Cause::absent)
+        throw invalid_request("spy: no function has that name, and {}", error.what());
+      values_[name] = nullptr;
     }
   }
 
@@ -148,7 +103,7 @@ class Spies {
   }
 
   Host& host_;
-  std::map<std::string, std::unique_ptr<os::CallTrap>> calls_;
+  std::map<std::string, Bridge::Watch> calls_;
   std::map<std::string, Json> values_;
 };
 
@@ -157,11 +112,11 @@ class Spies {
 void add_discovery_commands(Host& host) {
   Commands& commands = host.commands;
   commands.add_instant("objects: the kinds of object, with the ids of their live instances",
-                       [&](const Call&) { return describe_objects(host); });
+                       [&](const Call&) { return host.bridge->objects(); });
   commands.add_instant("vars [object]: the variables of an object, or else the globals",
                        [&](const Call& call) { return describe_variables(host, call); });
   commands.add_instant("functions: what call and builtin can call, with signatures",
-                       [&](const Call&) { return describe_functions(host); });
+                       [&](const Call&) { return host.bridge->functions(); });
   commands.add_instant("events [name]: the events that can come, or how often this one has", [&](const Call& call) {
     call.expect(0, 1);
     return call.args.empty() ? describe_events(host) : Json(LiveEvidence(host).count_events(call.text(0)));

@@ -14,7 +14,7 @@ Json status(const Host& host) {
           {"mods", host.mods.describe(true)},
           {"notLoaded", host.mods.describe(false)},
           {"pid", os::process_id()},
-          {"build", host.bindings.version()},
+          {"build", host.build},
           {"screen", host.timeline.screen()},
           {"renderer", hooks::renderer()},
           {"gameMs", static_cast<double>(host.game_ns) / 1e6},

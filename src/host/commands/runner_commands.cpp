@@ -64,6 +64,9 @@ Task<Json> end_test(Host& host) {
 
 Task<Json> prepare_copies(Host& host) {
   if (hooks::has_thread_of_mod()) return ready("a mod has a thread of its own, which a copy would lack");
+  if (const std::string own = std::string(adapter_prefix) + "why_no_copies"; host.commands.find(own) != nullptr) {
+    if (Json obstacle = host.commands.run_now(own, {}); !obstacle.is_null()) return ready(std::move(obstacle));
+  }
   // A file that a worker is still reading is none of the ready game's.
   const hooks::ParkedWorkers workers(host.pack.snapshot_threads);
   if (!host.snapshot.note_open_files())
@@ -88,6 +91,7 @@ Task<Json> enter_environment(Host& host, Json env) {
     try {
       Call call;
       call.args.push_back(addon.content);
+      call.args.emplace_back(addon.id);
       host.commands.run_now(confirm, std::move(call));
     } catch (const CommandError& error) {
       throw invalid_request("the addon {} did not load: {}", addon.id, error.what());

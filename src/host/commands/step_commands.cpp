@@ -158,7 +158,7 @@ void add_step_commands(Host& host) {
       "env <kind> [key=value...]: takes the game to an environment",
       [&](const Call& call) { return go_to_environment(host, read_words(call, "kind")); }, true);
   commands.add_task(
-      "run-test <name>: runs a MODPROOF_TEST of a loaded test library",
+      "run-test <name>: runs a test function of an addon",
       [&](const Call& call) {
         call.expect(1, 1);
         return run_function(host, call.text(0));

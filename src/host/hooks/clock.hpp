@@ -1,15 +1,18 @@
-// The game's sense of time, and the moment between two of its frames.
+// The game's sense of time.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 
 namespace modproof::host::hooks {
 
 // From now on, time stands still for the calling thread, but for `advance_clock`. Other threads keep the real
-// clock, so that their timeouts work, and share only the date.
+// clock, so that their timeouts work, and share only the date, unless they call `share_virtual_clock`.
 void start_virtual_clock(std::int64_t date_s);
+void share_virtual_clock();
 void advance_clock(std::int64_t nanoseconds);
+
+// The date on the virtual clock.
+std::int64_t virtual_nanoseconds();
 
 // While it lives, the game's thread has the real clock: for the host's own waiting.
 class RealTime {
@@ -22,8 +25,5 @@ class RealTime {
  private:
   bool was_virtual_;
 };
-
-// `on_frame` runs each time the function at this address first asks for the time.
-void hook_frames(std::uintptr_t function, std::size_t size, void (*on_frame)());
 
 }  // namespace modproof::host::hooks

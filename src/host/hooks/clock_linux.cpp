@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "host/hooks/clock.hpp"
+#include "host/hooks/frame.hpp"
 #include "host/hooks/interpose_linux.hpp"
+#include "host/hooks/turns_linux.hpp"
 
 namespace modproof::host::hooks {
 namespace {
@@ -26,14 +28,6 @@ std::atomic<std::int64_t> elapsed = 0;
 int sleeps_this_frame = 0;
 std::int64_t slept_this_frame = 0;
 
-struct FrameHook {
-  std::uintptr_t function;
-  std::size_t size;
-  void (*on_frame)();
-  std::uintptr_t call_site;
-};
-FrameHook frame_hook{};
-
 bool is_date(clockid_t clock) { return clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE; }
 
 bool is_uptime(clockid_t clock) {
@@ -51,20 +45,14 @@ int read_clock(clockid_t clock, timespec* now) {
 
 int sleep_for(const timespec* duration, timespec* remaining) {
   static auto* const real = original<int(const timespec*, timespec*)>("nanosleep");
-  if (has_virtual_time) {
+  const std::int64_t length = duration->tv_sec * second + duration->tv_nsec;
+  if (sleep_in_turn(length) || (notice_sleep(length) && has_virtual_time)) return 0;
+  if (has_virtual_time && is_game_thread()) {
     if (++sleeps_this_frame <= skipped_sleeps) return 0;
-    const std::int64_t length = duration->tv_sec * second + duration->tv_nsec;
     slept_this_frame += length;
     if (slept_this_frame > longest_sleep_on_a_still_clock) elapsed += length;
   }
   return real(duration, remaining);
-}
-
-void notice_caller(const void* return_address) {
-  const auto caller = reinterpret_cast<std::uintptr_t>(return_address);
-  if (caller - frame_hook.function >= frame_hook.size) return;
-  if (frame_hook.call_site == 0) frame_hook.call_site = caller;
-  if (caller == frame_hook.call_site) frame_hook.on_frame();
 }
 
 }  // namespace
@@ -73,6 +61,10 @@ void start_virtual_clock(std::int64_t date_s) {
   start_date = date_s;
   has_virtual_time = true;
 }
+
+void share_virtual_clock() { has_virtual_time = true; }
+
+std::int64_t virtual_nanoseconds() { return start_date * second + elapsed; }
 
 void advance_clock(std::int64_t nanoseconds) {
   elapsed += nanoseconds;
@@ -84,17 +76,13 @@ RealTime::RealTime() : was_virtual_(std::exchange(has_virtual_time, false)) {}
 
 RealTime::~RealTime() { has_virtual_time = was_virtual_; }
 
-void hook_frames(std::uintptr_t function, std::size_t size, void (*on_frame)()) {
-  frame_hook = {function, size, on_frame, 0};
-}
-
 MODPROOF_HOOK int clock_gettime(clockid_t clock, timespec* now) noexcept {
-  notice_caller(__builtin_return_address(0));
+  notice_clock_reader(__builtin_return_address(0));
   return read_clock(clock, now);
 }
 
 MODPROOF_HOOK int gettimeofday(timeval* now, void* /*zone*/) noexcept {
-  notice_caller(__builtin_return_address(0));
+  notice_clock_reader(__builtin_return_address(0));
   timespec exact{};
   read_clock(CLOCK_REALTIME, &exact);
   *now = {exact.tv_sec, exact.tv_nsec / 1000};
@@ -106,6 +94,10 @@ MODPROOF_HOOK time_t time(time_t* result) noexcept {
   if (start_date == 0) read_clock(CLOCK_REALTIME, &now);
   if (result != nullptr) *result = now.tv_sec;
   return now.tv_sec;
+}
+
+MODPROOF_HOOK int timespec_get(timespec* now, int base) noexcept {
+  return base == TIME_UTC && read_clock(CLOCK_REALTIME, now) == 0 ? base : 0;
 }
 
 MODPROOF_HOOK int nanosleep(const timespec* duration, timespec* remaining) {
@@ -123,7 +115,7 @@ MODPROOF_HOOK std::int64_t steady_now() noexcept __asm__("_ZNSt6chrono3_V212stea
 extern "C" std::int64_t system_now() noexcept __asm__("_ZNSt6chrono3_V212system_clock3nowEv");
 
 std::int64_t steady_now() noexcept {
-  notice_caller(__builtin_return_address(0));
+  notice_clock_reader(__builtin_return_address(0));
   timespec now{};
   read_clock(CLOCK_MONOTONIC, &now);
   return now.tv_sec * second + now.tv_nsec;

@@ -9,7 +9,7 @@
 namespace modproof::host::hooks {
 
 struct Control {
-  enum class Kind : std::uint8_t { button, stick, trigger, key };
+  enum class Kind : std::uint8_t { button, stick, trigger, key, mouse };
   std::string name;
   Kind kind;
   int number;
@@ -19,9 +19,12 @@ struct Control {
 void plug_in_pad();
 
 const std::vector<Control>& pad_controls();
-const std::vector<Control>& keys();
+const std::vector<Control>& keys();  // and the mouse's buttons
 
 // 0 lets go. A stick takes -1 to 1, and a trigger 0 to 1.
 void move_control(const Control& control, double value);
+
+// Call last thing before each frame.
+void deliver_input();
 
 }  // namespace modproof::host::hooks

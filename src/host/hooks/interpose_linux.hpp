@@ -2,6 +2,8 @@
 
 #include <dlfcn.h>
 
+#include "host/hooks/libraries.hpp"
+
 // Marks a function that stands in for a library's. It must also be listed in exports_linux.map.
 #define MODPROOF_HOOK extern "C" __attribute__((visibility("default")))
 
@@ -13,7 +15,7 @@ namespace modproof::host::hooks {
 // The library's own function of this name.
 template <class Function>
 Function* original(const char* name) {
-  return reinterpret_cast<Function*>(dlsym(RTLD_NEXT, name));
+  return reinterpret_cast<Function*>(library_function(name));
 }
 
 }  // namespace modproof::host::hooks

@@ -10,6 +10,7 @@
 
 #include "host/hooks/interpose_linux.hpp"
 #include "host/hooks/threads.hpp"
+#include "host/hooks/turns_linux.hpp"
 #include "os/error.hpp"
 
 namespace modproof::host::hooks {
@@ -37,7 +38,8 @@ MODPROOF_PER_THREAD bool is_in_mod = false;
 
 int create_untracked(pthread_t* handle, const pthread_attr_t* attributes, void* (*routine)(void*), void* argument) {
   static auto* const real = original<decltype(pthread_create)>("pthread_create");
-  return real(handle, attributes, routine, argument);
+  const std::optional<int> error = create_for_turns(handle, attributes, routine, argument);
+  return error ? *error : real(handle, attributes, routine, argument);
 }
 
 void forget(Thread* thread) {
@@ -47,9 +49,13 @@ void forget(Thread* thread) {
 
 void* run_tracked(void* record) {
   struct Scope {
-    ~Scope() { forget(std::exchange(this_thread, nullptr)); }
-  } const scope;
-  this_thread = static_cast<Thread*>(record);
+    Thread* thread;
+    ~Scope() {
+      this_thread = nullptr;
+      forget(thread);
+    }
+  } const scope{static_cast<Thread*>(record)};
+  this_thread = scope.thread;
   this_thread->handle = pthread_self();
   is_in_mod = this_thread->is_of_mod;
   return this_thread->routine(this_thread->argument);
@@ -139,6 +145,7 @@ MODPROOF_HOOK int pthread_cond_wait(pthread_cond_t* condition, pthread_mutex_t* 
     using Wait = int(pthread_cond_t*, pthread_mutex_t*);
     return current != nullptr ? reinterpret_cast<Wait*>(current) : original<Wait>("pthread_cond_wait");
   }();
+  if (wait_in_turn(mutex)) return 0;
   if (this_thread == nullptr) return real(condition, mutex);
   this_thread->condition = condition;
   this_thread->mutex = mutex;

@@ -42,6 +42,8 @@ void read_manifest(const Node& root, bool is_foreign, Addon& addon) {
   addon.version = fields.text("version");
   if (!is_foreign) {
     addon.game = fields.required_text("game");
+    if (const std::string place = fields.text("game_dir"); !place.empty())
+      addon.game_dir = (addon.folder / place).string();
   } else if (const auto compat = fields.find("compat")) {
     Fields inner(*compat);
     tolerate(inner);
@@ -87,16 +89,28 @@ Addon Addon::load(const fs::path& folder) {
 
 bool Addon::looks_made_for(const fs::path& folder, const Pack& pack) {
   std::error_code unreadable;
-  return fs::is_directory(folder / "native", unreadable) ||
-         std::ranges::any_of(pack.addon_folders, [&](const AddonFolder& kind) {
-           return fs::is_directory(folder / kind.name, unreadable) ||
-                  (!kind.marker.empty() && fs::exists(folder / kind.marker, unreadable));
-         });
+  return std::ranges::any_of(pack.addon_folders, [&](const AddonFolder& kind) {
+    return fs::is_directory(folder / kind.name, unreadable) || kind.is_marked(folder);
+  });
+}
+
+bool Addon::has_content(const Pack& pack) const {
+  return looks_made_for(folder, pack) || fs::is_directory(folder / "native") ||
+         std::ranges::any_of(pack.addon_folders, &AddonFolder::takes_any);
 }
 
 std::vector<fs::path> Addon::mods() const { return libraries_in(folder / "native"); }
 
 std::vector<fs::path> Addon::test_libraries() const { return libraries_in(folder / "tests" / "native"); }
+
+std::vector<fs::path> Addon::test_scripts() const {
+  std::vector<fs::path> files;
+  for (const fs::path& file : os::list_files(folder / "tests")) {
+    const std::string name = file.filename().string();
+    if (name.ends_with(".test.lua") && !name.starts_with('.')) files.push_back(folder / "tests" / file);
+  }
+  return files;
+}
 
 bool version_satisfies(const std::string& version, const std::string& wanted) {
   const Version have = parse_version(version);

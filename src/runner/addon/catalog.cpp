@@ -7,18 +7,24 @@
 namespace modproof {
 
 const Addon& AddonCatalog::add(Addon addon) {
+  addon.read_games_manifests(pack_);
   const Addon& known = addons_.try_emplace(addon.id, addon).first->second;
   if (known.folder != addon.folder) {
     throw Error("{} and {} have the same id, {}: change one, or run them apart", known.folder.string(),
                 addon.folder.string(), addon.id);
   }
+  named_.push_back(&known);
   return known;
 }
 
 void AddonCatalog::consider(const fs::path& folder) {
-  if (!Addon::has_manifest(folder) && !Addon::looks_made_for(folder, pack_)) return;
+  std::error_code unreadable;
+  if (!Addon::has_manifest(folder) && !Addon::looks_made_for(folder, pack_) &&
+      !fs::is_directory(folder / "native", unreadable))
+    return;
   try {
-    const Addon addon = Addon::load(folder);
+    Addon addon = Addon::load(folder);
+    addon.read_games_manifests(pack_);
     if (addon.game.empty() || addon.game == pack_.id) addons_.try_emplace(addon.id, addon);
   } catch (const std::exception& error) {
     // A neighbour's broken manifest matters only to a test that asks for it.
@@ -32,7 +38,8 @@ void AddonCatalog::search() {
   for (const auto& [id, addon] : addons_) parents.push_back(addon.folder.parent_path());
   parents.insert(parents.end(), installed_.begin(), installed_.end());
   for (const fs::path& place : places_) {
-    if (Addon::has_manifest(place)) consider(place);
+    const auto marks = [&](const AddonFolder& kind) { return kind.is_marked(place); };
+    if (Addon::has_manifest(place) || std::ranges::any_of(pack_.addon_folders, marks)) consider(place);
   }
   // One with a manifest wins over a folder that merely has the name.
   for (const bool with_manifest : {true, false}) {
@@ -44,15 +51,40 @@ void AddonCatalog::search() {
   }
 }
 
+const Addon* AddonCatalog::known(const std::string& id) const {
+  if (const auto found = addons_.find(id); found != addons_.end()) return &found->second;
+  for (const auto& entry : addons_) {
+    if (std::ranges::find(entry.second.members, id) != entry.second.members.end()) return &entry.second;
+  }
+  return nullptr;
+}
+
 const Addon* AddonCatalog::find(const std::string& id) {
-  if (!addons_.contains(id) && !searched_) search();
-  const auto found = addons_.find(id);
-  return found == addons_.end() ? nullptr : &found->second;
+  if (known(id) == nullptr && !searched_) search();
+  return known(id);
+}
+
+bool AddonCatalog::is_built_in(const std::string& id) {
+  if (!built_in_) {
+    built_in_.emplace();
+    for (const fs::path& parent : built_in_folders_) {
+      for (const fs::path& folder : os::list_folder(parent)) {
+        Addon addon{.folder = folder, .id = folder.filename().string()};
+        addon.read_games_manifests(pack_);
+        built_in_->insert(addon.members.begin(), addon.members.end());
+      }
+    }
+  }
+  return built_in_->empty() || built_in_->contains(id);
 }
 
 void AddonCatalog::visit(const Addon::Requirement& wanted, const std::string& by, std::vector<const Addon*>& seen,
                          std::vector<const Addon*>& ordered) {
+  // The game's own is what a player has, unless that very addon is under test.
+  const bool is_under_test = std::ranges::find(named_, known(wanted.id)) != named_.end();
+  if (wanted.may_be_built_in && !is_under_test && is_built_in(wanted.id) && !built_in_->empty()) return;
   const Addon* addon = find(wanted.id);
+  if (addon == nullptr && wanted.may_be_built_in && is_built_in(wanted.id)) return;
   if (addon == nullptr) {
     Names known;
     for (const auto& entry : addons_) known.push_back(entry.first);

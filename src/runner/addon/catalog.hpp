@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,8 +20,13 @@ class Unavailable : public Error {
 class AddonCatalog {
  public:
   // Others are looked for in the subfolders of `places`, then beside those added, then in those of `installed`.
-  AddonCatalog(const Pack& pack, std::vector<fs::path> places, std::vector<fs::path> installed)
-      : pack_(pack), places_(std::move(places)), installed_(std::move(installed)) {}
+  // Those in the subfolders of `built_in` come with the game; with no such folder, that is taken on trust.
+  AddonCatalog(const Pack& pack, std::vector<fs::path> places, std::vector<fs::path> installed,
+               std::vector<fs::path> built_in = {})
+      : pack_(pack),
+        places_(std::move(places)),
+        installed_(std::move(installed)),
+        built_in_folders_(std::move(built_in)) {}
 
   // Throws if another folder has the same id.
   const Addon& add(Addon addon);
@@ -33,6 +39,8 @@ class AddonCatalog {
 
  private:
   void search();
+  bool is_built_in(const std::string& id);
+  const Addon* known(const std::string& id) const;
   void consider(const fs::path& folder);
   void visit(const Addon::Requirement& wanted, const std::string& by, std::vector<const Addon*>& seen,
              std::vector<const Addon*>& ordered);
@@ -40,7 +48,10 @@ class AddonCatalog {
   const Pack& pack_;
   std::vector<fs::path> places_;
   std::vector<fs::path> installed_;
+  std::vector<fs::path> built_in_folders_;
+  std::optional<std::set<std::string>> built_in_;
   std::map<std::string, Addon> addons_;
+  std::vector<const Addon*> named_;                // those that were added, not found
   std::map<std::string, std::string> unreadable_;  // why, by folder name
   bool searched_ = false;
 };

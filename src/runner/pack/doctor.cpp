@@ -61,11 +61,11 @@ std::vector<Finding> examine_machine() {
 std::vector<Finding> examine_game(const Pack& pack, const fs::path& game_dir) {
   std::vector<Finding> findings{attempt("game", pack.how_to_get, [&] {
     const Installation game = Installation::require(pack, game_dir);
-    return fmt::format("{} {} at {}", pack.name, game.bindings.version(), game.program.string());
+    return fmt::format("{} {}", pack.name, game.describe());
   })};
   if (!pack.adapter.empty()) findings.push_back(find_file("adapter", adapter_file(pack, tools_folder())));
   findings.push_back(attempt("graphics", pack.how_to_get_graphics, [&] {
-    const Names missing = missing_graphics_libraries(pack);
+    const Names missing = missing_for_graphics(pack, Installation::find(pack, game_dir));
     if (!missing.empty()) throw Error("input, captures and perf need {}", join(missing));
     return "in software, without a display";
   }));

@@ -3,25 +3,90 @@
 #include <algorithm>
 
 #include "os/files.hpp"
+#include "os/image.hpp"
 #include "os/library.hpp"
+#include "os/process.hpp"
 #include "os/system.hpp"
 
 namespace modproof {
 namespace {
 
+std::vector<fs::path> usual_folders(const Pack& pack) {
+  std::vector<fs::path> folders = os::program_folders();
+  folders.insert(folders.end(), pack.program_folders.begin(), pack.program_folders.end());
+  return folders;
+}
+
+// The program itself is better than a script that starts it, and may bring folders of its own.
+std::optional<fs::path> search(const std::string& name, const std::vector<fs::path>& folders) {
+  std::optional<fs::path> script;
+  for (const fs::path& folder : folders) {
+    if (!os::is_program(folder / name)) continue;
+    if (!os::Image(folder / name).code().empty()) return folder / name;
+    if (!script) script = folder / name;
+  }
+  return script;
+}
+
 fs::path find_program(const Pack& pack, const fs::path& game_dir) {
   if (!game_dir.empty() && os::is_program(game_dir)) return game_dir;
-  std::vector<fs::path> folders{game_dir, game_dir / "bin", game_dir / "games"};
-  if (game_dir.empty()) {
-    folders = os::program_folders();
-    folders.insert(folders.end(), pack.program_folders.begin(), pack.program_folders.end());
-  }
-  for (const fs::path& folder : folders) {
-    if (os::is_program(folder / pack.program)) return folder / pack.program;
-  }
+  const std::vector<fs::path> given{game_dir, game_dir / "bin", game_dir / "games"};
+  if (const auto found = search(pack.program, game_dir.empty() ? usual_folders(pack) : given)) return *found;
   throw Error("{} is not installed{}: {}{}", pack.name, game_dir.empty() ? "" : " in " + game_dir.string(),
               pack.how_to_get.empty() ? "" : fmt::format("get it with `{}`, or ", pack.how_to_get),
-              fmt::format("pass --game-dir with the folder that holds {}", pack.program));
+              pack.content.empty() ? fmt::format("pass --game-dir with the folder that holds {}", pack.program)
+                                   : fmt::format("put {} on the PATH", pack.program));
+}
+
+std::optional<fs::path> find_graphics_program(const Pack& pack, const fs::path& program) {
+  std::vector<fs::path> folders = usual_folders(pack);
+  folders.insert(folders.begin(), program.parent_path());
+  return search(pack.graphics.program, folders);
+}
+
+Placeholders users_folders() {
+  return {{"user_home", os::user_home_folder().string()}, {"user_data", os::user_data_folder().string()}};
+}
+
+// The program, and the placeholders that follow from where it is.
+std::pair<fs::path, Placeholders> locate(const Pack& pack, const fs::path& game_dir) {
+  const fs::path program = fs::canonical(find_program(pack, pack.content.empty() ? game_dir : fs::path()));
+  Placeholders folders = users_folders();
+  folders.insert({{"game", program.parent_path().string()}, {"pack", pack.folder.string()}});
+  for (const auto& [name, candidates] : pack.folders) {
+    const auto found = std::ranges::find_if(
+        candidates, [&](const std::string& candidate) { return fs::is_directory(expand(candidate, folders)); });
+    if (found == candidates.end()) {
+      throw Error("{} at {} has no {} folder: install it again", pack.name, program.string(), name);
+    }
+    folders[name] = os::normal_path(expand(*found, folders)).string();
+  }
+  return {program, folders};
+}
+
+// A `*` stands for each subfolder, and the folders that need an unknown placeholder are left out.
+std::vector<fs::path> expand_folders(const Names& patterns, const Placeholders& placeholders) {
+  std::vector<fs::path> all;
+  for (const std::string& pattern : patterns) {
+    const std::size_t star = pattern.find("/*/");
+    try {
+      const fs::path start = expand(pattern.substr(0, star), placeholders);
+      if (star == std::string::npos) all.push_back(start);
+      for (const fs::path& folder : star == std::string::npos ? std::vector<fs::path>() : os::list_folder(start)) {
+        all.push_back(folder / pattern.substr(star + 3));
+      }
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the game is not installed
+    }
+  }
+  return all;
+}
+
+Placeholders known_folders(const Pack& pack, const fs::path& game_dir) {
+  try {
+    return locate(pack, game_dir).second;
+  } catch (const Error&) {
+    return users_folders();
+  }
 }
 
 }  // namespace
@@ -60,27 +125,35 @@ std::string expand(const std::string& text, const Placeholders& placeholders) {
   return result.append(text, at);
 }
 
-std::vector<fs::path> installed_addon_folders(const Pack& pack) {
-  std::vector<fs::path> folders;
-  folders.reserve(pack.installed_addons.size());
-  for (const std::string& folder : pack.installed_addons) {
-    folders.emplace_back(expand(folder, {{"user_data", os::user_data_folder().string()}}));
-  }
-  return folders;
+std::vector<fs::path> installed_addon_folders(const Pack& pack, const fs::path& game_dir) {
+  return expand_folders(pack.installed_addons, known_folders(pack, game_dir));
+}
+
+std::vector<fs::path> built_in_addon_folders(const Pack& pack, const fs::path& game_dir) {
+  return expand_folders(pack.built_in_addons, known_folders(pack, game_dir));
 }
 
 Installation Installation::require(const Pack& pack, const fs::path& game_dir) {
-  const fs::path program = fs::canonical(find_program(pack, game_dir));
-  Placeholders folders{{"game", program.parent_path().string()}, {"pack", pack.folder.string()}};
-  for (const auto& [name, candidates] : pack.folders) {
-    const auto found = std::ranges::find_if(
-        candidates, [&](const std::string& candidate) { return fs::is_directory(expand(candidate, folders)); });
-    if (found == candidates.end()) {
-      throw Error("{} at {} has no {} folder: install it again", pack.name, program.string(), name);
-    }
-    folders[name] = os::normal_path(expand(*found, folders)).string();
+  auto [program, folders] = locate(pack, game_dir);
+  const fs::path content = pack.content.empty() || game_dir.empty() ? fs::path() : os::normal_path(game_dir);
+  folders["content"] = content.string();
+  return {program, folders, Bindings(pack.rows, program, pack.version_row), content};
+}
+
+std::string Installation::describe() const {
+  return fmt::format("{}{}at {}", bindings.version(), bindings.version().empty() ? "" : " ", program.string());
+}
+
+fs::path Installation::program_for(const Pack& pack, bool graphics) const {
+  if (!pack.content.empty() && !fs::exists(content)) {
+    throw Error(
+        "{}{} needs a game to run: pass --game-dir with {}, or name it as \"game_dir\" in the addon's "
+        "modproof.json",
+        content.empty() ? "" : content.string() + " does not exist, and ", pack.name, pack.content);
   }
-  return {program, folders, Bindings(pack.rows, program, pack.version_row)};
+  if (!graphics || pack.graphics.program.empty()) return program;
+  if (const auto found = find_graphics_program(pack, program)) return fs::canonical(*found);
+  throw Error("graphics need {}: run `{}`", pack.graphics.program, pack.how_to_get_graphics);
 }
 
 std::optional<Installation> Installation::find(const Pack& pack, const fs::path& game_dir) {
@@ -91,9 +164,13 @@ std::optional<Installation> Installation::find(const Pack& pack, const fs::path&
   }
 }
 
-Names missing_graphics_libraries(const Pack& pack) {
+Names missing_for_graphics(const Pack& pack, const std::optional<Installation>& game) {
   Names missing = pack.graphics_libraries;
   std::erase_if(missing, os::Library::can_load);
+  if (pack.needs_x11 && !search(os::x_server, os::program_folders())) missing.emplace_back(os::x_server);
+  if (!pack.graphics.program.empty() && !find_graphics_program(pack, game ? game->program : fs::path())) {
+    missing.push_back(pack.graphics.program);
+  }
   return missing;
 }
 

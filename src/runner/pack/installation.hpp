@@ -23,20 +23,29 @@ using Placeholders = std::map<std::string, std::string>;
 std::string expand(const std::string& text, const Placeholders& placeholders);
 
 // Where the player's own addons for this game are.
-std::vector<fs::path> installed_addon_folders(const Pack& pack);
+std::vector<fs::path> installed_addon_folders(const Pack& pack, const fs::path& game_dir);
+
+// Where the addons are that come with the game.
+std::vector<fs::path> built_in_addon_folders(const Pack& pack, const fs::path& game_dir);
 
 // A game on this machine.
 struct Installation {
   fs::path program;
   Placeholders folders;  // `game`, and those that the pack looks for
   Bindings bindings;
+  fs::path content;  // what an engine is to run; empty if nobody said
+
+  // "1.4 at /usr/games/x"
+  std::string describe() const;
+  // The program for a start with or without graphics. Throws if it, or the content, is not there.
+  fs::path program_for(const Pack& pack, bool graphics) const;
 
   // `game_dir` may be empty. Throws an error that says how to get the game.
   static Installation require(const Pack& pack, const fs::path& game_dir);
   static std::optional<Installation> find(const Pack& pack, const fs::path& game_dir);
 };
 
-// The libraries for drawing without a display that this machine lacks.
-Names missing_graphics_libraries(const Pack& pack);
+// What this machine lacks for the game to draw without a display.
+Names missing_for_graphics(const Pack& pack, const std::optional<Installation>& game);
 
 }  // namespace modproof

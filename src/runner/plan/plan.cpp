@@ -66,16 +66,27 @@ std::string keep_shard(std::vector<PlannedTest>& tests, Shard shard) {
   return os::sha256(split).substr(0, 16);
 }
 
-std::vector<Batch> group_into_batches(const Plan& plan, const std::vector<double>& work) {
+Isolation isolation_of(const PlannedTest& test, const Pack& pack, Plan& plan) {
+  if (!test.runs()) return plan.isolation;
+  if (test.test->body->fresh) return Isolation::fresh;
+  if (plan.isolation != Isolation::snapshot || !test.spec->graphics || !pack.needs_x11) return plan.isolation;
+  const std::string note =
+      "no snapshots with graphics, as an X11 window cannot be copied: each such test gets a fresh start";
+  if (std::ranges::find(plan.notes, note) == plan.notes.end()) plan.notes.push_back(note);
+  return Isolation::fresh;
+}
+
+std::vector<Batch> group_into_batches(Plan& plan, const Pack& pack, const std::vector<double>& work) {
   std::vector<Batch> batches;
   std::map<std::pair<const StartSpec*, bool>, std::size_t> shared;
   for (std::size_t i = 0; i < plan.tests.size(); ++i) {
     const PlannedTest& test = plan.tests[i];
-    const bool has_own = test.runs() && (test.test->body->fresh || plan.isolation == Isolation::fresh);
+    const Isolation isolation = isolation_of(test, pack, plan);
+    const bool has_own = test.runs() && isolation == Isolation::fresh;
     const std::size_t number =
         has_own ? batches.size()
                 : shared.try_emplace({test.spec.get(), test.measures_frames}, batches.size()).first->second;
-    if (number == batches.size()) batches.push_back({test.spec, {}, false, test.measures_frames, 0});
+    if (number == batches.size()) batches.push_back({test.spec, {}, false, test.measures_frames, 0, isolation});
     batches[number].tests.push_back(i);
     batches[number].starts |= test.runs();
     batches[number].work += work[i];
@@ -143,7 +154,7 @@ Plan Plan::make(Workspace& workspace, const std::optional<Installation>& game, c
     work.push_back(test.runs() ? guess_work(test, workspace.pack) : 0);
   }
 
-  plan.batches = group_into_batches(plan, work);
+  plan.batches = group_into_batches(plan, workspace.pack, work);
   const std::size_t jobs = std::min(options.jobs.value_or(default_jobs(workspace.pack, options)),
                                     workspace.pack.most_at_once.value_or(SIZE_MAX));
   if (options.jobs && jobs > 1) split_large_batches(plan, jobs, work);

@@ -58,6 +58,7 @@ struct Batch {
   bool starts = false;             // false if none of them runs
   bool runs_alone = false;
   double work = 0;  // a guess at its length, in game seconds
+  Isolation isolation = Isolation::snapshot;
 };
 
 struct Plan {

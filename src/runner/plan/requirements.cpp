@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "os/image.hpp"
 #include "protocol/internal.hpp"
 
 namespace modproof {
@@ -19,9 +18,13 @@ bool has_check(const TestBody& body) {
          });
 }
 
-bool needs_graphics(const Step& step) {
+const std::string& verb_of(const Step& step) {
   const auto* command = std::get_if<CommandStep>(&step.action);
-  const std::string& verb = command != nullptr ? command->command : step.verb;
+  return command != nullptr ? command->command : step.verb;
+}
+
+bool needs_graphics(const Step& step) {
+  const std::string& verb = verb_of(step);
   return verb == "pad" || verb == "key" || verb == "capture";
 }
 
@@ -59,7 +62,8 @@ void Requirements::examine(PlannedTest& planned) {
   const TestBody& body = *test.body;
   planned.measures_frames = has_check<PerfCheck>(body);
   StartSpec spec{test.environment, {}, test.settings, nullptr, false};
-  spec.graphics = headed_ || body.graphics.value_or(false) || planned.measures_frames ||
+  spec.graphics = headed_ || workspace_.pack.always_has_graphics || test.environment.needs_graphics() ||
+                  body.graphics.value_or(false) || planned.measures_frames ||
                   std::ranges::any_of(body.steps, needs_graphics);
   try {
     spec.addons = workspace_.catalog.resolve(body.addons);
@@ -111,27 +115,22 @@ std::shared_ptr<const Fixture> Requirements::open_fixture(const std::string& nam
 bool Requirements::function_uses_graphics(const std::string& name, const std::vector<const Addon*>& addons) {
   Names known;
   for (const Addon* addon : addons) {
-    const auto [entry, is_new] = test_libraries_.try_emplace(addon);
-    TestLibraries& libraries = entry->second;
-    for (const fs::path& file : is_new ? addon->test_libraries() : std::vector<fs::path>()) {
-      const os::Image image(file);
-      for (const os::Image::Symbol& symbol : image.exports()) {
-        const std::string_view prefix = internal::test_symbol_prefix;
-        if (symbol.name.starts_with(prefix)) libraries.tests.emplace_back(symbol.name.substr(prefix.size()));
-        if (symbol.name == "modproof_uses_graphics") libraries.uses_graphics = true;
-      }
-    }
-    if (std::ranges::find(libraries.tests, name) != libraries.tests.end()) return libraries.uses_graphics;
-    known.insert(known.end(), libraries.tests.begin(), libraries.tests.end());
+    const auto [entry, is_new] = test_functions_.try_emplace(addon);
+    if (is_new) entry->second = find_test_functions(*addon, workspace_.pack);
+    if (const TestFunction* function = find_named(entry->second, name)) return function->uses_graphics;
+    for (const TestFunction& function : entry->second) known.push_back(function.name);
   }
   if (!known.empty()) throw Error(unknown_name("fn", name, known));
+  if (workspace_.pack.lua) {
+    throw Unavailable("unavailable: fn: needs modproof.test(\"{}\", ...) in a file tests/*.test.lua of the addon",
+                      name);
+  }
   throw Unavailable("unavailable: fn: needs a test library with {} in the addon's tests/native/ (build it)", name);
 }
 
 void Requirements::note_if_empty(const Addon& addon) {
   const Pack& pack = workspace_.pack;
-  if (!examined_.insert(&addon).second || !addon.requirements.empty() || Addon::looks_made_for(addon.folder, pack))
-    return;
+  if (!examined_.insert(&addon).second || !addon.requirements.empty() || addon.has_content(pack)) return;
   notes_.push_back(fmt::format("the addon {} changes nothing in the game: it has none of the folders {}, native",
                                addon.id, join(names_of(pack.addon_folders))));
 }
@@ -165,6 +164,7 @@ void Requirements::require_for_checks(const std::vector<Check>& checks) const {
 void Requirements::require_for_step(const Step& step) const {
   const Pack& pack = workspace_.pack;
   const Step::Action* action = &step.action;
+  if (const auto lack = pack.lack_of(verb_of(step))) throw Unavailable(*lack);
   if (const auto* wait = std::get_if<WaitForEvent>(action)) require_event(wait->event);
   if (const auto* wait = std::get_if<WaitForValue>(action)) require_for_checks({wait->check});
   if (std::holds_alternative<WaitForScreen>(*action)) require(step.verb, pack.screen_needs);
@@ -184,7 +184,7 @@ void Requirements::require_rows(const Test& test, bool graphics) {
   for (const Step& step : test.body->steps) require_for_step(step);
   require_for_checks(test.body->checks);
   if (!graphics || !game_ || headed_) return;
-  if (!missing_libraries_) missing_libraries_ = missing_graphics_libraries(pack);
+  if (!missing_libraries_) missing_libraries_ = missing_for_graphics(pack, game_);
   if (!missing_libraries_->empty()) {
     throw Unavailable("unavailable: graphics: needs {} ({})", join(*missing_libraries_), pack.how_to_get_graphics);
   }

@@ -5,6 +5,7 @@
 #include <set>
 #include <string>
 
+#include "runner/addon/test_functions.hpp"
 #include "runner/plan/plan.hpp"
 
 namespace modproof {
@@ -22,11 +23,6 @@ class Requirements {
                                               const std::vector<const Addon*>& addons);
 
  private:
-  struct TestLibraries {
-    Names tests;
-    bool uses_graphics = false;
-  };
-
   void note_if_empty(const Addon& addon);
   void require_rows(const Test& test, bool graphics);
   void require_value(const std::string& verb, const std::string& path) const;
@@ -43,7 +39,7 @@ class Requirements {
   Names& notes_;
   std::set<const Addon*> examined_;
   std::optional<Names> missing_libraries_;
-  std::map<const Addon*, TestLibraries> test_libraries_;
+  std::map<const Addon*, std::vector<TestFunction>> test_functions_;
   std::map<fs::path, std::pair<std::shared_ptr<const Fixture>, Names>> fixtures_;  // each with its damage
   std::map<std::string, std::shared_ptr<const StartSpec>> specs_;
 };

@@ -8,8 +8,6 @@ namespace {
 
 Json milliseconds(double ms) { return json_number(std::round(ms * 1000) / 1000); }
 
-Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
-
 std::string text_in(const Json& value) { return value.is_null() ? "" : value.get<std::string>(); }
 
 Status status_in(const Json& name) {

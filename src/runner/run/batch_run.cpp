@@ -11,9 +11,7 @@ namespace modproof {
 BatchRun::BatchRun(RunContext& context, std::size_t batch_number)
     : context_(context),
       batch_(context.plan.batches[batch_number]),
-      isolation_(context.plan.tests[batch_.tests.front()].test->body->fresh && batch_.tests.size() == 1
-                     ? Isolation::fresh
-                     : context.plan.isolation),
+      isolation_(batch_.isolation),
       planned_index_(batch_number + 1) {}
 
 BatchRun::~BatchRun() { stop_game(); }
@@ -97,6 +95,8 @@ void BatchRun::start_game() {
     record_->ready_ms = os::real_ms() - started_ms_;
     record_->renderer = start_->renderer();
     files_.emplace(start_->process().sandbox().game_folders());
+    const std::lock_guard lock(context_.mutex);
+    context_.report.game_build = start_->build();
   } catch (const Error& error) {
     start_failure_ = {.batch = record_->index, .reason = error.what()};
     if (!start_) return;

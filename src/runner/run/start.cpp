@@ -77,9 +77,9 @@ class Start::HostedGame : public Game {
       return link_->request(command, std::move(args));
     } catch (const os::Disconnected&) {
       const std::optional<os::Exit> exit = await_exit();
-      Crash crash = start_.crash_details(exit, {});
+      Crash crash = start_.crash_details(exit, own_lines());
       crash.log_tail = log_tail();
-      throw GameLost("the game " + (exit ? describe(*exit) : "closed its connection"), std::move(crash));
+      throw GameLost(start_.process_.describe_end(exit, "", own_lines()), std::move(crash));
     } catch (const Misbehaved& trouble) {
       throw GameLost(trouble.what(), {"", {}, log_tail()});
     }
@@ -137,10 +137,12 @@ void Start::get_ready() {
     link_.emplace(endpoint_, process_.log(), patience_ms);
     const auto outcome = link_->request(internal::enter, {spec_.environment.settings}).get<internal::Outcome>();
     if (!outcome.error.empty()) throw NotReady(outcome.error);
-    if (spec_.graphics) renderer_ = link_->request("status")["renderer"].get<std::string>();
+    const Json status = link_->request("status");
+    status["renderer"].get_to(renderer_);
+    status["build"].get_to(build_);
   } catch (const os::Disconnected&) {
     const std::optional<os::Exit> exit = process_.tree().wait_for_exit(exit_grace_ms);
-    throw NotReady("the game {} before it was ready", exit ? describe(*exit) : "closed its connection");
+    throw NotReady(process_.describe_end(exit, " before it was ready", {0, process_.log().size()}));
   } catch (const Misbehaved& trouble) {
     throw NotReady("the game never got ready: {}", trouble.what());
   }
@@ -161,7 +163,8 @@ std::unique_ptr<Game> Start::copy_of_game() {
 }
 
 Crash Start::crash_details(const std::optional<os::Exit>& exit, LogSpan lines) const {
-  return {exit ? exit->signal : "", os::take_crash_stack(process_.sandbox().runtime() / internal::crash_file),
+  const Names stack = os::take_crash_stack(process_.sandbox().runtime() / internal::crash_file);
+  return {exit ? exit->signal : "", stack.empty() ? process_.last_words(lines).stack : stack,
           process_.log().tail(lines, tail_lines)};
 }
 

@@ -30,6 +30,8 @@ class Start {
   // The driver that draws; empty without graphics.
   const std::string& renderer() const { return renderer_; }
 
+  // The game's version, as the running game tells it.
+  const std::string& build() const { return build_; }
   GameProcess& process() { return process_; }
 
   // How the game ended, with the stack and the log's tail.
@@ -46,6 +48,7 @@ class Start {
   std::optional<HostLink> link_;
   std::uint64_t ready_offset_ = 0;
   std::string renderer_;
+  std::string build_;
 };
 
 }  // namespace modproof

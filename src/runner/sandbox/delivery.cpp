@@ -20,8 +20,15 @@ bool is_hidden(const fs::path& relative) {
   return std::ranges::any_of(relative, [](const fs::path& part) { return part.string().starts_with('.'); });
 }
 
-std::vector<std::pair<fs::path, fs::path>> offered_by(const Addon& addon, const AddonFolder& kind) {
+std::vector<std::pair<fs::path, fs::path>> offered_by(const Addon& addon, const AddonFolder& kind,
+                                                      const Pack& pack) {
   std::vector<std::pair<fs::path, fs::path>> offered;
+  // The folders of an addon that goes somewhere whole are its own affair.
+  const auto whole = std::ranges::find_if(pack.addon_folders, [&](const AddonFolder& other) {
+    return other.takes_any || other.is_marked(addon.folder);
+  });
+  if (whole != pack.addon_folders.end() && &*whole == &kind) offered.emplace_back(addon.id, addon.folder);
+  if (whole != pack.addon_folders.end()) return offered;
   const fs::path folder = addon.folder / kind.name;
   if (!kind.over.empty()) {
     // A link to a folder counts as that folder: left as a link, it would hide the game's files of that name.
@@ -37,7 +44,7 @@ std::vector<std::pair<fs::path, fs::path>> offered_by(const Addon& addon, const 
     }
   }
   std::erase_if(offered, [](const auto& item) { return is_hidden(item.first); });
-  if (!kind.marker.empty() && fs::exists(addon.folder / kind.marker)) offered.emplace_back(addon.id, addon.folder);
+
   return offered;
 }
 
@@ -64,7 +71,7 @@ void place(const fs::path& root, const fs::path& original, const fs::path& relat
 }
 
 void require_loadable(const Addon& addon, const Pack& pack) {
-  if (!Addon::looks_made_for(addon.folder, pack)) {
+  if (!addon.has_content(pack)) {
     Names read = names_of(pack.addon_folders);
     read.emplace_back("native");
     for (const fs::path& entry : os::list_folder(addon.folder)) {
@@ -92,7 +99,7 @@ std::vector<Json> deliver_addons(const Pack& pack, const std::vector<const Addon
     open_up(root, original);
     Items items;
     for (std::size_t i = 0; i < addons.size(); ++i) {
-      for (const auto& [relative, source] : offered_by(*addons[i], kind)) {
+      for (const auto& [relative, source] : offered_by(*addons[i], kind, pack)) {
         const Item hidden = std::exchange(items[relative], {addons[i], source});
         if (hidden.addon != nullptr && !requires_addon(*addons[i], *hidden.addon)) {
           throw Error("the addon {} did not load: {} also has {}/{}; to override it on purpose, require it",

@@ -13,6 +13,16 @@ Names texts_of(const std::vector<fs::path>& paths) {
   return texts;
 }
 
+// A file named *.in loses that ending, and has its placeholders filled in.
+void furnish(const fs::path& from, const fs::path& to, const Placeholders& placeholders) {
+  for (const fs::path& file : os::list_files(from)) {
+    const bool is_template = file.extension() == ".in";
+    const std::string content = os::read_file(from / file);
+    os::write_file(to / (is_template ? fs::path(file).replace_extension() : file),
+                   is_template ? expand(content, placeholders) : content);
+  }
+}
+
 }  // namespace
 
 Sandbox::Folder::~Folder() {
@@ -26,10 +36,15 @@ Sandbox::Sandbox(const Pack& pack, const Installation& game, const StartSpec& sp
   placeholders_["temp"] = temporary().string();
   placeholders_["overlay"] = (root() / "overlay").string();
   placeholders_["seed"] = std::to_string(seed);
+  // For a kernel that gives no private network: the folder's name is random, and this is below the ports it hands
+  // out.
+  placeholders_["port"] = std::to_string(10'000 + fs::hash_value(root()) % 20'000);
+  for (const auto& [key, value] : spec.environment.settings.items()) placeholders_["env." + key] = display(value);
   saves_ = expand(pack.saves, placeholders_);
   for (const fs::path& folder : {saves_, storage(), temporary(), runtime()}) fs::create_directories(folder);
 
-  os::copy_files(pack.folder / "profile", saves_);
+  furnish(pack.folder / "home", home(), placeholders_);
+  furnish(pack.folder / "profile", saves_, placeholders_);
   if (spec.fixture) {
     os::copy_files(spec.fixture->folder / "save", saves_);
     os::copy_files(spec.fixture->folder / "storage", storage());
@@ -39,7 +54,8 @@ Sandbox::Sandbox(const Pack& pack, const Installation& game, const StartSpec& sp
   for (const Addon* addon : spec.addons) {
     fs::create_directory(storage() / addon->id);
     addons_.push_back({addon->id, addon->version, spec.settings_of(*addon), (storage() / addon->id).string(),
-                       texts_of(addon->mods()), texts_of(addon->test_libraries()), contents[addons_.size()]});
+                       texts_of(addon->mods()), texts_of(addon->test_libraries()), contents[addons_.size()],
+                       addon->folder.string(), addon->members, texts_of(addon->test_scripts())});
   }
 }
 

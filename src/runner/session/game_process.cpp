@@ -19,8 +19,9 @@ fs::path emptied(const fs::path& output) {
 
 fs::path write_host_config(const GameSetup& setup, const StartSpec& spec, const Sandbox& sandbox,
                            const fs::path& output, Purpose purpose) {
+  const fs::path program = setup.game.program_for(setup.pack, spec.graphics);
   internal::HostConfig config{.pack = setup.pack.folder.string(),
-                              .program = setup.game.program.filename().string(),
+                              .program = program.filename().string(),
                               .output = output.string(),
                               .runtime = sandbox.runtime().string(),
                               .lockstep = purpose == Purpose::tests,
@@ -28,33 +29,42 @@ fs::path write_host_config(const GameSetup& setup, const StartSpec& spec, const 
                               .graphics = spec.graphics,
                               .headed = setup.headed,
                               .seed = setup.seed,
-                              .env = purpose == Purpose::tests ? Json() : spec.environment.settings,
+                              .env = spec.environment.settings,
                               .addons = sandbox.addons()};
   if (purpose != Purpose::tests && purpose != Purpose::shell) {
-    for (internal::AddonConfig& addon : config.addons) addon.test_libraries.clear();
+    for (internal::AddonConfig& addon : config.addons) addon.test_libraries = addon.test_scripts = {};
   }
   fs::path file = sandbox.root() / "host.json";
   os::write_file(file, to_text(config));
   return file;
 }
 
+void add_arguments(const Names& group, const Placeholders& placeholders, Names& arguments) {
+  for (const std::string& word : group) {
+    for (const std::string& key : Pattern(R"(\{(env\.[^}]*)\})").groups_in(word)) {
+      if (!placeholders.contains(key)) return;
+    }
+  }
+  for (const std::string& word : group) arguments.push_back(expand(word, placeholders));
+}
+
 os::Launch describe_launch(const GameSetup& setup, const StartSpec& spec, const Sandbox& sandbox,
                            const fs::path& output, Purpose purpose) {
   if (setup.headed && !os::has_display()) throw Error("--headed needs a display, and this session has none");
-  os::Launch launch{.program = setup.game.program,
+  os::Launch launch{.program = setup.game.program_for(setup.pack, spec.graphics),
                     .inject = host_library(),
                     .output = output / internal::log_name,
                     .scratch = sandbox.root(),
                     .home = sandbox.home(),
                     .temporary = sandbox.temporary(),
                     .writable = sandbox.game_folders(),
-                    .on_display = setup.headed};
+                    .on_display = setup.headed,
+                    .own_x_server = spec.graphics && setup.pack.needs_x11 && !setup.headed};
   if (!fs::exists(launch.inject)) throw Error("{} is missing: build modproof again", launch.inject.string());
   launch.writable.insert(launch.writable.end(), {sandbox.runtime(), output});
   for (const LaunchOptions* options :
        {&setup.pack.always, spec.graphics ? &setup.pack.graphics : &setup.pack.headless}) {
-    for (const std::string& word : options->arguments)
-      launch.arguments.push_back(expand(word, sandbox.placeholders()));
+    for (const Names& group : options->arguments) add_arguments(group, sandbox.placeholders(), launch.arguments);
     for (const auto& [name, value] : options->variables)
       launch.variables[name] = expand(value, sandbox.placeholders());
   }
@@ -63,16 +73,18 @@ os::Launch describe_launch(const GameSetup& setup, const StartSpec& spec, const 
   return launch;
 }
 
-}  // namespace
-
-std::string describe(const os::Exit& exit) {
-  if (exit.signal.empty()) return fmt::format("quit with code {}", exit.code);
-  return fmt::format("{} ({})", exit.signal == "SIGKILL" || exit.signal == "SIGTERM" ? "was killed" : "crashed",
-                     exit.signal);
+std::string describe(const std::optional<os::Exit>& exit) {
+  if (!exit) return "closed its connection";
+  if (exit->signal.empty()) return fmt::format("quit with code {}", exit->code);
+  return fmt::format("{} ({})", exit->signal == "SIGKILL" || exit->signal == "SIGTERM" ? "was killed" : "crashed",
+                     exit->signal);
 }
 
+}  // namespace
+
 GameProcess::GameProcess(const GameSetup& setup, const StartSpec& spec, const fs::path& output, Purpose purpose)
-    : output_(emptied(output)),
+    : pack_(setup.pack),
+      output_(emptied(output)),
       log_(output_ / internal::log_name),
       sandbox_(setup.pack, setup.game, spec, setup.seed),
       tree_(describe_launch(setup, spec, sandbox_, output_, purpose), tools_folder()) {}
@@ -89,7 +101,7 @@ void GameProcess::pause(double deadline_ms, const std::string& awaited) {
     if (line.starts_with(complaint)) throw NotReady(std::string(line.substr(complaint.size())));
     return true;
   });
-  if (exit) throw NotReady("the game {} before {}", describe(*exit), awaited);
+  if (exit) throw NotReady(describe_end(exit, " before " + awaited, {0, log_.size()}));
   if (os::interrupted()) throw Interrupted();
   if (os::real_ms() > deadline_ms) throw NotReady("the time ran out before {}", awaited);
 }
@@ -123,6 +135,28 @@ Names GameProcess::troubles() const {
     return true;
   });
   return lines;
+}
+
+// The lines that follow the error, and are indented after the pack's prefix, are its stack.
+GameProcess::LastWords GameProcess::last_words(LogSpan lines) const {
+  constexpr std::size_t most_lines = 40;
+  Names said;
+  Names stack;
+  if (!pack_.fatal_line) return {};
+  log_.scan(lines, [&](std::uint64_t, std::string_view line) {
+    for (const std::string& text : pack_.fatal_line->groups_in(line)) {
+      if (text.starts_with('\t')) stack.push_back(text.substr(1));
+      if (stack.empty() && text != "stack traceback:") said.push_back(text);
+    }
+    return said.size() + stack.size() < most_lines;
+  });
+  return {join(said, " "), stack};
+}
+
+std::string GameProcess::describe_end(const std::optional<os::Exit>& exit, const std::string& when,
+                                      LogSpan lines) const {
+  const std::string words = last_words(lines).message;
+  return fmt::format("the game {}{}{}{}", describe(exit), when, words.empty() ? "" : ": ", words);
 }
 
 os::TreeId GameProcess::detach() {

@@ -46,6 +46,15 @@ class GameProcess {
   // The host's lines about mods that did not load, or faulted.
   Names troubles() const;
 
+  // The first error by which the pack knows that the game gave up, and its stack.
+  struct LastWords {
+    std::string message;
+    Names stack;
+  };
+  LastWords last_words(LogSpan lines) const;
+  // "the game crashed (SIGSEGV) before it was ready: <its last words>"
+  std::string describe_end(const std::optional<os::Exit>& exit, const std::string& when, LogSpan lines) const;
+
   os::TreeId detach();
 
   const Sandbox& sandbox() const { return sandbox_; }
@@ -56,6 +65,7 @@ class GameProcess {
  private:
   void pause(double deadline_ms, const std::string& awaited);
 
+  const Pack& pack_;
   fs::path output_;
   LogFile log_;
   Sandbox sandbox_;
@@ -63,8 +73,5 @@ class GameProcess {
   std::uint64_t watched_up_to_ = 0;
   bool is_detached_ = false;
 };
-
-// "crashed (SIGSEGV)", "quit with code 0"
-std::string describe(const os::Exit& exit);
 
 }  // namespace modproof

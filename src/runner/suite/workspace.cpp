@@ -4,6 +4,7 @@
 #include <set>
 
 #include "os/files.hpp"
+#include "os/system.hpp"
 #include "runner/pack/installation.hpp"
 
 namespace modproof {
@@ -78,7 +79,16 @@ Pack choose_pack(const std::set<std::string>& games, const GameChoice& choice) {
 
 std::unique_ptr<Workspace> open(const std::vector<Addon>& addons, const std::set<std::string>& games,
                                 const GameChoice& choice) {
-  auto workspace = std::make_unique<Workspace>(choose_pack(games, choice), choice);
+  GameChoice settled = choice;
+  for (const Addon& addon : addons) {
+    if (!choice.game_dir.empty() || addon.game_dir.empty()) continue;
+    if (!settled.game_dir.empty() && os::normal_path(settled.game_dir) != os::normal_path(addon.game_dir)) {
+      throw Error("these addons are for different games ({}, {}): run them apart", settled.game_dir,
+                  addon.game_dir);
+    }
+    settled.game_dir = addon.game_dir;
+  }
+  auto workspace = std::make_unique<Workspace>(choose_pack(games, choice), settled);
   for (const Addon& addon : addons) workspace->addon_ids.push_back(workspace->catalog.add(addon).id);
   return workspace;
 }
@@ -112,7 +122,9 @@ void check_unique_names(const std::vector<Suite>& suites, Names& errors) {
 
 Workspace::Workspace(Pack chosen, const GameChoice& choice)
     : pack(std::move(chosen)),
-      catalog(pack, {choice.addon_paths.begin(), choice.addon_paths.end()}, installed_addon_folders(pack)) {
+      game_dir(choice.game_dir),
+      catalog(pack, {choice.addon_paths.begin(), choice.addon_paths.end()}, installed_addon_folders(pack, game_dir),
+              built_in_addon_folders(pack, game_dir)) {
   for (const std::string& place : choice.addon_paths) {
     if (!fs::is_directory(place)) throw Error("--addon-path {}: there is no such folder", place);
   }
@@ -135,7 +147,7 @@ std::unique_ptr<Workspace> Workspace::with_suites(const Names& paths, const Game
   std::unique_ptr<Workspace> workspace = open(addons, games_of(addons), choice);
   Names errors;
   for (const auto& [file, addon] : files) {
-    read_suite(file, *workspace, addon ? workspace->catalog.find(addons[*addon].id) : nullptr, errors);
+    read_suite(file, *workspace, addon ? workspace->catalog.find(workspace->addon_ids[*addon]) : nullptr, errors);
   }
   check_unique_names(workspace->suites, errors);
   if (!errors.empty()) throw InvalidFiles(join(errors, "\n"));
@@ -152,7 +164,10 @@ std::unique_ptr<Workspace> Workspace::with_addons(const Names& folders, const Ga
   if (games.empty() && choice.game.empty() && Addon::has_manifest(".")) games = games_of({Addon::load(".")});
   if (games.empty() && choice.game.empty()) {
     for (const Pack& pack : all_packs()) {
-      if (Installation::find(pack, choice.game_dir)) games.insert(pack.id);
+      // An engine is no game until it is given one, and then it is the only one that takes a file.
+      const bool fits = pack.content.empty() || (!choice.game_dir.empty() && !os::is_program(choice.game_dir) &&
+                                                 fs::is_regular_file(choice.game_dir));
+      if (fits && Installation::find(pack, choice.game_dir)) games.insert(pack.id);
     }
     if (games.size() > 1) games.clear();
   }

@@ -29,6 +29,7 @@ class Workspace {
   Workspace& operator=(const Workspace&) = delete;
 
   const Pack pack;
+  const std::string game_dir;  // as chosen, or else as the addons say
   AddonCatalog catalog;
   Names addon_ids;  // of those named by a path
   std::vector<Suite> suites;

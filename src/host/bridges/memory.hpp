@@ -12,9 +12,9 @@
 namespace modproof::host {
 
 // The game's own memory and functions, as the pack's rows describe them. A bad pointer is an error, not a crash.
-class NativeBridge {
+class GameMemory {
  public:
-  NativeBridge(const Pack& pack, const Bindings& bindings);
+  GameMemory(const Pack& pack, const Bindings& bindings);
 
   // An address in this process, or an offset. `user` names who needs it, for the error if it is lost.
   std::uintptr_t row_value(const std::string& user, const std::string& row) const;

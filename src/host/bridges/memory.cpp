@@ -1,4 +1,4 @@
-#include "host/bridges/native.hpp"
+#include "host/bridges/memory.hpp"
 
 #include <bit>
 #include <cstring>
@@ -63,16 +63,16 @@ Json call_with(std::uintptr_t address, NativeType returns, const os::Arguments& 
 
 }  // namespace
 
-NativeBridge::NativeBridge(const Pack& pack, const Bindings& bindings)
+GameMemory::GameMemory(const Pack& pack, const Bindings& bindings)
     : pack_(pack), bindings_(bindings), base_(os::program_base()) {}
 
-std::uintptr_t NativeBridge::row_value(const std::string& user, const std::string& row) const {
+std::uintptr_t GameMemory::row_value(const std::string& user, const std::string& row) const {
   if (const auto lost = bindings_.unavailable(user, {row})) throw CommandError(Cause::invalid, *lost);
   const Bindings::Binding& binding = *bindings_.find(row);
   return binding.value + (binding.is_address ? base_ : 0);
 }
 
-std::uintptr_t NativeBridge::address_of(const std::string& row) const {
+std::uintptr_t GameMemory::address_of(const std::string& row) const {
   const std::uintptr_t own = row_value("read", row);
   const std::string& from = bindings_.find(row)->from;
   if (from.empty()) return own;
@@ -81,7 +81,7 @@ std::uintptr_t NativeBridge::address_of(const std::string& row) const {
   return object + own;
 }
 
-void NativeBridge::add_values(Values& values) const {
+void GameMemory::add_values(Values& values) const {
   for (const ValueKind& kind : pack_.values) {
     if (kind.row.empty()) continue;
     const auto get = [this, &kind](const std::vector<Json>&) {
@@ -107,7 +107,7 @@ void NativeBridge::add_values(Values& values) const {
   }
 }
 
-Json NativeBridge::call(const FunctionKind& function, std::uintptr_t self, const std::vector<Json>& args) const {
+Json GameMemory::call(const FunctionKind& function, std::uintptr_t self, const std::vector<Json>& args) const {
   const std::uintptr_t address = row_value(function.name, function.row);
   if (args.size() != function.args.size()) {
     throw invalid_request("{} takes {}, not {}", signature_of(function), count_of(function.args.size(), "argument"),
@@ -133,8 +133,8 @@ Json NativeBridge::call(const FunctionKind& function, std::uintptr_t self, const
   return safely([&] { return call_with(address, function.returns, arguments); });
 }
 
-std::unique_ptr<os::CallTrap> NativeBridge::watch(const FunctionKind& function,
-                                                  std::function<void(std::uintptr_t, const Json&)> observer) const {
+std::unique_ptr<os::CallTrap> GameMemory::watch(const FunctionKind& function,
+                                                std::function<void(std::uintptr_t, const Json&)> observer) const {
   return std::make_unique<os::CallTrap>(
       row_value(function.name, function.row),
       [&function, observer = std::move(observer)](const os::Arguments& raw) {

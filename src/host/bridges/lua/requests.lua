@@ -1,0 +1,145 @@
+-- What the host asks of Lua, and the tables that mods and the adapter are given.
+
+local import = ...
+local fields = import("fields")
+local functions = import("functions")
+local game = import("game")
+local host = import("host")
+local instances = import("instances")
+local mods = import("mods")
+local native = import("native")
+local paths = import("paths")
+local plain = import("plain")
+local tasks = import("tasks")
+local tests = import("tests")
+
+local config = {}
+
+--- By its own id, or that of a mod that it bundles.
+---@param id string
+---@return table?
+local function addon_of(id)
+  for _, addon in ipairs(config.addons) do
+    if addon.id == id then return addon end
+    for _, member in ipairs(addon.members) do
+      if member == id then return addon end
+    end
+  end
+end
+
+---@param id string
+---@return table
+local function mod_of(id)
+  if type(id) ~= "string" or id == config.game or id == "modproof" then error("expected modproof.mod(<the mod's id>)", 2) end
+  return mods.make(id, addon_of(id), config.test_host_on)
+end
+
+local function load_adapter()
+  local adapter = mods.make(config.game, nil, true)
+  adapter.config, adapter.game, adapter.registry = config, game, native.registry
+  adapter.view, adapter.addon_of, adapter.instances_of = fields.view, addon_of, instances.of
+  for _, name in ipairs({ "refuse", "miss", "unknown", "guard", "fault", "load_file" }) do adapter[name] = host[name] end
+  function adapter.frame() host.ask("frame") end
+  function adapter.set_build(version) host.ask("build", version) end
+  function adapter.list_files(folder) return (host.ask("list_files", folder)) end
+  function adapter.read_file(file) return (host.ask("read_file", file)) end
+
+  --- Runs another file of the pack.
+  function adapter.include(name)
+    local chunk = host.load_file(config.folder .. "/" .. name, "modproof:" .. name)
+    return (chunk or error("the pack has no file " .. name, 0))(adapter)
+  end
+  if config.adapter then adapter.include(config.adapter) end
+end
+
+local at_once = {
+  call = functions.call,
+  end_task = tasks.finish,
+  frame = mods.run_frame,
+  functions = functions.describe,
+  instance_ids = instances.ids,
+  objects = instances.describe_objects,
+  read = paths.read,
+  unwatch = functions.unwatch,
+  variables = paths.describe_variables,
+  watch = functions.watch,
+  write = paths.write,
+}
+
+---@param given table
+function at_once.configure(given)
+  config = given
+  functions.engine = config.engine
+  rawset(_G, "modproof", {
+    test_host_on = config.test_host_on,
+    mod = mod_of,
+    test = tests.declare,
+    next_frame = tasks.next_frame,
+    invalid = function(message) return host.failure(host.INVALID, tostring(message)) end,
+    absent = function(message) return host.failure(host.ABSENT, tostring(message)) end,
+  })
+  local own = mods.make(config.game, nil, true)
+  own.add_value("instance[]", "the instance with this id", instances.known)
+  own.add_value("count[]", "how many instances of this object are live", function(name) return #instances.of(name) end)
+  load_adapter()
+end
+
+---@param id any
+---@return string
+function at_once.path_of_instance(id)
+  return "instance[" .. instances.id_of(instances.find(id)) .. "]"
+end
+
+---@param shape string
+---@return any
+function at_once.get_value(shape, ...)
+  local value = paths.sources[shape].get(...)
+  if value == nil then host.miss("there is none now") end
+  return plain.from(value, true)
+end
+
+---@param shape string
+function at_once.set_value(shape, ...)
+  paths.sources[shape].set(plain.arguments(...))
+end
+
+---@param id string
+function at_once.reload(id)
+  local addon = assert(addon_of(id))
+  game.reload(addon, function()
+    mods.forget(id)
+    for _, member in ipairs(addon.members) do mods.forget(member) end
+  end)
+end
+
+local over_frames = { console = functions.console }
+
+---@param name string
+---@return any
+function over_frames.command(name, ...)
+  return plain.results(mods.commands[name].handler(plain.arguments(...)))
+end
+
+---@param name string
+function over_frames.test(name)
+  tests.run(name, config.addons, mod_of)
+end
+
+---@param request string
+---@return integer status
+---@return any result
+local function answer(request, number, ...)
+  if request == "resume_task" then return tasks.resume(number) end
+  if request == "start_task" then return tasks.start(number, over_frames[(...)], select(2, ...)) end
+  return host.OK, (at_once[request](number, ...))
+end
+
+---@return integer status
+---@return any result or the message
+return function(...)
+  local request = host.pack(...)
+  local worked, status, result = xpcall(function() return answer(host.unpack(request, 1, request.n)) end, host.explain)
+  if worked then return status, result end
+  if type(status) ~= "table" then return host.FAILED, tostring(status) end
+  return status.status, status.message
+end

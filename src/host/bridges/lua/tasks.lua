@@ -1,0 +1,72 @@
+-- Work that takes frames, as coroutines that the host resumes.
+
+local import = ...
+local host = import("host")
+
+local tasks = {}
+
+---@type table<integer, {thread: thread, ticket: integer?}>
+local running = {}
+---@type table<thread, table>
+local by_thread = {}
+
+---@param number integer
+---@return integer status
+---@return any result
+function tasks.resume(number, ...)
+  local thread = running[number].thread
+  local worked, result = coroutine.resume(thread, ...)
+  if not worked then error(host.explain(result, thread), 0) end
+  return coroutine.status(thread) == "dead" and host.OK or host.PENDING, result
+end
+
+---@param number integer
+---@param body function
+---@return integer status
+---@return any result
+function tasks.start(number, body, ...)
+  local task = { thread = coroutine.create(function(...) return body(...) end) }
+  running[number], by_thread[task.thread] = task, task
+  return tasks.resume(number, ...)
+end
+
+--- Also gives up the command that it is waiting for.
+---@param number integer
+function tasks.finish(number)
+  local task = running[number]
+  if not task then return end
+  running[number], by_thread[task.thread] = nil, nil
+  if task.ticket then host.ask("cancel", task.ticket) end
+end
+
+---@return table?
+local function current_task()
+  return by_thread[coroutine.running() or false]
+end
+
+function tasks.next_frame()
+  if not current_task() then host.refuse("only a command or a test can wait for a frame") end
+  coroutine.yield()
+end
+
+--- Runs a host command whose arguments are plain values, and waits for it.
+---@param command string
+---@return any
+function tasks.run(command, ...)
+  local result, ticket = host.invoke(nil, command, ...)
+  if not ticket then return result end
+  local task = current_task()
+  if not task then
+    host.ask("cancel", ticket)
+    return host.refuse("%s takes frames: only a command or a test can wait for it", command)
+  end
+  task.ticket = ticket
+  local is_pending = true
+  while is_pending do
+    coroutine.yield()
+    result, is_pending = host.ask("poll", ticket)
+  end
+  return result
+end
+
+return tasks

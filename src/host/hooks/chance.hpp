@@ -1,0 +1,10 @@
+#pragma once
+
+#include <cstdint>
+
+namespace modproof::host::hooks {
+
+// From now on, what a game draws from std::random_device, and LuaJIT for the order of its tables, follows the seed.
+void seed_chance(std::int64_t seed);
+
+}  // namespace modproof::host::hooks

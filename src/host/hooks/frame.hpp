@@ -1,0 +1,34 @@
+// The moment between two of the game's frames.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "protocol/pack.hpp"
+
+namespace modproof::host::hooks {
+
+struct FrameHook {
+  void (*on_frame)() = nullptr;
+  // A frame lies where this function first asks for the time...
+  std::uintptr_t function = 0;
+  std::size_t size = 0;
+  // ...or else at these. A sleep counts if it is half a frame long.
+  FrameTriggers on;
+  std::int64_t frame_ns = 0;
+};
+
+// Call on the game's thread. No other thread makes frames.
+void hook_frames(const FrameHook& hook);
+
+bool is_game_thread();
+
+// For the other hooks, to tell what the game did. Those that return something say whether it made a frame.
+void notice_clock_reader(const void* return_address);
+bool notice_sleep(std::int64_t nanoseconds);
+void notice_picture();
+
+// For an adapter that makes the frames itself.
+void notice_adapters_frame();
+
+}  // namespace modproof::host::hooks

@@ -1,0 +1,21 @@
+// The keyboard and the mouse of each window system.
+#pragma once
+
+#include "host/hooks/input.hpp"
+
+namespace modproof::host::hooks {
+
+std::vector<Control> list_sdl_keys();
+void set_sdl_key(int scancode, bool pressed);
+void set_sdl_mouse_button(int button, bool pressed);
+
+// Whether the game has opened an X11 window by itself, without SDL.
+bool has_x11_window();
+std::vector<Control> list_x11_keys();
+void set_x11_key(int keysym, bool pressed);
+void set_x11_mouse_button(int button, bool pressed);
+void deliver_x11_events();
+
+void move_pad_control(const Control& control, double value);
+
+}  // namespace modproof::host::hooks

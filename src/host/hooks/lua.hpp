@@ -1,0 +1,14 @@
+// A game that links Lua dynamically.
+#pragma once
+
+namespace modproof::host::hooks {
+
+struct LuaWatchers {
+  void (*before_load)(void* state);  // of a chunk of code
+  void (*before_close)(void* state);
+};
+
+// They are told of what the game's thread does, and not of what they do themselves.
+void watch_lua(LuaWatchers watchers);
+
+}  // namespace modproof::host::hooks
