@@ -35,17 +35,26 @@ need_packages() {
   "${as_root[@]}" apt-get update -qq
   { "${as_root[@]}" "${install[@]}" --assume-no "${missing[@]}" || true; } | grep -E '^(Need to get|After this)' || true
   "${as_root[@]}" "${install[@]}" -y -qq "${missing[@]}" >/dev/null
+  # Debian starts a public server with this package, and only its program is wanted.
+  if [[ " ${missing[*]} " == *" minetest-server "* && -d /run/systemd/system ]]; then
+    "${as_root[@]}" systemctl disable --now minetest-server.service
+  fi
 }
 
 need_build_packages() {
   need_packages g++ cmake ninja-build ccache nlohmann-json3-dev libcli11-dev libfmt-dev "$(boost_package)" \
-    libstb-dev libssl-dev libedit-dev "$@"
+    libstb-dev libssl-dev libedit-dev libx11-dev "$@"
 }
 
 # The game, and Mesa to draw it without a display.
 readonly game_packages=(supertuxkart libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri)
-readonly test_packages=(libgtest-dev libgmock-dev librapidcheck-dev python3 python3-pytest libxml2-utils xvfb)
-export game_packages test_packages
+readonly test_packages=(libgtest-dev libgmock-dev librapidcheck-dev python3 python3-pytest libxml2-utils xvfb pkgconf
+  liblua5.{1-0,2,3,4}-dev)
+readonly other_game_packages=(love mrrescue minetest minetest-server libglx-mesa0
+  minetest-mod-{3d-armor,basic-materials,character-creator,craftguide,currency,ethereal,homedecor,infinite-chest}
+  minetest-mod-{lucky-block,maidroid,mesecons,meshport,mobs-redo,moreblocks,moreores,nether,pipeworks,protector}
+  minetest-mod-{pycraft,quartz,skyblock,throwing,throwing-arrows,unified-inventory,unifieddyes,worldedit,xdecor})
+export game_packages test_packages other_game_packages
 
 # Warnings are errors in CI, and not for users, whose compiler may know more of them.
 configure() {

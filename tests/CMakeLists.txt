@@ -22,3 +22,12 @@ test_mod(probe_tests probe_tests.cpp)
 test_mod(edition_1 edition.cpp EDITION=1 GAME="supertuxkart")
 test_mod(edition_2 edition.cpp EDITION=2 GAME="supertuxkart")
 test_mod(for_another_game edition.cpp EDITION=3 GAME="another-game")
+
+# No packaged game for each version of Lua is to be had, so this one links each in turn.
+find_package(PkgConfig REQUIRED)
+foreach(version 5.1 5.2 5.3 5.4)
+  pkg_check_modules(lua${version} REQUIRED QUIET IMPORTED_TARGET lua${version})
+  add_executable(lua-game-${version} programs/lua_game.cpp)
+  target_link_libraries(lua-game-${version} PRIVATE PkgConfig::lua${version})
+  set_target_properties(lua-game-${version} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+endforeach()

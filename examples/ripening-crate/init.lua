@@ -29,7 +29,10 @@ core.register_node("ripening_crate:crate", {
   on_construct = function(pos)
     local meta = core.get_meta(pos)
     meta:get_inventory():set_size("main", 4)
-    meta:set_string("formspec", "size[8,6]list[context;main;2,0.3;4,1;]list[current_player;main;0,2;8,4;]listring[]")
+    meta:set_string(
+      "formspec",
+      "size[8,6]list[context;main;2,0.3;4,1;]list[current_player;main;0,2;8,4;]listring[]"
+    )
   end,
   can_dig = function(pos) return core.get_meta(pos):get_inventory():is_empty("main") end,
   on_metadata_inventory_put = function(pos) core.get_node_timer(pos):start(seconds_to_ripen) end,

@@ -18,14 +18,18 @@ local is_broken = false
 ---@return boolean
 local function shares_a_file_with_game(addon)
   for _, file in ipairs(adapter.list_files(addon.folder)) do
-    if love.filesystem.getInfo(file, "file") and not file:find("^tests/") and file ~= "modproof.json" then return true end
+    if love.filesystem.getInfo(file, "file") and not file:find("^tests/") and file ~= "modproof.json" then
+      return true
+    end
   end
   return false
 end
 
 local function mount_addons()
   local identity = love.filesystem.getIdentity()
-  for _, addon in ipairs(addons) do replaces_a_file[addon.id] = shares_a_file_with_game(addon) end
+  for _, addon in ipairs(addons) do
+    replaces_a_file[addon.id] = shares_a_file_with_game(addon)
+  end
   love.filesystem.setIdentity(links, true)
   for _, addon in ipairs(addons) do
     assert(love.filesystem.mount(addon.id, "/"), "cannot mount the addon " .. addon.id)
@@ -103,19 +107,20 @@ local function start_game(init)
   hook_modules()
   -- The game's own handler, which main.lua may set, would show its screen and hide the error.
   local worked = xpcall(init, handle_error)
-  for _, addon in ipairs(worked and addons or {}) do entry_points.run(addon) end
+  for _, addon in ipairs(worked and addons or {}) do
+    entry_points.run(addon)
+  end
   if worked then
     hook_main_loop()
   else
-    function love.run() return adapter.frame end
+    rawset(love, "run", function() return adapter.frame end)
   end
 end
 
 setmetatable(love, {
   __newindex = function(_, key, value)
-    if key ~= "init" then return rawset(love, key, value) end
-    setmetatable(love, nil)
-    love.init = function() return start_game(value) end
+    rawset(love, key, key == "init" and function() start_game(value) end or value)
+    if key == "init" then setmetatable(love, nil) end
   end,
 })
 
@@ -129,14 +134,18 @@ adapter.add_command("adapter.confirm", "", function(_, id)
   end
 end)
 
-adapter.add_command("adapter.why_no_copies", "", function()
-  return has_threads and "the game has threads of its own, which a copy would lack" or nil
-end)
+adapter.add_command(
+  "adapter.why_no_copies",
+  "",
+  function() return has_threads and "the game has threads of its own, which a copy would lack" or nil end
+)
 
 ---@param addon table
 ---@param forget function
 function adapter.game.reload(addon, forget)
-  if is_broken and not main_loop then adapter.refuse("reload: this game's love.run cannot go on after an error: start it again") end
+  if is_broken and not main_loop then
+    adapter.refuse("reload: this game's love.run cannot go on after an error: start it again")
+  end
   forget()
   is_broken = false
   entry_points.run(addon)
@@ -151,4 +160,5 @@ function adapter.game.object_of(value)
   return is_engines and value:type() or object_of(value)
 end
 
-adapter.game.examples = { getVersion = {}, ["timer.getTime"] = {}, ["graphics.getDimensions"] = {}, tostring = { 1 } }
+adapter.game.examples =
+  { getVersion = {}, ["timer.getTime"] = {}, ["graphics.getDimensions"] = {}, tostring = { 1 } }

@@ -24,9 +24,7 @@ end
 
 ---@param addon table
 ---@return boolean
-function entry_points.has_one(addon)
-  return adapter.read_file(addon.folder .. "/mod.lua") ~= nil
-end
+function entry_points.has_one(addon) return adapter.read_file(addon.folder .. "/mod.lua") ~= nil end
 
 --- A mod wraps the game's functions, so those are put back before it runs again.
 ---@param addon table
@@ -42,7 +40,9 @@ function entry_points.run(addon)
   for holder, closures in pairs(earlier) do
     for key, before in pairs(closures) do
       local after = rawget(holder, key)
-      if after ~= before then changes[#changes + 1] = { holder = holder, key = key, before = before, after = after } end
+      if after ~= before then
+        changes[#changes + 1] = { holder = holder, key = key, before = before, after = after }
+      end
     end
   end
   replaced[addon.id] = changes

@@ -27,8 +27,10 @@ end
 ---@return string?
 local function lacking_dependency(folder)
   for _, file in ipairs(adapter.list_files(folder)) do
-    local text = (file:find("mod%.conf$") or file:find("depends%.txt$")) and adapter.read_file(folder .. "/" .. file)
-    local list = text and (file:find("conf$") and ("\n" .. text):match("\n%s*depends%s*=([^\n]*)") or file:find("txt$") and text)
+    local text = (file:find("mod%.conf$") or file:find("depends%.txt$"))
+      and adapter.read_file(folder .. "/" .. file)
+    local list = text
+      and (file:find("conf$") and ("\n" .. text):match("\n%s*depends%s*=([^\n]*)") or file:find("txt$") and text)
     for name, optional in (list or ""):gmatch("([%w_]+)(%??)") do
       if optional == "" and not core.get_modpath(name) and not adapter.addon_of(name) then return name end
     end

@@ -33,7 +33,9 @@ local function swap_actions(list, known, name)
       list[position].action = table.remove(list, known + 1).action
     end
   end
-  while list[known + 1] do table.remove(list) end
+  while list[known + 1] do
+    table.remove(list)
+  end
 end
 
 ---@param addon table

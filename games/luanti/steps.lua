@@ -16,21 +16,19 @@ end
 
 ---@param under table
 ---@return table
-local function pointing_at(under)
-  return { type = "node", under = under, above = vector.offset(under, 0, 1, 0) }
-end
+local function pointing_at(under) return { type = "node", under = under, above = vector.offset(under, 0, 1, 0) } end
 
 ---@return number
-local function days_so_far()
-  return core.get_day_count() + core.get_timeofday()
-end
+local function days_so_far() return core.get_day_count() + core.get_timeofday() end
 
 ---@param operand {days: number}
 ---@return number
 function steps.advance(operand)
   local goal = days_so_far() + operand.days
   world.await(function()
-    if (tonumber(core.settings:get("time_speed")) or 0) <= 0 then adapter.refuse("time_speed is 0, so no day ever passes") end
+    if (tonumber(core.settings:get("time_speed")) or 0) <= 0 then
+      adapter.refuse("time_speed is 0, so no day ever passes")
+    end
     return days_so_far() >= goal
   end)
   return core.get_day_count()
@@ -61,7 +59,9 @@ function steps.dig(at)
   local pos = world.position(at)
   local node, definition = node_to_use(pos)
   definition.on_dig(pos, node, world.actor())
-  if core.get_node(pos).name == node.name then error(("the game did not let %s at %s be dug"):format(node.name, at), 0) end
+  if core.get_node(pos).name == node.name then
+    error(("the game did not let %s at %s be dug"):format(node.name, at), 0)
+  end
 end
 
 ---@param at string
@@ -103,7 +103,8 @@ function steps.chat(text)
     end
     return nil
   end
-  local definition = core.registered_chatcommands[world.known(core.registered_chatcommands, "chat command", command)]
+  local definition =
+    core.registered_chatcommands[world.known(core.registered_chatcommands, "chat command", command)]
   local worked, answer = definition.func(name, parameters)
   answer = answer and core.strip_colors(core.get_translated_string("en", answer))
   if answer then adapter.log("chat: " .. answer) end
@@ -111,4 +112,6 @@ function steps.chat(text)
   return answer
 end
 
-for name, step in pairs(steps) do adapter.add_command("adapter." .. name, "", step) end
+for name, step in pairs(steps) do
+  adapter.add_command("adapter." .. name, "", step)
+end

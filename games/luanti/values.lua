@@ -6,9 +6,7 @@ local world, view, game = adapter.world, adapter.view, adapter.game
 ---@param get function
 ---@param set function?
 ---@return table
-local function property(get, set)
-  return { get = get, set = set }
-end
+local function property(get, set) return { get = get, set = set } end
 
 ---@param item any
 ---@return table
@@ -33,20 +31,36 @@ local function inventory_view(inventory, changed)
       end)
     end
     lists[name] = property(function() return view({ properties = slots }) end, function(items)
-      if type(items) ~= "table" or #items > #slots then adapter.refuse("expected a list of at most %d items", #slots) end
-      for slot, place in ipairs(slots) do place.set(items[slot] or "") end
+      if type(items) ~= "table" or #items > #slots then
+        adapter.refuse("expected a list of at most %d items", #slots)
+      end
+      for slot, place in ipairs(slots) do
+        place.set(items[slot] or "")
+      end
     end)
   end
   local function count(item)
     item = world.known(core.registered_items, "item", item)
     local total = 0
     for _, stacks in pairs(inventory:get_lists() or {}) do
-      for _, stack in ipairs(stacks) do total = total + (stack:get_name() == item and stack:get_count() or 0) end
+      for _, stack in ipairs(stacks) do
+        total = total + (stack:get_name() == item and stack:get_count() or 0)
+      end
     end
     return total
   end
-  local counts = view({ properties = {}, any = function(item) return property(function() return count(item) end) end })
-  return view({ properties = lists, any = function(key) return key == "count" and property(function() return counts end) end })
+  local counts = view({
+    properties = {},
+    any = function(item)
+      return property(function() return count(item) end)
+    end,
+  })
+  return view({
+    properties = lists,
+    any = function(key)
+      return key == "count" and property(function() return counts end)
+    end,
+  })
 end
 
 --- The game keeps numbers as text; here they are numbers again.
@@ -60,7 +74,9 @@ local function meta_view(meta)
     end, function(value) meta:set_string(key, value == nil and "" or tostring(value)) end)
   end
   local fields = {}
-  for key in pairs((meta:to_table() or {}).fields or {}) do fields[key] = field(key) end
+  for key in pairs((meta:to_table() or {}).fields or {}) do
+    fields[key] = field(key)
+  end
   return view({ properties = fields, any = field })
 end
 
@@ -81,26 +97,36 @@ local function node_view(pos)
     local stack = core.get_meta(pos):get_inventory():get_stack(list, slot)
     if on_put and not stack:is_empty() then on_put(pos, list, slot, stack, world.actor()) end
   end
-  return view({ properties = {
-    name = property(function() return core.get_node(pos).name end, function(name) set_node(pos, name) end),
-    param2 = property(function() return core.get_node(pos).param2 end, function(param2)
-      core.swap_node(pos, { name = core.get_node(pos).name, param2 = param2 })
-    end),
-    pos = property(function() return pos end),
-    light = property(function() return core.get_node_light(pos) end),
-    timer = property(function() return core.get_node_timer(pos):is_started() end),
-    meta = property(function() return meta_view(core.get_meta(pos)) end),
-    inventory = property(function() return inventory_view(core.get_meta(pos):get_inventory(), notify) end),
-  } })
+  return view({
+    properties = {
+      name = property(function() return core.get_node(pos).name end, function(name) set_node(pos, name) end),
+      param2 = property(
+        function() return core.get_node(pos).param2 end,
+        function(param2) core.swap_node(pos, { name = core.get_node(pos).name, param2 = param2 }) end
+      ),
+      pos = property(function() return pos end),
+      light = property(function() return core.get_node_light(pos) end),
+      timer = property(function() return core.get_node_timer(pos):is_started() end),
+      meta = property(function() return meta_view(core.get_meta(pos)) end),
+      inventory = property(function() return inventory_view(core.get_meta(pos):get_inventory(), notify) end),
+    },
+  })
 end
 
 ---@param object table an ObjectRef
 ---@return table
 local function object_view(object)
   local function pair(get, set)
-    return property(function() return object[get](object) end, set and function(value) object[set](object, value) end)
+    return property(
+      function() return object[get](object) end,
+      set and function(value) object[set](object, value) end
+    )
   end
-  local properties = { pos = pair("get_pos", "set_pos"), hp = pair("get_hp", "set_hp"), properties = pair("get_properties", "set_properties") }
+  local properties = {
+    pos = pair("get_pos", "set_pos"),
+    hp = pair("get_hp", "set_hp"),
+    properties = pair("get_properties", "set_properties"),
+  }
   if not object:is_player() then
     properties.velocity = pair("get_velocity", "set_velocity")
     properties.name = property(function() return (object:get_luaentity() or {}).name end)
@@ -111,9 +137,10 @@ local function object_view(object)
   properties.yaw = pair("get_look_horizontal", "set_look_horizontal")
   properties.pitch = pair("get_look_vertical", "set_look_vertical")
   properties.physics = pair("get_physics_override", "set_physics_override")
-  properties.wielded = property(function() return object:get_wielded_item():to_string() end, function(item)
-    object:set_wielded_item(stack_of(item))
-  end)
+  properties.wielded = property(
+    function() return object:get_wielded_item():to_string() end,
+    function(item) object:set_wielded_item(stack_of(item)) end
+  )
   properties.inventory = property(function() return inventory_view(object:get_inventory()) end)
   properties.meta = property(function() return meta_view(object:get_meta()) end)
   return view({ properties = properties })
@@ -145,7 +172,9 @@ end
 ---@return table[]
 local function find_nodes(names)
   local found = {}
-  for position, pos in ipairs(core.find_nodes_in_area(world.low, world.high, names)) do found[position] = node_at(pos) end
+  for position, pos in ipairs(core.find_nodes_in_area(world.low, world.high, names)) do
+    found[position] = node_at(pos)
+  end
   return found
 end
 
@@ -157,7 +186,9 @@ local function find_entities(name)
     if (not name or entity.name == name) and entity.object:get_pos() then ids[#ids + 1] = id end
   end
   table.sort(ids)
-  for position, id in ipairs(ids) do found[position] = core.luaentities[id].object end
+  for position, id in ipairs(ids) do
+    found[position] = core.luaentities[id].object
+  end
   return found
 end
 
@@ -170,7 +201,9 @@ local function find_inventories()
     locations[#locations + 1] = { type = "player", name = player:get_player_name() }
   end
   for _, pos in ipairs(core.find_nodes_with_meta(world.low, world.high)) do
-    if next(core.get_meta(pos):get_inventory():get_lists() or {}) then locations[#locations + 1] = { type = "node", pos = pos } end
+    if next(core.get_meta(pos):get_inventory():get_lists() or {}) then
+      locations[#locations + 1] = { type = "node", pos = pos }
+    end
   end
   for position, location in ipairs(locations) do
     local key = location.name or core.hash_node_position(location.pos)
@@ -184,11 +217,16 @@ end
 ---@return table<string, table[]>
 function game.objects(only)
   if only and (core.registered_nodes[only] or only:find("^group:")) then return { [only] = find_nodes(only) } end
-  local objects = { player = core.get_connected_players(), entity = find_entities(), inventory = find_inventories() }
-  for name in pairs(core.registered_entities) do objects[name] = find_entities(name) end
+  local objects =
+    { player = core.get_connected_players(), entity = find_entities(), inventory = find_inventories() }
+  for name in pairs(core.registered_entities) do
+    objects[name] = find_entities(name)
+  end
   if only and only ~= "node" then return objects end
   objects.node = {}
-  for _, pos in ipairs(core.find_nodes_with_meta(world.low, world.high)) do table.insert(objects.node, node_at(pos)) end
+  for _, pos in ipairs(core.find_nodes_with_meta(world.low, world.high)) do
+    table.insert(objects.node, node_at(pos))
+  end
   return objects
 end
 
@@ -220,28 +258,39 @@ end
 
 ---@param value any
 ---@return string?
-function game.simplify(value)
-  return is_reference_with(value, "get_wear") and value:to_string() or nil
-end
+function game.simplify(value) return is_reference_with(value, "get_wear") and value:to_string() or nil end
 
 game.current = world.player
 
-adapter.add_value("node[]", "the node at x,y,z: name, param2, light, timer, meta, inventory", function(at)
-  return node_view(world.position(at))
-end, function(at, node) set_node(world.position(at), node) end)
+adapter.add_value(
+  "node[]",
+  "the node at x,y,z: name, param2, light, timer, meta, inventory",
+  function(at) return node_view(world.position(at)) end,
+  function(at, node) set_node(world.position(at), node) end
+)
 
-adapter.add_value("player", "name, pos, hp, breath, yaw, pitch, velocity, physics, wielded, inventory, meta", function()
-  if not adapter.config.graphics then adapter.refuse('the server alone has no player: give the env "player": true') end
-  return world.player()
-end)
+adapter.add_value(
+  "player",
+  "name, pos, hp, breath, yaw, pitch, velocity, physics, wielded, inventory, meta",
+  function()
+    if not adapter.config.graphics then
+      adapter.refuse('the server alone has no player: give the env "player": true')
+    end
+    return world.player()
+  end
+)
 
-adapter.add_value("entities[]", "the entities of this name, from 1: pos, velocity, hp and their own fields", function(name)
-  return find_entities(world.known(core.registered_entities, "entity", name))
-end)
+adapter.add_value(
+  "entities[]",
+  "the entities of this name, from 1: pos, velocity, hp and their own fields",
+  function(name) return find_entities(world.known(core.registered_entities, "entity", name)) end
+)
 
-adapter.add_value("detached[]", "the detached inventory of this name", function(name)
-  return core.get_inventory({ type = "detached", name = name })
-end)
+adapter.add_value(
+  "detached[]",
+  "the detached inventory of this name",
+  function(name) return core.get_inventory({ type = "detached", name = name }) end
+)
 
 adapter.add_value("time.of_day", "0 is midnight and 0.5 noon", core.get_timeofday, function(time)
   if type(time) ~= "number" or time < 0 or time > 1 then adapter.refuse("expected a number from 0 to 1") end

@@ -7,9 +7,7 @@ local block_size = 16
 local world = { low = vector.new(0, 0, 0), high = vector.new(-1, -1, -1) }
 
 ---@return table?
-function world.player()
-  return core.get_connected_players()[1]
-end
+function world.player() return core.get_connected_players()[1] end
 
 --- Who acts in a step. Most callbacks ask who it was, so the server alone has one who is nobody and can do nothing.
 ---@return table
@@ -24,9 +22,12 @@ function world.actor()
     get_look_horizontal = function() return 0 end,
     get_look_vertical = function() return 0 end,
   }
-  return world.player() or setmetatable(answers, { __index = function(_, key)
-    return key:find("^[gs]et_") and function() end or nil
-  end })
+  return world.player()
+    or setmetatable(answers, {
+      __index = function(_, key)
+        return key:find("^[gs]et_") and function() end or nil
+      end,
+    })
 end
 
 ---@param text any as in "1,0,-2"
@@ -57,13 +58,17 @@ function world.known(registered, what, name)
   name = core.registered_aliases[name] or name
   if type(name) == "string" and registered[name] then return name end
   local names = {}
-  for other in pairs(registered) do names[#names + 1] = other end
+  for other in pairs(registered) do
+    names[#names + 1] = other
+  end
   return adapter.refuse("%s", (adapter.unknown(what, name, names):gsub(" %(one of.*", "")))
 end
 
 ---@param condition fun(): any
 function world.await(condition)
-  while not condition() do modproof.next_frame() end
+  while not condition() do
+    modproof.next_frame()
+  end
 end
 
 --- Lua cannot ask for a save, so this waits for the next one.
@@ -81,21 +86,27 @@ local function load_area(radius)
   core.emerge_area(world.low, world.high, function(_, _, left) is_emerged = left == 0 end)
   for x = first, last do
     for y = first, last do
-      for z = first, last do core.forceload_block(vector.multiply(vector.new(x, y, z), block_size), true) end
+      for z = first, last do
+        core.forceload_block(vector.multiply(vector.new(x, y, z), block_size), true)
+      end
     end
   end
   world.await(function() return is_emerged end)
   -- Timers and entities stand still in a block until the server has got round to it.
-  world.await(function()
-    return core.compare_block_status(world.low, "active") and core.compare_block_status(world.high, "active")
-  end)
+  world.await(
+    function()
+      return core.compare_block_status(world.low, "active") and core.compare_block_status(world.high, "active")
+    end
+  )
 end
 
 ---@param name string
 local function lay_floor(name)
   local places = {}
   for x = world.low.x, world.high.x do
-    for z = world.low.z, world.high.z do places[#places + 1] = vector.new(x, -1, z) end
+    for z = world.low.z, world.high.z do
+      places[#places + 1] = vector.new(x, -1, z)
+    end
   end
   core.bulk_set_node(places, { name = world.known(core.registered_nodes, "floor", name) })
 end
@@ -114,12 +125,11 @@ local function seat_player(env)
     player:set_look_horizontal(0)
     player:set_look_vertical(0)
   end
-  
 end
 
 ---@param env table
 function world.enter(env)
-  for _, key in ipairs({ "game", "mapgen", "fixture" }) do
+  for _, key in ipairs({ "game", "mapgen", "fixture", "trusted" }) do
     if env.kind ~= "none" and env[key] ~= (adapter.config.env[key] or key == "mapgen" and "singlenode" or nil) then
       adapter.refuse("env: another %s needs a new start", key)
     end
@@ -132,6 +142,8 @@ function world.enter(env)
   if adapter.config.graphics then seat_player(env) end
   -- A database that is in the middle of a change would cost each test a new start.
   world.await_save()
+  -- A collection that is under way would touch every page of every copy.
+  collectgarbage()
 end
 
 return world

@@ -190,10 +190,6 @@ bool Pump::advance(Job& job) {
 }
 
 void Pump::fork_copy(const Inbox::Entry& entry) {
-  if (!host_.snapshot.has_its_files()) {
-    inbox_->reply(entry, success_line(entry.request.id, nullptr));
-    return;
-  }
   int copy = -1;
   const std::string line = reply_line(entry.request, [&] {
     hooks::ParkedWorkers workers(host_.pack.snapshot_threads);

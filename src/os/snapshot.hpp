@@ -17,14 +17,15 @@ constexpr bool has_snapshots = false;
 constexpr bool has_snapshots = true;
 #endif
 
-// The process must stay parked from the first copy on, and run one copy at a time.
+// The process must stay parked from the first copy on, and let one copy run at a time.
 class Snapshot {
  public:
   // Notes the open files. False if one is written to but has no name, so that nobody could put it back.
   bool note_open_files();
 
-  // False once a copy has renamed or removed a file that is open here: its name then leads to another file.
-  bool has_its_files() const;
+  // Call in a copy before it runs, and after the one before has ended: all of them share the position in each open
+  // file. False if an earlier copy has renamed or removed one, whose name then leads to another file.
+  bool take_over_files() const;
 
   // Returns twice: 0 in the copy, after it has run `prepare`, and then the copy's id in the original.
   int fork_copy(const std::function<void()>& prepare);

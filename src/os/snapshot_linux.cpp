@@ -40,14 +40,14 @@ bool Snapshot::note_open_files() {
   return true;
 }
 
-bool Snapshot::has_its_files() const {
+bool Snapshot::take_over_files() const {
+  for (const auto& [number, file] : files_) lseek(number, file.position, SEEK_SET);
   return std::ranges::all_of(files_, [](const auto& entry) { return name_of(entry.first) == entry.second.path; });
 }
 
 int Snapshot::fork_copy(const std::function<void()>& prepare) {
   std::fflush(nullptr);
-  // A copy shares each open file's position with the original, and moves it.
-  for (const auto& [number, file] : files_) lseek(number, file.position, SEEK_SET);
+
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw system_error("cannot copy the game");
   const Descriptor prepared(ends[0]);

@@ -35,8 +35,8 @@ constexpr const char* ask = "modproof.ask";            // [command, args...] -> 
 constexpr const char* costs = "modproof.costs";        // the cost of each frame of this test
 constexpr const char* end = "modproof.end";            // -> Outcome: lets go of input
 constexpr const char* prepare_copies = "modproof.prepare";  // -> why copies would not be true ones, or null
-constexpr const char* fork =
-    "modproof.fork";  // -> the copy's process id, or null if an earlier copy spoilt the original
+constexpr const char* fork = "modproof.fork";               // -> the copy's process id
+constexpr const char* wake = "modproof.wake";  // to a copy -> false if an earlier one has spoilt the start
 constexpr const char* reap = "modproof.reap";  // [process id, grace in ms] -> {code, signal} or null
 
 struct AddonConfig {

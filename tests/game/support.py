@@ -18,6 +18,8 @@ PROGRAM = BUILD / "bin" / "modproof"
 EXAMPLES = ROOT / "examples"
 GAME = Path("/usr/games/supertuxkart")
 GAME_DATA = Path("/usr/share/games/supertuxkart/data")
+MR_RESCUE = Path("/usr/share/games/mrrescue/mrrescue.love")
+KARTS = ["--game", "supertuxkart"]
 NOBODY = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
 
 Json = Any

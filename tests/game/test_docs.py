@@ -4,7 +4,7 @@ import json
 import re
 import subprocess
 
-from support import RACE, ROOT, User
+from support import KARTS, RACE, ROOT, User
 
 
 def blocks(page: str, language: str) -> list[str]:
@@ -31,7 +31,17 @@ def test_the_mod_and_the_test_in_the_manual(user: User) -> None:
     user.run(addon).passed()
 
 
+def test_the_lua_in_the_manual(user: User) -> None:
+    addon = user.addon(
+        {"id": "adds", "env": {"kind": "none"}, "fn": "adds_up"}, name="counter", manifest={"game": "luanti"}
+    )
+    for source, file in zip(blocks("docs/lua.md", "lua"), ("init.lua", "tests/a.test.lua"), strict=True):
+        (addon / file).write_text(source)
+    (addon / "tests" / "furnace.test.json").write_text(blocks("docs/luanti.md", "json")[0])
+    assert list(user.run(addon).passed().tests) == ["adds", "smelts_iron"]
+
+
 def test_the_shell_session_in_the_manual(user: User) -> None:
     [session] = (block for block in blocks("docs/test-host.md", "text") if block.startswith("> "))
-    result = user.call("shell", stdin=session.replace("> ", "")).passed()
+    result = user.call("shell", *KARTS, stdin=session.replace("> ", "")).passed()
     assert json.loads(result.out.splitlines()[-2]) > 10

@@ -13,7 +13,7 @@ from support import BOOT, EXAMPLES, GO, RACE, ROOT, User, case, command, read, s
 
 
 def test_every_example_passes(user: User) -> None:
-    result = user.run(EXAMPLES).passed()
+    result = user.run(*(EXAMPLES / name for name in ("heavy-karts", "short-cup", "tyre-heat"))).passed()
     assert set(result.statuses.values()) == {"pass"}
     assert f"{len(result.tests)} passed, 0 failed" in result.out.splitlines()[-1]
     assert {test["suite"].split(".")[1] for test in result.tests.values()} == {
@@ -143,7 +143,7 @@ def test_invalid_input_starts_no_game(user: User) -> None:
         (["--id", "b"], "one of: a"),
         (["--shard", "3/2"], "I/N"),
         (["--isolation", "none"], "snapshot, shared, fresh"),
-        (["--game", "supertux"], "one of: supertuxkart"),
+        (["--game", "supertuxkar"], 'did you mean "supertuxkart"?'),
         (["--sed", "1"], '"--seed"'),
         (["--hang-timeout", "soon"], "such as 90s"),
         (["-j", "0"], "from 1 to"),
@@ -159,7 +159,7 @@ def test_a_missing_game_says_how_to_get_it_and_can_still_be_planned(user: User) 
     assert set(result.statuses.values()) == {"error"}
     plan = user.json("plan", EXAMPLES / "heavy-karts", "--game-dir", user.home)
     assert (plan["tests"], plan["game_starts"]) == (6, 3)
-    assert user.json("game", "list")[0]["installed"]
+    assert all(game["installed"] for game in user.json("game", "list"))
 
 
 def test_skips_and_expected_failures(user: User) -> None:

@@ -9,7 +9,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from support import BOOT, EXAMPLES, RACE, ROOT, User, install_mod
+from support import KARTS, BOOT, EXAMPLES, RACE, ROOT, User, install_mod
 
 
 def test_launch_send_smoke_and_stop(user: User) -> None:
@@ -40,7 +40,7 @@ def test_launch_send_smoke_and_stop(user: User) -> None:
     assert user.call("stop", "--endpoint", first["endpoint"]).code == 2
     user.call("stop", "--endpoint", second["endpoint"]).passed()
     assert not user.processes()
-    assert user.call("launch", "--headless", "--wait-for", "never printed", "--timeout", "3s").code == 1
+    assert user.call("launch", *KARTS, "--headless", "--wait-for", "never printed", "--timeout", "3s").code == 1
 
 
 def test_a_shell_script_ends_in_a_fixture(user: User) -> None:
@@ -70,7 +70,7 @@ def test_a_shell_script_ends_in_a_fixture(user: User) -> None:
     assert (user.home / ".local/share/modproof/fixtures/mine/storage/probe/note").read_text() == "kept"
     assert not (user.home / ".config").exists()
 
-    failing = user.call("shell", "--headless", stdin="read nothing\nping\n")
+    failing = user.call("shell", *KARTS, "--headless", stdin="read nothing\nping\n")
     assert failing.code == 1 and "line 1: error: unknown value path" in failing.err and '"pong"' in failing.out
 
 
@@ -85,7 +85,7 @@ def test_a_mod_in_trouble_is_named_and_fails_a_script(user: User) -> None:
 def test_the_prompt_completes_and_remembers(user: User) -> None:
     def converse(*turns: tuple[str, str]) -> None:
         ours, theirs = pty.openpty()
-        with user.start("shell", "--headless", stdin=theirs, stdout=theirs, stderr=theirs) as shell:
+        with user.start("shell", *KARTS, "--headless", stdin=theirs, stdout=theirs, stderr=theirs) as shell:
             try:
                 for typed, awaited in (("", "> $"), *turns, ("\x04", "fixture capture")):
                     os.write(ours, typed.encode())

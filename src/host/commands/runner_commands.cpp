@@ -124,6 +124,7 @@ void add_runner_commands(Host& host) {
   add(internal::begin, [&](const Call& call) { return begin_test(host, call.args.at(0).get<bool>()); });
   add(internal::costs, [&](const Call&) { return ready(host.test.frame_costs_ms); });
   add(internal::prepare_copies, [&](const Call&) { return prepare_copies(host); });
+  add(internal::wake, [&](const Call&) { return ready(host.snapshot.take_over_files()); });
   add(internal::reap, [&](const Call& call) { return reap(host, call); });
 }
 

@@ -61,7 +61,11 @@ const Addon* AddonCatalog::known(const std::string& id) const {
 
 const Addon* AddonCatalog::find(const std::string& id) {
   if (known(id) == nullptr && !searched_) search();
-  return known(id);
+  if (const Addon* addon = known(id)) return addon;
+  const auto by_folder = std::ranges::find_if(addons_, [&](const auto& entry) {
+    return entry.second.folder.filename() == id && !Addon::has_manifest(entry.second.folder);
+  });
+  return by_folder == addons_.end() ? nullptr : &by_folder->second;
 }
 
 bool AddonCatalog::is_built_in(const std::string& id) {

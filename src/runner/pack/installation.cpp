@@ -115,11 +115,12 @@ std::string expand(const std::string& text, const Placeholders& placeholders) {
   std::size_t at = 0;
   for (std::size_t open = 0; (open = text.find('{', at)) != std::string::npos;) {
     const std::size_t close = text.find('}', open);
-    const auto found = placeholders.find(text.substr(open + 1, close - open - 1));
-    if (close == std::string::npos || found == placeholders.end()) {
+    const std::string name = text.substr(open + 1, close - open - 1);
+    const auto found = placeholders.find(name);
+    if (close == std::string::npos || (found == placeholders.end() && !name.starts_with("env."))) {
       throw Error("the pack's \"{}\" has a placeholder that is not known there", text);
     }
-    result.append(text, at, open - at).append(found->second);
+    result.append(text, at, open - at).append(found != placeholders.end() ? found->second : "");
     at = close + 1;
   }
   return result.append(text, at);

@@ -18,7 +18,7 @@ fs::path host_library();
 Pack find_pack(const std::string& id_or_folder);
 std::vector<Pack> all_packs();
 
-// `{name}` in a pack's text.
+// `{name}` in a pack's text. A key of the environment that a test leaves out, `{env.key}`, is empty.
 using Placeholders = std::map<std::string, std::string>;
 std::string expand(const std::string& text, const Placeholders& placeholders);
 

@@ -21,6 +21,7 @@ void BatchRun::run() {
     const PlannedTest& planned = context_.plan.tests[number];
     if (!planned.runs()) continue;
     if (os::interrupted()) throw Interrupted();
+    is_at_last_test_ = number == batch_.tests.back();
     run_with_retries(planned, context_.report.tests[number]);
     const std::lock_guard lock(context_.mutex);
     context_.observer.on_test_done(context_.report.tests[number]);
@@ -131,7 +132,7 @@ std::unique_ptr<Game> BatchRun::ready_game() {
   // The only test of a start has nobody to be kept from.
   const bool is_last_use = batch_.tests.size() == 1 && context_.options.retries == 0;
   if (isolation_ != Isolation::snapshot || is_last_use) return start_->live_game();
-  if (std::unique_ptr<Game> copy = start_->copy_of_game()) return copy;
+  if (std::unique_ptr<Game> copy = start_->copy_of_game(!is_at_last_test_)) return copy;
   stop_game();
   return ready_game();
 }

@@ -50,6 +50,7 @@ class BatchRun {
   std::unique_ptr<Start> start_;
   std::optional<BatchResult> record_;
   double started_ms_ = 0;
+  bool is_at_last_test_ = false;
   std::optional<FolderState> files_;  // as the next test will find them
   std::optional<TestResult> start_failure_;
 };

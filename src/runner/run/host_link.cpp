@@ -13,8 +13,16 @@ void HostLink::watch_log() const {
 }
 
 Json HostLink::request(const std::string& command, std::vector<Json> args) {
-  constexpr int pulse_interval_ms = 50;
+  send(command, std::move(args));
+  return await_answer();
+}
+
+void HostLink::send(const std::string& command, std::vector<Json> args) {
   line_.send(Request{command, command, std::move(args)}.to_line());
+}
+
+Json HostLink::await_answer() {
+  constexpr int pulse_interval_ms = 50;
   double last_progress_ms = os::real_ms();
   Json last_frame;
   bool awaits_pulse = false;

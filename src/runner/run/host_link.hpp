@@ -24,6 +24,10 @@ class HostLink {
   // Throws os::Disconnected, Misbehaved or Interrupted, and Error if the host refuses.
   Json request(const std::string& command, std::vector<Json> args = {});
 
+  // The two halves of that, for one request at a time.
+  void send(const std::string& command, std::vector<Json> args = {});
+  Json await_answer();
+
   // The log's limit counts from here.
   void restart_log_limit() { log_start_ = log_.size(); }
 

@@ -30,6 +30,8 @@ class Start::HostedGame : public Game {
     }
   }
 
+  bool wake() { return request(internal::wake, {}) == true; }
+
   void begin(bool measures_frames) override {
     begun_offset_ = log_.size();
     request(internal::begin, {measures_frames});
@@ -101,8 +103,7 @@ class Start::HostedGame : public Game {
 
   std::optional<os::Exit> reap(int grace_ms) {
     const int copy = std::exchange(copy_, 0);
-    start_.link_->restart_log_limit();
-    const Json exit = start_.link_->request(internal::reap, {copy, grace_ms});
+    const Json exit = start_.idle_link().request(internal::reap, {copy, grace_ms});
     std::error_code ignored;
     fs::remove(os::endpoint_name(start_.process_.sandbox().runtime(), copy), ignored);
     if (exit.is_null()) return std::nullopt;
@@ -156,10 +157,19 @@ std::optional<std::string> Start::prepare_copies() {
   return obstacle.is_null() ? std::nullopt : std::optional(display(obstacle));
 }
 
-std::unique_ptr<Game> Start::copy_of_game() {
+HostLink& Start::idle_link() {
   link_->restart_log_limit();
-  const Json copy = link_->request(internal::fork);
-  return copy.is_null() ? nullptr : std::make_unique<HostedGame>(*this, copy.get<int>());
+  if (std::exchange(is_forking_, false)) spare_copy_ = link_->await_answer().get<int>();
+  return *link_;
+}
+
+std::unique_ptr<Game> Start::copy_of_game(bool another_follows) {
+  HostLink& link = idle_link();
+  auto copy = std::make_unique<HostedGame>(
+      *this, spare_copy_ != 0 ? std::exchange(spare_copy_, 0) : link.request(internal::fork).get<int>());
+  if (another_follows) link.send(internal::fork);
+  is_forking_ = another_follows;
+  return copy->wake() ? std::move(copy) : nullptr;
 }
 
 Crash Start::crash_details(const std::optional<os::Exit>& exit, LogSpan lines) const {

@@ -23,9 +23,9 @@ class Start {
   // Call once before the first copy. Returns why a copy would not be a true one, or nothing.
   std::optional<std::string> prepare_copies();
 
-  // A copy of the game as it was when it got ready. It must be gone before the next is made.
-  // Null if an earlier copy has spoilt this start.
-  std::unique_ptr<Game> copy_of_game();
+  // A copy of the game as it was when it got ready. It must be gone before the next is asked for, which with
+  // `another_follows` is made meanwhile. Null if an earlier copy has spoilt this start.
+  std::unique_ptr<Game> copy_of_game(bool another_follows);
 
   // The driver that draws; empty without graphics.
   const std::string& renderer() const { return renderer_; }
@@ -40,6 +40,9 @@ class Start {
  private:
   class HostedGame;
 
+  // The connection to the original, once it has no fork in hand.
+  HostLink& idle_link();
+
   const GameSetup& setup_;
   const StartSpec& spec_;
   double hang_timeout_ms_;
@@ -47,6 +50,8 @@ class Start {
   std::string endpoint_;
   std::optional<HostLink> link_;
   std::uint64_t ready_offset_ = 0;
+  bool is_forking_ = false;
+  int spare_copy_ = 0;
   std::string renderer_;
   std::string build_;
 };

@@ -25,6 +25,20 @@ void furnish(const fs::path& from, const fs::path& to, const Placeholders& place
 
 }  // namespace
 
+std::string Sandbox::with_real_paths(std::string text) const {
+  // Lua cuts the start off a long path.
+  constexpr std::size_t shortest_rest = 12;
+  for (const auto& [link, folder] : real_folders_) {
+    for (std::size_t cut = 0; cut + shortest_rest < link.size(); ++cut) {
+      const std::string shown = cut == 0 ? link : "..." + link.substr(cut);
+      for (std::size_t at = 0; (at = text.find(shown, at)) != std::string::npos; at += folder.size()) {
+        text.replace(at, shown.size(), folder);
+      }
+    }
+  }
+  return text;
+}
+
 Sandbox::Folder::~Folder() {
   std::error_code ignored;
   if (is_ours) fs::remove_all(path, ignored);
@@ -53,6 +67,10 @@ Sandbox::Sandbox(const Pack& pack, const Installation& game, const StartSpec& sp
   const std::vector<Json> contents = deliver_addons(pack, spec.addons, placeholders_);
   for (const Addon* addon : spec.addons) {
     fs::create_directory(storage() / addon->id);
+    for (const AddonFolder& kind : pack.addon_folders) {
+      real_folders_[fmt::format("{}/{}/", expand(kind.to, placeholders_), addon->id)] =
+          addon->folder.string() + "/";
+    }
     addons_.push_back({addon->id, addon->version, spec.settings_of(*addon), (storage() / addon->id).string(),
                        texts_of(addon->mods()), texts_of(addon->test_libraries()), contents[addons_.size()],
                        addon->folder.string(), addon->members, texts_of(addon->test_scripts())});

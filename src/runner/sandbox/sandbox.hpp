@@ -26,6 +26,9 @@ class Sandbox {
   const Placeholders& placeholders() const { return placeholders_; }
   const std::vector<internal::AddonConfig>& addons() const { return addons_; }
 
+  // Puts the addons' own folders in the place of the links by which the game knows them.
+  std::string with_real_paths(std::string text) const;
+
   // Leaves the folder to the keeper of a game that outlives us.
   void keep() { root_.is_ours = false; }
 
@@ -40,6 +43,7 @@ class Sandbox {
   fs::path saves_;
   Placeholders placeholders_;
   std::vector<internal::AddonConfig> addons_;
+  std::map<std::string, std::string> real_folders_;  // by link
 };
 
 }  // namespace modproof

@@ -144,7 +144,8 @@ GameProcess::LastWords GameProcess::last_words(LogSpan lines) const {
   Names stack;
   if (!pack_.fatal_line) return {};
   log_.scan(lines, [&](std::uint64_t, std::string_view line) {
-    for (const std::string& text : pack_.fatal_line->groups_in(line)) {
+    if (!pack_.fatal_line->found_in(line)) return true;
+    for (const std::string& text : pack_.fatal_line->groups_in(sandbox_.with_real_paths(std::string(line)))) {
       if (text.starts_with('\t')) stack.push_back(text.substr(1));
       if (stack.empty() && text != "stack traceback:") said.push_back(text);
     }

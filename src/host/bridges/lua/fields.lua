@@ -20,15 +20,11 @@ local View = {}
 --- A value whose fields are worked out when they are asked for.
 ---@param view View
 ---@return View
-function fields.view(view)
-  return setmetatable(view, View)
-end
+function fields.view(view) return setmetatable(view, View) end
 
 ---@param value any
 ---@return boolean
-function fields.is_view(value)
-  return getmetatable(value) == View
-end
+function fields.is_view(value) return getmetatable(value) == View end
 
 ---@param closure function
 ---@return table<string, integer>
@@ -44,16 +40,12 @@ end
 
 ---@param value any
 ---@return any
-local function opened(value)
-  return game.variables_of(value) or value
-end
+local function opened(value) return game.variables_of(value) or value end
 
 ---@param view View
 ---@param key any
 ---@return Property?
-local function property_of(view, key)
-  return view.properties[key] or view.any and view.any(key) or nil
-end
+local function property_of(view, key) return view.properties[key] or view.any and view.any(key) or nil end
 
 ---@param value any
 ---@return boolean

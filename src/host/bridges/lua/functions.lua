@@ -17,15 +17,24 @@ local functions = {
 }
 
 local standard = {
-  _G = true, bit = true, coroutine = true, debug = true, io = true, jit = true, math = true, modproof = true,
-  os = true, package = true, string = true, table = true, utf8 = true,
+  _G = true,
+  bit = true,
+  coroutine = true,
+  debug = true,
+  io = true,
+  jit = true,
+  math = true,
+  modproof = true,
+  os = true,
+  package = true,
+  string = true,
+  table = true,
+  utf8 = true,
 }
 
 ---@param builtin boolean
 ---@return table
-local function root_of(builtin)
-  return builtin and functions.engine and rawget(_G, functions.engine) or _G
-end
+local function root_of(builtin) return builtin and functions.engine and rawget(_G, functions.engine) or _G end
 
 --- Follows `a.b` or `a:b`. Returns the function, what holds it, and its key there.
 ---@param root any
@@ -36,7 +45,9 @@ local function locate(root, name)
   for part in name:gmatch("[^.:]+") do
     holder, key = value, part
     if type(holder) ~= "table" and type(holder) ~= "userdata" then return nil end
-    local worked, found = pcall(function() return holder == _G and rawget(_G, part) or holder ~= _G and holder[part] end)
+    local worked, found = pcall(
+      function() return holder == _G and rawget(_G, part) or holder ~= _G and holder[part] end
+    )
     value = worked and found or nil
   end
   return type(value) == "function" and value or nil, holder, key
@@ -47,7 +58,9 @@ end
 local function parameters_of(closure)
   local info, names = debug.getinfo(closure, "uS"), {}
   if info.what == "C" or not info.nparams then return "..." end
-  for number = 1, info.nparams do names[number] = debug.getlocal(closure, number) or "?" end
+  for number = 1, info.nparams do
+    names[number] = debug.getlocal(closure, number) or "?"
+  end
   if info.isvararg then names[#names + 1] = "..." end
   return table.concat(names, ", ")
 end
@@ -95,7 +108,9 @@ function functions.call(builtin, as, name, ...)
   local self = as ~= nil and instances.find(as) or nil
   local closure, holder = nil, nil
   if self ~= nil and not builtin then closure = locate(self, name) end
-  if not closure then closure, holder = locate(root_of(builtin), name) end
+  if not closure then
+    closure, holder = locate(root_of(builtin), name)
+  end
   if not closure then
     local known = {}
     each_function(root_of(builtin), function(other) known[#known + 1] = other end)
@@ -112,7 +127,9 @@ end
 function functions.console(line)
   local chunk = native.compile("return " .. line, "=console")
   local problem
-  if not chunk then chunk, problem = native.compile(line, "=console") end
+  if not chunk then
+    chunk, problem = native.compile(line, "=console")
+  end
   if not chunk then host.refuse("%s", problem) end
   return plain.results(chunk())
 end
@@ -124,7 +141,9 @@ local undo = {}
 ---@return boolean found
 function functions.watch(name)
   local closure, holder, key = locate(_G, name)
-  if not closure then closure, holder, key = locate(root_of(true), name) end
+  if not closure then
+    closure, holder, key = locate(root_of(true), name)
+  end
   if not closure or not key or type(holder) ~= "table" then return false end
   local own = rawget(holder, key)
   -- The game may have taken the wrapper elsewhere by the time that it is to go.

@@ -21,7 +21,9 @@ local function find_classes()
         if not found[class] or name < found[class] then found[class] = name end
       end
     end
-    for class, name in next, found do names[class] = name end
+    for class, name in next, found do
+      names[class] = name
+    end
   end
   return names
 end
@@ -59,7 +61,9 @@ local function reachable_tables()
   end
   for _, value in ipairs(queue) do
     if type(value) == "function" then
-      for number = 1, debug.getinfo(value, "u").nups do visit((select(2, debug.getupvalue(value, number)))) end
+      for number = 1, debug.getinfo(value, "u").nups do
+        visit((select(2, debug.getupvalue(value, number))))
+      end
     else
       tables[#tables + 1] = value
       local names = {}
@@ -71,7 +75,9 @@ local function reachable_tables()
         if type(key) == "string" then names[#names + 1] = key end
       end
       table.sort(names)
-      for _, name in ipairs(names) do visit(rawget(value, name)) end
+      for _, name in ipairs(names) do
+        visit(rawget(value, name))
+      end
       for key, item in next, value do
         visit(key)
         visit(item)
@@ -134,8 +140,6 @@ function game.current() end
 
 --- Calls `forget` first, which drops what the addon has registered with the host.
 ---@type fun(addon: table, forget: function)
-function game.reload(addon)
-  host.refuse("reload: this game's pack cannot load %s again", addon.id)
-end
+function game.reload(addon) host.refuse("reload: this game's pack cannot load %s again", addon.id) end
 
 return game

@@ -10,9 +10,7 @@ local host = { OK = 0, PENDING = 1, FAILED = 2, INVALID = 3, ABSENT = 4 }
 host.unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 
 ---@return table values with their number as `n`
-function host.pack(...)
-  return { n = select("#", ...), ... }
-end
+function host.pack(...) return { n = select("#", ...), ... } end
 
 ---@class Failure
 ---@field status integer
@@ -22,21 +20,15 @@ local Failure = { __tostring = function(failure) return failure.message end }
 ---@param status integer
 ---@param message string
 ---@return Failure
-function host.failure(status, message)
-  return setmetatable({ status = status, message = message }, Failure)
-end
+function host.failure(status, message) return setmetatable({ status = status, message = message }, Failure) end
 
 --- Raises an error that means that the request makes no sense.
 ---@param format string
-function host.refuse(format, ...)
-  error(host.failure(host.INVALID, format:format(...)), 0)
-end
+function host.refuse(format, ...) error(host.failure(host.INVALID, format:format(...)), 0) end
 
 --- Raises an error that means "not now".
 ---@param format string
-function host.miss(format, ...)
-  error(host.failure(host.ABSENT, format:format(...)), 0)
-end
+function host.miss(format, ...) error(host.failure(host.ABSENT, format:format(...)), 0) end
 
 --- Raises what the host refuses.
 ---@param request string
@@ -120,7 +112,9 @@ end
 function host.load_file(file, name)
   local source = host.ask("read_file", file)
   if not source then return nil end
-  if source:find("^\255\254") or source:find("^\254\255") then error(name .. ": this is UTF-16: save it as UTF-8", 0) end
+  if source:find("^\255\254") or source:find("^\254\255") then
+    error(name .. ": this is UTF-16: save it as UTF-8", 0)
+  end
   local chunk, problem = native.compile((source:gsub("^\239\187\191", "")), "@" .. name)
   return chunk or error(problem, 0)
 end

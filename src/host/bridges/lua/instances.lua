@@ -48,7 +48,9 @@ end
 ---@return string[]
 local function names_of(objects)
   local names = {}
-  for name in pairs(objects) do names[#names + 1] = name end
+  for name in pairs(objects) do
+    names[#names + 1] = name
+  end
   table.sort(names)
   return names
 end
@@ -61,9 +63,7 @@ end
 
 ---@param object string
 ---@return integer[]
-function instances.ids(object)
-  return ids_of(instances.of(object))
-end
+function instances.ids(object) return ids_of(instances.of(object)) end
 
 ---@return table[]
 function instances.describe_objects()

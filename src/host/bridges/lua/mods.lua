@@ -11,7 +11,7 @@ local mods = {
   commands = {},
 }
 
----@type {owner: string, addon: string, callback: function}[]
+---@type {owner: string, addon: string, callback: function, has_failed: boolean?}[]
 local frame_callbacks = {}
 
 function mods.run_frame()
@@ -56,9 +56,7 @@ function mods.make(owner, addon, is_on)
   local mod = { settings = addon and addon.settings or {}, storage = addon and addon.storage }
 
   ---@param text any
-  function mod.log(text)
-    host.ask("log", owner, tostring(text))
-  end
+  function mod.log(text) host.ask("log", owner, tostring(text)) end
 
   ---@param callback function
   function mod.on_frame(callback)
@@ -101,21 +99,15 @@ function mods.make(owner, addon, is_on)
 
   ---@param name string
   ---@return any
-  function mod.command(name, ...)
-    return tasks.run(name, host.unpack(plain.list(...)))
-  end
+  function mod.command(name, ...) return tasks.run(name, host.unpack(plain.list(...))) end
 
   ---@param path string
   ---@return any
-  function mod.read(path)
-    return mod.command("read", path)
-  end
+  function mod.read(path) return mod.command("read", path) end
 
   ---@param path string
   ---@return any
-  function mod.set(path, value)
-    return mod.command("set", path, value)
-  end
+  function mod.set(path, value) return mod.command("set", path, value) end
 
   return mod
 end

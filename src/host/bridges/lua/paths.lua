@@ -51,10 +51,11 @@ local function root_of(steps)
         if steps[position].is_index then indices[#indices + 1] = steps[position].key end
       end
       local property = { get = function() return source.get(host.unpack(indices)) end }
-      property.set = source.set and function(value)
-        indices[#indices + 1] = value
-        source.set(host.unpack(indices))
-      end
+      property.set = source.set
+        and function(value)
+          indices[#indices + 1] = value
+          source.set(host.unpack(indices))
+        end
       return fields.view({ properties = { [steps[last].key] = property } }), last
     end
   end
@@ -65,7 +66,9 @@ end
 ---@return string[]
 local function names_in(holder)
   local names = {}
-  for position, key in ipairs(fields.keys(holder)) do names[position] = tostring(key) end
+  for position, key in ipairs(fields.keys(holder)) do
+    names[position] = tostring(key)
+  end
   return names
 end
 
@@ -73,7 +76,9 @@ end
 ---@param name string
 local function refuse_root(text, name)
   local known = names_in(_G)
-  for _, declared in ipairs(host.ask("declared_values")) do known[#known + 1] = declared.name end
+  for _, declared in ipairs(host.ask("declared_values")) do
+    known[#known + 1] = declared.name
+  end
   local message = host.unknown("value path", text, known)
   if not message:find("did you mean") then
     message = message:gsub(" %(one of.*", "") .. ": there is no " .. host.unknown("global", name, known):sub(9)
@@ -104,7 +109,9 @@ end
 function paths.read(path)
   local steps = steps_of(path)
   local value, first = root_of(steps)
-  for position = first, #steps do value = take_step(value, steps, position, path.text) end
+  for position = first, #steps do
+    value = take_step(value, steps, position, path.text)
+  end
   return plain.from(value, true)
 end
 
@@ -122,9 +129,17 @@ function paths.write(path, new)
       return
     end
     -- A new field is fine, but not a new global, or one that looks like a slip.
-    local is_new = not fields.has_fields(holder) or fields.get(holder, key) == nil and not fields.gives_copy(holder, key)
-    if is_new and (not fields.has_fields(holder) or not fields.is_writable(holder, key) or holder == _G and position == 1
-        or type(key) == "string" and host.unknown("field", key, names_in(holder)):find("did you mean")) then
+    local is_new = not fields.has_fields(holder)
+      or fields.get(holder, key) == nil and not fields.gives_copy(holder, key)
+    if
+      is_new
+      and (
+        not fields.has_fields(holder)
+        or not fields.is_writable(holder, key)
+        or holder == _G and position == 1
+        or type(key) == "string" and host.unknown("field", key, names_in(holder)):find("did you mean")
+      )
+    then
       take_step(holder, steps, position, path.text)
     end
     if not fields.is_writable(holder, key) then host.refuse("%s is read-only", path.text) end
@@ -144,7 +159,11 @@ function paths.describe_variables(object)
     if kind ~= "function" and tostring(key):find("^[%a_][%w_]*$") and key ~= "_G" and key ~= "modproof" then
       local is_simple = kind == "number" or kind == "string" or kind == "boolean"
       list[#list + 1] = {
-        name = key, pattern = key, help = kind, owner = "lua", writable = is_simple and fields.is_writable(holder, key),
+        name = key,
+        pattern = key,
+        help = kind,
+        owner = "lua",
+        writable = is_simple and fields.is_writable(holder, key),
       }
     end
   end

@@ -60,7 +60,9 @@ end
 ---@return any[]
 function plain.list(...)
   local list = {}
-  for position = 1, select("#", ...) do list[position] = plain.from((select(position, ...))) end
+  for position = 1, select("#", ...) do
+    list[position] = plain.from((select(position, ...)))
+  end
   return list
 end
 
@@ -78,7 +80,9 @@ function plain.to_game(value)
   if type(value) ~= "table" then return value end
   local size = #fields.keys(value)
   if value.instance and size == (value.object and 2 or 1) then return instances.find(value.instance) end
-  for key, item in pairs(value) do value[key] = plain.to_game(item) end
+  for key, item in pairs(value) do
+    value[key] = plain.to_game(item)
+  end
   return value
 end
 

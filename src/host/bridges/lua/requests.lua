@@ -30,7 +30,9 @@ end
 ---@param id string
 ---@return table
 local function mod_of(id)
-  if type(id) ~= "string" or id == config.game or id == "modproof" then error("expected modproof.mod(<the mod's id>)", 2) end
+  if type(id) ~= "string" or id == config.game or id == "modproof" then
+    error("expected modproof.mod(<the mod's id>)", 2)
+  end
   return mods.make(id, addon_of(id), config.test_host_on)
 end
 
@@ -38,7 +40,9 @@ local function load_adapter()
   local adapter = mods.make(config.game, nil, true)
   adapter.config, adapter.game, adapter.registry = config, game, native.registry
   adapter.view, adapter.addon_of, adapter.instances_of = fields.view, addon_of, instances.of
-  for _, name in ipairs({ "refuse", "miss", "unknown", "guard", "fault", "load_file" }) do adapter[name] = host[name] end
+  for _, name in ipairs({ "refuse", "miss", "unknown", "guard", "fault", "load_file" }) do
+    adapter[name] = host[name]
+  end
   function adapter.frame() host.ask("frame") end
   function adapter.set_build(version) host.ask("build", version) end
   function adapter.list_files(folder) return (host.ask("list_files", folder)) end
@@ -80,15 +84,17 @@ function at_once.configure(given)
   })
   local own = mods.make(config.game, nil, true)
   own.add_value("instance[]", "the instance with this id", instances.known)
-  own.add_value("count[]", "how many instances of this object are live", function(name) return #instances.of(name) end)
+  own.add_value(
+    "count[]",
+    "how many instances of this object are live",
+    function(name) return #instances.of(name) end
+  )
   load_adapter()
 end
 
 ---@param id any
 ---@return string
-function at_once.path_of_instance(id)
-  return "instance[" .. instances.id_of(instances.find(id)) .. "]"
-end
+function at_once.path_of_instance(id) return "instance[" .. instances.id_of(instances.find(id)) .. "]" end
 
 ---@param shape string
 ---@return any
@@ -99,16 +105,16 @@ function at_once.get_value(shape, ...)
 end
 
 ---@param shape string
-function at_once.set_value(shape, ...)
-  paths.sources[shape].set(plain.arguments(...))
-end
+function at_once.set_value(shape, ...) paths.sources[shape].set(plain.arguments(...)) end
 
 ---@param id string
 function at_once.reload(id)
   local addon = assert(addon_of(id))
   game.reload(addon, function()
     mods.forget(id)
-    for _, member in ipairs(addon.members) do mods.forget(member) end
+    for _, member in ipairs(addon.members) do
+      mods.forget(member)
+    end
   end)
 end
 
@@ -116,14 +122,10 @@ local over_frames = { console = functions.console }
 
 ---@param name string
 ---@return any
-function over_frames.command(name, ...)
-  return plain.results(mods.commands[name].handler(plain.arguments(...)))
-end
+function over_frames.command(name, ...) return plain.results(mods.commands[name].handler(plain.arguments(...))) end
 
 ---@param name string
-function over_frames.test(name)
-  tests.run(name, config.addons, mod_of)
-end
+function over_frames.test(name) tests.run(name, config.addons, mod_of) end
 
 ---@param request string
 ---@return integer status
@@ -138,7 +140,10 @@ end
 ---@return any result or the message
 return function(...)
   local request = host.pack(...)
-  local worked, status, result = xpcall(function() return answer(host.unpack(request, 1, request.n)) end, host.explain)
+  local worked, status, result = xpcall(
+    function() return answer(host.unpack(request, 1, request.n)) end,
+    host.explain
+  )
   if worked then return status, result end
   if type(status) ~= "table" then return host.FAILED, tostring(status) end
   return status.status, status.message

@@ -40,9 +40,7 @@ function tasks.finish(number)
 end
 
 ---@return table?
-local function current_task()
-  return by_thread[coroutine.running() or false]
-end
+local function current_task() return by_thread[coroutine.running() or false] end
 
 function tasks.next_frame()
   if not current_task() then host.refuse("only a command or a test can wait for a frame") end

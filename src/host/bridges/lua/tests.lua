@@ -25,9 +25,7 @@ end
 ---@param key string
 ---@param what any
 ---@return any
-local function operand(key, what)
-  return type(what) == "table" and what or { [key] = what }
-end
+local function operand(key, what) return type(what) == "table" and what or { [key] = what } end
 
 --- Where in the test the context was called.
 ---@return string
@@ -76,6 +74,7 @@ local function make_context(mod)
   end
 
   -- With `t:expect(false)`, the context would be taken for a condition that holds.
+  ---@type table<string, any>
   local context = { mod = mod }
   for name, action in pairs(actions) do
     context[name] = function(...)
@@ -103,7 +102,9 @@ function tests.run(name, addons, mod_of)
   local test = declared[name]
   if not test then
     local known = {}
-    for other in pairs(declared) do known[#known + 1] = other end
+    for other in pairs(declared) do
+      known[#known + 1] = other
+    end
     return host.refuse("%s", host.unknown("fn", name, known))
   end
   test.body(make_context(test.mod))

@@ -1,0 +1,59 @@
+"""What the measurements share."""
+
+from __future__ import annotations
+
+import json
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[1]
+MODPROOF = ROOT / "build" / "bin" / "modproof"
+ROUNDS = 5
+
+scratch_folder = tempfile.TemporaryDirectory()
+scratch = Path(scratch_folder.name)
+
+
+def suite(game: str, count: int, steps: list[Any], env: Any, addons: Sequence[str] = ()) -> Path:
+    tests = [
+        {"id": f"t{n}", "env": env, "addons": addons, "steps": steps, "assert": [{"no_crash": True}]}
+        for n in range(count)
+    ]
+    file = Path(tempfile.mkdtemp(dir=scratch)) / f"{game}.test.json"
+    file.write_text(json.dumps({"schema": 1, "suite": "bench", "tests": tests}, indent=1))
+    return file
+
+
+def command(verb: str, file: Path, *flags: str) -> list[str]:
+    out = ["--out", str(scratch / "out")] if verb == "run" else []
+    return [str(MODPROOF), verb, str(file), "--game", file.name.split(".")[0], *out, *flags]
+
+
+def seconds_of(words: list[str]) -> float:
+    begun = time.perf_counter()
+    subprocess.run(words, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    return time.perf_counter() - begun
+
+
+def medians(*measurements: Callable[[], float], rounds: int = ROUNDS) -> list[float]:
+    """The measurements take turns, so that a change in the machine's speed touches all alike."""
+    taken = [[measure() for measure in measurements] for _ in range(rounds)]
+    return [statistics.median(column) for column in zip(*taken)]
+
+
+def speed_of(file: Path, *flags: str) -> float:
+    """Game seconds a second, of a run's only test."""
+    seconds_of(command("run", file, *flags))
+    [test] = json.loads((scratch / "out" / "report.json").read_text())["tests"]
+    return float(test["game_ms"] / test["ms"])
+
+
+def show(work: str, against: str, ratio: float, target: str, detail: str) -> None:
+    limit = float(target.split()[-1])
+    holds = ratio <= limit if target.startswith("at most") else ratio >= limit
+    print(f"| {work} | {against} | {ratio:.3g} | {target}{'' if holds else ' (missed)'} | {detail} |", flush=True)
