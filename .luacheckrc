@@ -2,7 +2,9 @@ std = "max"
 max_line_length = 116
 globals = { "modproof" }
 
-local luanti = { read_globals = { "core", "vector", "ItemStack" } }
+local luanti = { read_globals = { "core", "vector", "ItemStack", "dump" } }
+local crawl = { read_globals = { "crawl", "items", "monster", "travel", "view", "you" } }
+files["games/crawl"] = crawl
 files["games/luanti"] = luanti
 files["examples/ripening-crate"] = luanti
 files["games/love"] = { globals = { "love" } }

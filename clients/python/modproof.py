@@ -68,7 +68,26 @@ class Client:
         self._socket.close()
 
     def send(self, command: str, *args: Any, as_: int | str | None = None, timeout: float = 30) -> Any:
-        """Runs a command and returns its result. Raises CommandError, Unreachable or TimeoutError."""
+        """Runs a command and returns its result; for an action, its outcome.
+
+        Raises CommandError, Unreachable or TimeoutError.
+        """
+        deadline = time.monotonic() + timeout
+        result = self.request(command, *args, as_=as_, timeout=timeout)
+        prefix = command.rpartition(".")[0]
+        if not (prefix and isinstance(result, dict) and list(result) == ["seq"]):
+            return result
+        while not (outcome := self.request(f"{prefix}.result", result["seq"]))["done"]:
+            if time.monotonic() > deadline:
+                self.request(f"{prefix}.cancel")
+                raise TimeoutError(f"{command} was not done in {timeout} s, and is given up")
+            self.request("wait-frames")
+        if outcome.get("ok") is False:
+            raise CommandError(outcome["error"])
+        return outcome
+
+    def request(self, command: str, *args: Any, as_: int | str | None = None, timeout: float = 30) -> Any:
+        """As `send`, but an action answers with its ticket."""
         self._last_id += 1
         request = {"id": self._last_id, "cmd": command, "args": args, "as": as_, "timeout": timeout}
         deadline = time.monotonic() + min(max(timeout, 1), 600) + _GRACE_S

@@ -9,7 +9,8 @@ local links = "modproof-addons"
 
 ---@type table<string, boolean> whether each addon has a file in the place of one of the game's
 local replaces_a_file = {}
-local has_threads = false
+---@type table[]
+local threads = {}
 ---@type function? one turn of the main loop, if love.run gave one
 local main_loop = nil
 local is_broken = false
@@ -18,9 +19,8 @@ local is_broken = false
 ---@return boolean
 local function shares_a_file_with_game(addon)
   for _, file in ipairs(adapter.list_files(addon.folder)) do
-    if love.filesystem.getInfo(file, "file") and not file:find("^tests/") and file ~= "modproof.json" then
-      return true
-    end
+    local is_paperwork = file:find("^tests/") or file:find("^[%u.][^/]*$") and not file:find("%.lua$")
+    if love.filesystem.getInfo(file, "file") and not is_paperwork and file ~= "modproof.json" then return true end
   end
   return false
 end
@@ -61,42 +61,64 @@ local function handle_error(problem)
   end
 end
 
-local function hook_main_loop()
-  local pump, run = love.event.pump, love.run
-  function love.event.pump(...)
-    love.errorhandler = handle_error
-    adapter.frame()
-    return pump(...)
+-- A thread keeps the real clock, so the game must not run away from it.
+local function pace_for_threads()
+  local is_needed = false
+  for _, thread in ipairs(threads) do
+    is_needed = is_needed or thread:isRunning()
   end
+  adapter.keep_pace(is_needed and not adapter.config.env.outrun_threads)
+end
+
+local function hook_main_loop()
+  local run = love.run
   function love.run(...)
     love.errorhandler = handle_error
     local loop = run(...)
-    if type(loop) == "function" then main_loop = loop end
-    return loop
+    if type(loop) ~= "function" then return loop end
+    function main_loop()
+      local outcome = loop()
+      if outcome == "restart" then adapter.log("the game asked for a restart, and quits instead") end
+      return outcome == "restart" and 0 or outcome
+    end
+    return main_loop
   end
 end
 
---- Runs before main.lua, which may keep a function of LÖVE in a local.
+--- Replaces a function as soon as its module loads: main.lua may keep it in a local.
+---@param module_name string
+---@param name string
+---@param replacement fun(original: function, ...): any
+local function hook(module_name, name, replacement)
+  local open = package.preload["love." .. module_name]
+  package.preload["love." .. module_name] = function(...)
+    local module = open(...)
+    local original = module[name]
+    module[name] = function(...) return replacement(original, ...) end
+    return module
+  end
+end
+
 local function hook_modules()
-  local open_thread, open_window = package.preload["love.thread"], package.preload["love.window"]
-  package.preload["love.thread"] = function(...)
-    local module = open_thread(...)
-    local new_thread = module.newThread
-    function module.newThread(...)
-      has_threads = true
-      return new_thread(...)
-    end
-    return module
-  end
-  package.preload["love.window"] = function(...)
-    local module = open_window(...)
-    -- A box would wait for a click, as the one about an older version of LÖVE does.
-    function module.showMessageBox(title, message, buttons)
-      adapter.log(("message box: %s: %s"):format(title, message))
-      return type(buttons) == "table" and (buttons.enterbutton or 1) or true
-    end
-    return module
-  end
+  hook("event", "pump", function(pump, ...)
+    love.errorhandler = handle_error
+    if threads[1] then pace_for_threads() end
+    adapter.frame()
+    return pump(...)
+  end)
+  hook("thread", "newThread", function(new_thread, ...)
+    threads[#threads + 1] = new_thread(...)
+    return threads[#threads]
+  end)
+  hook("graphics", "captureScreenshot", function(capture, ...)
+    adapter.draw()
+    return capture(...)
+  end)
+  -- A box would wait for a click, as the one about an older version of LÖVE does.
+  hook("window", "showMessageBox", function(_, title, message, buttons)
+    adapter.log(("message box: %s: %s"):format(title, message))
+    return type(buttons) == "table" and (buttons.enterbutton or 1) or true
+  end)
 end
 
 ---@param init function LÖVE's own, which reads conf.lua and main.lua
@@ -137,7 +159,7 @@ end)
 adapter.add_command(
   "adapter.why_no_copies",
   "",
-  function() return has_threads and "the game has threads of its own, which a copy would lack" or nil end
+  function() return threads[1] and "the game has threads of its own, which a copy would lack" or nil end
 )
 
 ---@param addon table

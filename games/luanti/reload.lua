@@ -8,6 +8,17 @@ for slot, value in pairs(adapter.registry) do
   if value == "*builtin*" then loading_slot = slot end
 end
 
+-- The engine would keep a recipe twice.
+local recipes = {}
+---@type table<string, boolean>?
+local known_recipes = nil
+local register_craft = core.register_craft
+rawset(core, "register_craft", function(recipe)
+  if known_recipes and known_recipes[dump(recipe)] then return end
+  recipes[#recipes + 1] = recipe
+  return register_craft(recipe)
+end)
+
 ---@param name string
 local function remove_callbacks(name)
   local function prune(list)
@@ -45,7 +56,12 @@ function adapter.game.reload(addon, forget)
   for _, name in ipairs(core.get_modnames()) do
     if adapter.addon_of(name) == addon then remove_callbacks(name) end
   end
-  for _, name in ipairs(addon.members) do
+  known_recipes = {}
+  for _, recipe in ipairs(recipes) do
+    known_recipes[dump(recipe)] = true
+  end
+  local finished = #core.registered_on_mods_loaded
+for _, name in ipairs(addon.members) do
     local modifiers, loaders = #core.registered_abms, #core.registered_lbms
     adapter.registry[loading_slot] = name
     core.set_last_run_mod(name)
@@ -54,4 +70,8 @@ function adapter.game.reload(addon, forget)
     swap_actions(core.registered_abms, modifiers, name)
     swap_actions(core.registered_lbms, loaders, name)
   end
+  for position = finished + 1, #core.registered_on_mods_loaded do
+    adapter.guard(addon.id, core.registered_on_mods_loaded[position])
+  end
+  known_recipes = nil
 end

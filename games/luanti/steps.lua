@@ -54,12 +54,16 @@ function steps.place(operand)
   return core.get_node(pos).name
 end
 
+local digs = 0
+core.register_on_dignode(function() digs = digs + 1 end)
+
 ---@param at string
 function steps.dig(at)
+  local earlier = digs
   local pos = world.position(at)
   local node, definition = node_to_use(pos)
   definition.on_dig(pos, node, world.actor())
-  if core.get_node(pos).name == node.name then
+  if digs == earlier and core.get_node(pos).name == node.name then
     error(("the game did not let %s at %s be dug"):format(node.name, at), 0)
   end
 end
@@ -93,21 +97,43 @@ function steps.look(at)
 end
 
 ---@param text string
+---@return string
+local function log_chat(text)
+  text = core.strip_colors(core.get_translated_string("en", tostring(text)))
+  adapter.log("chat: " .. text)
+  return text
+end
+
+local send_to_one, send_to_all = core.chat_send_player, core.chat_send_all
+rawset(core, "chat_send_player", function(name, text)
+  send_to_one(name, text)
+  log_chat(text)
+end)
+rawset(core, "chat_send_all", function(text)
+  send_to_all(text)
+  log_chat(text)
+end)
+
+---@param text string
 ---@return string?
 function steps.chat(text)
   local name = world.player() and world.player():get_player_name() or core.settings:get("name")
-  local command, parameters = text:match("^/(%S+) *(.*)")
+  -- The server's own name has every privilege, once it has an account.
+  if not core.player_exists(name) then core.set_player_password(name, "") end
+local command, parameters = text:match("^/(%S+) *(.*)")
   if not command then
     for _, callback in ipairs(core.registered_on_chat_messages) do
       if callback(name, text) then break end
     end
     return nil
   end
-  local definition =
+  for _, callback in ipairs(core.registered_on_chatcommands) do
+    if callback(name, command, parameters) then return nil end
+  end
+local definition =
     core.registered_chatcommands[world.known(core.registered_chatcommands, "chat command", command)]
   local worked, answer = definition.func(name, parameters)
-  answer = answer and core.strip_colors(core.get_translated_string("en", answer))
-  if answer then adapter.log("chat: " .. answer) end
+  answer = answer and log_chat(answer)
   if worked == false then error(("/%s failed: %s"):format(command, answer or "wrong usage"), 0) end
   return answer
 end

@@ -39,13 +39,13 @@ function world.point(text)
   return vector.new(x, y, z)
 end
 
---- The game ignores what is done to a node that is not loaded.
+--- Outside the active blocks, timers stand still and changes may be dropped.
 ---@param text any
 ---@return table
 function world.position(text)
   local pos = vector.round(world.point(text))
-  if not core.get_node_or_nil(pos) or core.get_node(pos).name == "ignore" then
-    adapter.refuse("the map is not loaded at %s: raise the env's radius", tostring(text))
+  if not core.compare_block_status(pos, "active") then
+    adapter.refuse("the map is not active at %s: raise the env's radius", tostring(text))
   end
   return pos
 end
@@ -93,11 +93,9 @@ local function load_area(radius)
   end
   world.await(function() return is_emerged end)
   -- Timers and entities stand still in a block until the server has got round to it.
-  world.await(
-    function()
-      return core.compare_block_status(world.low, "active") and core.compare_block_status(world.high, "active")
-    end
-  )
+  for _, corner in ipairs({ world.low, world.high }) do
+    world.await(function() return core.compare_block_status(corner, "active") end)
+  end
 end
 
 ---@param name string
@@ -135,7 +133,10 @@ function world.enter(env)
     end
   end
   if env.kind == "none" then return end
-  if env.player and not adapter.config.graphics then adapter.refuse("env: a player needs a start with graphics") end
+  if env.fixture and (env.game ~= "minetest_game" or env.mapgen ~= "singlenode") then
+    adapter.refuse("refused: a fixture has its own game and mapgen: remove those keys")
+  end
+if env.player and not adapter.config.graphics then adapter.refuse("env: a player needs a start with graphics") end
   modproof.next_frame()
   load_area(env.radius)
   if env.floor then lay_floor(env.floor) end

@@ -88,6 +88,10 @@ struct modproof_host {
 
   /* A row of the game pack: the address of a symbol or byte signature, or an offset. */
   modproof_status (*row)(const modproof_host* self, const char* name, uintptr_t* value, modproof_sink error);
+
+  /* As add_command, for work that a script follows by a ticket. The handler's result is the outcome. */
+  modproof_status (*add_action)(const modproof_host* self, const char* name, const char* help,
+                                modproof_handler handler, void* context, modproof_sink error);
 };
 
 typedef struct modproof_mod {

@@ -83,6 +83,15 @@ class Mod {
         host_->add_command(host_, name.c_str(), help.c_str(), dispatch, wrap(std::move(handler)), error.sink()));
   }
 
+  // As a command, but it answers {seq} at once, and `<prefix>.result` tells the outcome that `handler` returns.
+  // The prefix is the name up to its last dot, and only one action with it runs at a time.
+  template <class Function>
+  void add_action(const std::string& name, const std::string& help, Function handler) {
+    Receiver error;
+    error.take(
+        host_->add_action(host_, name.c_str(), help.c_str(), dispatch, wrap(std::move(handler)), error.sink()));
+  }
+
   // In `pattern`, `[]` takes any index and `[a|b]` one of those named: `car[].tyres[fl|fr].temperature`.
   void add_value(const std::string& pattern, const std::string& help, Getter get, Setter set = nullptr) {
     const modproof_handler set_handler = set ? dispatch : nullptr;

@@ -83,4 +83,14 @@ class [[nodiscard]] Task {
   Handle handle_;
 };
 
+// Waits until a game has come to rest after an action: `min_frames` at least, and then until `is_ready()` has held
+// for `in_a_row` frames, as a game often looks ready for a moment between two parts of its work.
+template <class Predicate>
+Task<> settle(Predicate is_ready, int min_frames = 2, int in_a_row = 3) {
+  for (int frame = 1, ready = 0; ready < in_a_row; ++frame) {
+    co_await next_frame;
+    ready = frame >= min_frames && is_ready() ? ready + 1 : 0;
+  }
+}
+
 }  // namespace modproof

@@ -42,7 +42,7 @@ class Examination {
 int examine(const Options& options) {
   std::vector<Pack> packs;
   const std::string& game_dir = options.game.game_dir;
-  if (options.game.game.empty() && !Addon::has_manifest(".")) {
+  if (options.game.game.empty() && game_dir.empty() && !Addon::has_manifest(".")) {
     packs = all_packs();
   } else {
     packs.push_back(Workspace::with_addons({}, options.game)->pack);

@@ -2,6 +2,7 @@
 
 #include "cli/common_flags.hpp"
 #include "cli/shell_line.hpp"
+#include "cli/table.hpp"
 #include "cli/terminal.hpp"
 #include "cli/verbs.hpp"
 #include "os/prompt.hpp"
@@ -13,7 +14,6 @@ namespace modproof::cli {
 namespace {
 
 constexpr double start_timeout_ms = 120'000;
-constexpr std::size_t widest_result_line = 110;
 
 struct Options {
   SessionFlags session;
@@ -27,14 +27,6 @@ void print_help(Client& client, const std::vector<Json>& topics) {
   }
   if (topics.empty())
     print("  as <id> call ...: calls as that instance\n  { ... }: a step, as a test file has it\n  quit");
-}
-
-void print_result(const Json& result) {
-  if (const std::string line = to_text(result); !result.is_array() || line.size() <= widest_result_line) {
-    print(line);
-    return;
-  }
-  for (const Json& item : result) print(display(item));
 }
 
 class Shell {
@@ -74,9 +66,9 @@ class Shell {
       if (request.command == "quit" || request.command == "exit") return false;
       if (request.command == "help") print_help(client_, request.args);
       if (request.command == "help" || request.command.empty()) return true;
-      const Reply reply = client_.send(request);
+      const Reply reply = client_.send_and_follow(request);
       if (!reply.ok) throw Error(reply.error);
-      print_result(reply.result);
+      print(lay_out(reply.result));
     } catch (const os::Disconnected&) {
       throw;
     } catch (const Error& error) {

@@ -7,6 +7,7 @@
 #include "host/hooks/clock.hpp"
 #include "host/hooks/frame.hpp"
 #include "host/hooks/graphics.hpp"
+#include "host/hooks/home.hpp"
 #include "host/hooks/threads.hpp"
 #include "host/hooks/turns.hpp"
 #include "host/pump.hpp"
@@ -31,7 +32,8 @@ std::optional<internal::HostConfig> config_for_normal_play() {
     if (const Pack pack = Pack::load(folder); pack.program != program.filename() || !pack.turn_threads.empty())
       continue;
     const fs::path own = os::data_folder() / "play" / id;
-    internal::HostConfig config{.pack = folder.string(), .output = own.string(), .virtual_clock = false};
+    internal::HostConfig config{
+        .pack = folder.string(), .output = own.string(), .is_sandboxed = false, .virtual_clock = false};
     config.runtime = (own / "runtime").string();
     std::error_code ignored;
     fs::remove_all(config.runtime, ignored);
@@ -85,6 +87,7 @@ void attach_with(internal::HostConfig config) {
   if (host->config.graphics) hooks::hook_graphics(host->config.headed);
   pump = new Pump(*host);
   hooks::hook_frames(frames);
+  if (host->config.is_sandboxed) hooks::redirect_home();
   if (!host->config.virtual_clock) return;
   hooks::start_virtual_clock(first_date_s + host->config.seed % dates);
   hooks::seed_chance(host->config.seed);

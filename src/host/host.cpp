@@ -13,6 +13,13 @@ void require_free_name(const std::string& command, bool is_adapter) {
   }
 }
 
+void Host::forget(const std::string& owner) {
+  actions.remove_owned_by(owner);
+  commands.remove_owned_by(owner);
+  values.remove_owned_by(owner);
+  timeline.remove_owned_by(owner);
+}
+
 Host::Host(internal::HostConfig settings, bool switched_on)
     : config(std::move(settings)),
       is_on(switched_on),
@@ -42,6 +49,7 @@ Host::Host(internal::HostConfig settings, bool switched_on)
       nullptr);
   add_host_commands(*this);
   add_step_commands(*this);
+  add_input_commands(*this);
   add_object_commands(*this);
   add_discovery_commands(*this);
   add_runner_commands(*this);

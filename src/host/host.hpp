@@ -3,6 +3,7 @@
 #include <functional>
 #include <vector>
 
+#include "host/actions.hpp"
 #include "host/bridges/lua_bridge.hpp"
 #include "host/bridges/memory.hpp"
 #include "host/commands.hpp"
@@ -26,6 +27,9 @@ void require_free_name(const std::string& command, bool is_adapter);
 struct Host {
   Host(internal::HostConfig settings, bool switched_on);
 
+  // Drops all that a mod has registered.
+  void forget(const std::string& owner);
+
   internal::HostConfig config;
   bool is_on;  // whether it serves commands
   Pack pack;
@@ -34,6 +38,7 @@ struct Host {
   GameMemory memory{pack, bindings};
   Timeline timeline;
   Commands commands;
+  Actions actions{commands};
   Values values;
   Controls controls{pack};
   Mods mods{*this};
@@ -44,6 +49,7 @@ struct Host {
 
   bool mods_started = false;
   bool is_running_test = false;
+  bool needs_real_time = false;  // the adapter knows of work that keeps the real clock
   bool is_changing_environment = false;
   std::vector<std::function<void()>> after_each_frame;
 

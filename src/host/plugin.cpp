@@ -144,11 +144,7 @@ void Plugin::unload() {
   while (!unfinished_.empty()) (*unfinished_.begin())->cancel();
   if (state_ == State::running) enter(OnFault::stop_plugin, [&] { description_->unload(instance_); });
   tickets_.clear();
-  if (has_name_) {
-    host_.commands.remove_owned_by(name_);
-    host_.values.remove_owned_by(name_);
-    host_.timeline.remove_owned_by(name_);
-  }
+  if (has_name_) host_.forget(name_);
   // A faulted library's destructors would run on whatever the fault left, so it stays in memory.
   if (state_ == State::faulted) {
     host_.mods.keep_forever(shared_from_this());

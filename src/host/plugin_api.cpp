@@ -46,6 +46,7 @@ struct PluginApi {
     of(self).frame_handlers_.push_back({handler, context});
   }
 
+  template <bool IsAction>
   static modproof_status add_command(const modproof_host* self, const char* name, const char* help,
                                      modproof_handler function, void* context, modproof_sink error) {
     return registering(self, error, [&](Plugin& plugin, Host& host) {
@@ -56,7 +57,8 @@ struct PluginApi {
       const auto start = [&plugin, function, context](const Call& call) {
         return plugin.run_command({function, context}, call.args);
       };
-      host.commands.add(command, {text(help), start, plugin.name_, is_adapter, is_for_host});
+      Command entry{text(help), start, plugin.name_, is_adapter, is_for_host};
+      IsAction ? host.actions.add(command, std::move(entry)) : host.commands.add(command, std::move(entry));
     });
   }
 
@@ -134,14 +136,15 @@ modproof_host make_host_table() {
           .log = PluginApi::log,
           .settings = PluginApi::settings,
           .on_frame = PluginApi::on_frame,
-          .add_command = PluginApi::add_command,
+          .add_command = PluginApi::add_command<false>,
           .add_value = PluginApi::add_value,
           .add_event = PluginApi::add_event,
           .emit = PluginApi::emit,
           .invoke = PluginApi::invoke,
           .poll = PluginApi::poll,
           .cancel = PluginApi::cancel,
-          .row = PluginApi::row};
+          .row = PluginApi::row,
+          .add_action = PluginApi::add_command<true>};
 }
 
 }  // namespace modproof::host

@@ -94,16 +94,18 @@ void Pump::pass_time(std::int64_t frame) {
 void Pump::on_frame() {
   if (frames_seen_++ % host_.pack.frames_per_turn == 0) hooks::give_turns();
   // A loading screen may come before the game has any script.
-  if (host_.lua != nullptr && !host_.lua->is_attached() && host_.mods.faults().empty()) return pass_time(0);
+  const bool is_first = !host_.mods_started;
+  if (is_first && host_.lua != nullptr && !host_.lua->is_attached() && host_.mods.faults().empty())
+    return pass_time(0);
   const std::int64_t entered_ns = os::real_nanoseconds();
   waited_ns_ = 0;
-  const bool is_first = !host_.mods_started;
   if (is_first) {
     start_mods();
   } else {
     host_.timeline.count_frame();
     host_.game_ns += entered_ns - frame_began_ns_;
     host_.mods.run_frame();
+    host_.actions.run_frame();
     if (host_.test.measures_frames) {
       host_.test.frame_costs_ms.push_back(static_cast<double>(os::real_nanoseconds() - frame_began_ns_) / 1e6);
     }
@@ -112,6 +114,8 @@ void Pump::on_frame() {
   jobs_.remove_if([&](Job& job) { return advance(job); });
   serve_requests();
 
+  // A game that draws only what has changed needs a reason.
+  if (host_.draw_next_frame && host_.pack.frame_on.input) hooks::expose_window();
   hooks::prepare_frame(std::exchange(host_.draw_next_frame, false) || host_.test.measures_frames,
                        std::exchange(host_.keep_next_frame, false));
   pass_time(host_.timeline.frame());
@@ -143,8 +147,9 @@ void Pump::serve_requests() {
   }
 
   const auto keeps_pace = [&] {
-    return config.virtual_clock &&
-           (config.realtime || (!config.lockstep && std::ranges::none_of(jobs_, &Job::hurries)));
+    return config.realtime || host_.needs_real_time ||
+           (config.virtual_clock && !config.lockstep && !host_.actions.is_busy() &&
+            std::ranges::none_of(jobs_, &Job::hurries));
   };
   while (keeps_pace() && os::real_nanoseconds() < next_frame_due_ns_) {
     if (auto entry = wait_for_request(next_frame_due_ns_)) accept(std::move(*entry));

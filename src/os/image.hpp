@@ -30,6 +30,10 @@ class Image {
   explicit Image(const fs::path& file);
   ~Image();
 
+  // `dynamic` is a program that a library can be loaded into; `foreign`, one for another system or processor.
+  enum class Kind : std::uint8_t { dynamic, self_contained, script, foreign, other };
+  Kind kind() const;
+
   const std::vector<Symbol>& exports() const;
   const std::vector<Section>& code() const;
 

@@ -68,6 +68,24 @@ Image::Image(const fs::path& file) : state_(std::make_unique<State>()) {
 
 Image::~Image() = default;
 
+Image::Kind Image::kind() const {
+  const std::string_view file = state_->file;
+  if (file.starts_with("#!")) return Kind::script;
+  if (file.starts_with("MZ")) return Kind::foreign;
+  const auto header = state_->table<Elf64_Ehdr>(0, sizeof(Elf64_Ehdr));
+  if (header.empty() || !file.starts_with(ELFMAG)) return Kind::other;
+  const Image own("/proc/self/exe");
+  if (header[0].e_ident[EI_CLASS] != ELFCLASS64 ||
+      header[0].e_machine != own.state_->table<Elf64_Ehdr>(0, sizeof(Elf64_Ehdr))[0].e_machine) {
+    return Kind::foreign;
+  }
+  for (const Elf64_Phdr& segment :
+       state_->table<Elf64_Phdr>(header[0].e_phoff, header[0].e_phnum * sizeof(Elf64_Phdr))) {
+    if (segment.p_type == PT_INTERP) return Kind::dynamic;
+  }
+  return Kind::self_contained;
+}
+
 const std::vector<Image::Symbol>& Image::exports() const { return state_->exports; }
 
 const std::vector<Image::Section>& Image::code() const { return state_->code; }

@@ -1,7 +1,7 @@
 // modproof-keeper starts a game inside the fence. When the runner's socket closes, for whatever reason, it ends
 // the game and all that the game started, and removes the sandbox.
 //
-//   modproof-keeper SCRATCH HOME [write PATH | set NAME=VALUE | unset NAME | display XVFB]... run PROGRAM
+//   modproof-keeper SCRATCH FOLDER [write PATH | set NAME=VALUE | unset NAME | display XVFB]... run PROGRAM
 //   [ARGUMENT...]
 #include <fcntl.h>
 #include <poll.h>

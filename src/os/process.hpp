@@ -31,7 +31,8 @@ struct Launch {
   fs::path inject;                               // a library to load into the program
   fs::path output;                               // takes standard output and errors
   fs::path scratch;                              // removed once all processes are gone
-  fs::path home;                                 // stands in for the user's home; the working folder
+  fs::path home;                                 // stands in for the user's home
+  fs::path working_folder;
   fs::path temporary;
   std::vector<fs::path> writable;
   bool on_display = false;    // may show a window and use the GPU

@@ -59,13 +59,14 @@ Variables game_variables(const Launch& launch) {
                       {"LP_NUM_THREADS", "0"},
                       {"MESA_SHADER_CACHE_DISABLE", "true"}});
   }
+  if (launch.own_x_server) variables["SDL_VIDEODRIVER"] = "x11";
   variables["SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS"] = "1";
   for (const auto& [name, value] : launch.variables) variables[name] = value;
   return variables;
 }
 
 std::vector<std::string> keeper_arguments(const Launch& launch, const fs::path& keeper) {
-  std::vector<std::string> words{keeper, launch.scratch, launch.home, "write",
+  std::vector<std::string> words{keeper, launch.scratch, launch.working_folder, "write",
                                  launch.on_display ? "/dev" : "/dev/null"};
   for (const fs::path& path : launch.writable) words.insert(words.end(), {"write", path});
   for (const auto& [name, value] : game_variables(launch)) {

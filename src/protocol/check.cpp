@@ -173,6 +173,25 @@ Mismatches judge_one(const FrameCheck& /*check*/, Evidence& /*evidence*/) {
   throw CommandError(Cause::invalid, frame_check_unavailable);
 }
 
+// What `path` names from `at` on, as in `.a[0].b`. Nothing if it has no parts: the path may be a live value's.
+std::optional<Json> part_of(const Json& whole, const std::string& path, std::size_t at) {
+  const Json* value = &whole;
+  while ((at = path.find_first_not_of(".[]", at)) != std::string::npos) {
+    const std::size_t end = path.find_first_of(path[at - 1] == '[' ? "]" : ".[", at);
+    const std::string key = path.substr(at, end - at);
+    Names keys;
+    const Json* found = nullptr;
+    for (const auto& item : value->items()) {
+      if (value->is_structured() && keys.emplace_back(item.key()) == key) found = &item.value();
+    }
+    if (found == nullptr && value == &whole && !whole.is_structured()) return std::nullopt;
+    if (found == nullptr) throw invalid_request("{}: {}", path, unknown_name("key", key, keys));
+    value = found;
+    at = end;
+  }
+  return *value;
+}
+
 std::optional<Check> read_check(const Node& check) {
   const Names kinds{"log", "event", "value", "series", "no_crash", "perf", "frame"};
   const std::optional<Node> chosen = choose_key(check, "check", kinds);
@@ -207,6 +226,9 @@ void Gathered::take_from(Gathered&& newer) {
 Json Evidence::lookup(const std::string& name) {
   const Gathered& stored = gathered();
   if (const auto found = stored.values.find(name); found != stored.values.end()) return found->second;
+  if (const std::size_t end = name.find_first_of(".["); stored.values.contains(name.substr(0, end))) {
+    if (auto part = part_of(stored.values.at(name.substr(0, end)), name, end)) return std::move(*part);
+  }
   if (stored.series.contains(name)) throw invalid_request("\"{}\" is a series: use a series check", name);
   try {
     return read(name);

@@ -60,6 +60,7 @@ struct HostConfig {
   std::string program;  // the host stays inert in a process of any other name
   std::string output;   // the folder of the log and the captures
   std::string runtime;  // a private folder: the endpoint, copies of mods, a crash's stack
+  bool is_sandboxed = true;
   bool virtual_clock = true;
   bool lockstep = false;
   bool realtime = false;
@@ -69,8 +70,8 @@ struct HostConfig {
   Json env;  // where the game is to go; without lockstep it does so at once, with nobody asking
   std::vector<AddonConfig> addons;
 };
-MODPROOF_JSON_FIELDS(HostConfig, schema, pack, program, output, runtime, virtual_clock, lockstep, realtime,
-                     graphics, headed, seed, env, addons)
+MODPROOF_JSON_FIELDS(HostConfig, schema, pack, program, output, runtime, is_sandboxed, virtual_clock, lockstep,
+                     realtime, graphics, headed, seed, env, addons)
 
 // How a step went.
 struct Outcome {

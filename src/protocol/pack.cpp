@@ -32,6 +32,14 @@ std::optional<Pattern> read_pattern(Fields& fields, const std::string& key) {
   return node ? std::optional(Pattern::read(*node)) : std::nullopt;
 }
 
+std::string read_folder_in_home(const Node& node) {
+  std::string folder = node.text();
+  if (!(folder + "/").starts_with("{home}/") || !os::stays_inside(folder)) {
+    node.error("this must be {home} or a folder below it, so that the sandbox can redirect it");
+  }
+  return folder;
+}
+
 void read_program(const Node& node, Pack& pack) {
   Fields fields(node);
   pack.program = fields.required_text("name");
@@ -48,6 +56,9 @@ void read_launch(const Node& node, Pack& pack) {
   pack.start_timeout_s = fields.number("start_timeout_s", {1, 3600}).value_or(120);
   pack.most_at_once = fields.integer("most_at_once", {.min = 1});
   pack.fatal_line = read_pattern(fields, "fatal");
+  pack.frames_to_give_up = fields.integer("fatal_after_frames", {0, 1000}).value_or(0);
+  pack.working_folder = fields.text("folder", "{home}");
+  for (const Node& folder : fields.items("cached")) pack.cached_folders.push_back(read_folder_in_home(folder));
   if (const auto headless = fields.find("headless")) {
     Fields mode(*headless);
     pack.headless = read_launch_options(mode);
@@ -76,14 +87,15 @@ void read_addons(const Node& node, Pack& pack) {
   for (const Node& member : fields.members("manifests")) {
     Fields file(member);
     pack.manifests.push_back({member.key(), read_pattern(file, "id"), read_pattern(file, "version"),
-                              read_pattern(file, "requires"), read_pattern(file, "options"),
-                              file.boolean("bundle")});
+                              read_pattern(file, "requires"), read_pattern(file, "options"), file.text("bundle")});
   }
 }
 
 void read_frame(const Node& node, Pack& pack) {
   Fields fields(node);
   pack.frames_per_second = fields.number("per_second", {1, 1000}).value_or(60);
+  if (const auto clock = fields.find("clock"))
+    pack.has_virtual_clock = clock->one_of({"virtual", "real"}) != "real";
   const std::optional<Node> chosen = choose_key(node, "frame", {"row", "on"});
   if (!chosen) return fields.ignore_unknown();
   fields.find(chosen->key());
@@ -195,12 +207,7 @@ void read_pack(const Node& root, Pack& pack) {
   if (const auto node = fields.require("program")) read_program(*node, pack);
   for (const Node& node : fields.members("folders")) pack.folders[node.key()] = node.texts();
   if (const auto node = fields.require("launch")) read_launch(*node, pack);
-  if (const auto node = fields.require("saves")) {
-    pack.saves = node->text();
-    if (!pack.saves.starts_with("{home}/") || !os::stays_inside(pack.saves)) {
-      node->error("the saves must be below {home}, so that the sandbox can redirect them");
-    }
-  }
+  if (const auto node = fields.require("saves")) pack.saves = read_folder_in_home(*node);
   pack.adapter = fields.text("adapter");
   pack.needs = fields.texts("needs");
   if (const auto node = fields.require("frame")) read_frame(*node, pack);

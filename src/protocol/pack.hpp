@@ -93,7 +93,7 @@ struct ManifestFile {
   std::optional<Pattern> version;
   std::optional<Pattern> requirements;
   std::optional<Pattern> options;
-  bool is_bundle = false;  // the addon's subfolders are addons too, and come with it
+  std::string bundle;  // the folder whose subfolders are addons too, and come with this one
 };
 
 // The moments that can count as lying between two frames, for a game without a row for it.
@@ -130,7 +130,10 @@ struct Pack {
   bool always_has_graphics = false;
   bool needs_x11 = false;
   std::optional<Pattern> fatal_line;
+  std::int64_t frames_to_give_up = 0;        // after an error
   std::map<std::string, std::string> lacks;  // why, by the verb of a built-in step
+  std::string working_folder;
+  Names cached_folders;
   double memory_mb = 0;
   double start_timeout_s = 0;
   std::optional<std::size_t> most_at_once;
@@ -138,6 +141,7 @@ struct Pack {
   std::string saves;
   std::string frame_row;
   FrameTriggers frame_on;
+  bool has_virtual_clock = true;
   double frames_per_second = 0;
   Names turn_threads;
   std::int64_t frames_per_turn = 1;

@@ -63,6 +63,7 @@ Row read_row(const Node& node, const Names& earlier, const Names& builds) {
     row.kind = Row::Kind::bytes;
     if (parse_signature(row.text).empty()) chosen->error("expected bytes in hexadecimal, as in \"48 8b ?? 10\"");
     if (const auto shift = fields.find("shift")) row.offset = read_offset(*shift);
+    row.follows = fields.boolean("follow");
   }
   return row;
 }
@@ -111,6 +112,12 @@ class Program {
       }
     }
     if (matches != 1) binding.problem = fmt::format("its bytes occur {} times in the game, not once", matches);
+    if (matches != 1 || !row.follows) return;
+    // It counts from the end of the instruction, which is taken to end with it.
+    std::int32_t displacement = 0;
+    image_.bytes(binding.value, sizeof displacement)
+        .copy(reinterpret_cast<char*>(&displacement), sizeof displacement);
+    binding.value += sizeof displacement + static_cast<std::uintptr_t>(std::intptr_t{displacement});
   }
 
   // An instruction holds a small offset as one byte, and a larger one as four.

@@ -23,6 +23,7 @@ struct Row {
   std::string used_by;      // a function whose code must contain the offset
   Names builds;             // the versions that it holds for; none for any
   Names members;
+  bool follows = false;  // the bytes hold a displacement at that offset, and the row is where it leads
 
   // A row may use only those before it.
   static std::vector<Row> read_all(const fs::path& file);

@@ -218,5 +218,5 @@ def test_a_lost_row_stops_only_the_tests_that_need_it(user: User) -> None:
     assert result.err.index(message) < result.err.index("starting")
 
     shutil.rmtree(pack)
-    missing = user.call("doctor", "--game-dir", user.home)
+    missing = user.call("doctor", "--game", "supertuxkart", "--game-dir", user.home)
     assert missing.code == 2 and "remedy: sudo apt install supertuxkart" in missing.out

@@ -4,6 +4,7 @@
 
 #include "host/bridges/lua_bridge.hpp"
 #include "host/hooks/frame.hpp"
+#include "host/hooks/graphics.hpp"
 #include "host/host.hpp"
 #include "os/files.hpp"
 
@@ -20,12 +21,6 @@ Begun& begun() {
   return *all;
 }
 
-void forget_owner(Host& host, const std::string& owner) {
-  host.commands.remove_owned_by(owner);
-  host.values.remove_owned_by(owner);
-  host.timeline.remove_owned_by(owner);
-}
-
 // [owner, name, help]. The adapter's own last as long as the game, and a new state takes them over.
 std::string owner_in(const Host& host, const Call& call) {
   std::string owner = call.text(0);
@@ -35,7 +30,7 @@ std::string owner_in(const Host& host, const Call& call) {
 
 std::string help_in(const Call& call) { return call.args.at(2).is_null() ? "" : display(call.args[2]); }
 
-void add_command(Host& host, const Call& call) {
+void add_command(Host& host, const Call& call, bool is_action) {
   const std::string owner = owner_in(host, call);
   const std::string name = call.text(1);
   const bool is_adapter = owner == host.pack.id;
@@ -45,7 +40,8 @@ void add_command(Host& host, const Call& call) {
     args.insert(args.begin(), name);
     return host.lua->run("command", std::move(args));
   };
-  host.commands.add(name, {help_in(call), start, owner, is_adapter, name.starts_with(adapter_prefix)});
+  Command command{help_in(call), start, owner, is_adapter, name.starts_with(adapter_prefix)};
+  is_action ? host.actions.add(name, std::move(command)) : host.commands.add(name, std::move(command));
 }
 
 // [owner, pattern, help, writable]. Answers the pattern's shape.
@@ -95,14 +91,21 @@ std::optional<Json> answer_lua(Host& host, const std::string& request, const Cal
     host.timeline.write_call(call.text(0), call.args.at(1));
   } else if (request == "emit") {
     host.timeline.emit(call.text(0), display(call.args.at(1)));
-  } else if (request == "add_command") {
-    add_command(host, call);
+  } else if (request == "keep_pace") {
+    host.needs_real_time = call.args.at(0) == true;
+  } else if (request == "draw") {
+    hooks::draw_rest_of_frame();
+  } else if (request == "waiting") {
+    const hooks::InputWait wait = hooks::input_wait();
+    return wait.is_endless ? Json(wait.place) : Json();
+  } else if (request == "add_command" || request == "add_action") {
+    add_command(host, call, request == "add_action");
   } else if (request == "add_value") {
     return add_value(host, call);
   } else if (request == "add_event") {
     host.timeline.declare_event(call.text(1), {help_in(call), owner_in(host, call)});
   } else if (request == "forget") {
-    forget_owner(host, call.text(0));
+    host.forget(call.text(0));
   } else if (request == "want_frames") {
     host.mods.scripts_want_frames = true;
   } else if (request == "fault") {
@@ -125,7 +128,7 @@ std::optional<Json> answer_lua(Host& host, const std::string& request, const Cal
 
 void forget_lua(Host& host) {
   while (!begun().commands.empty()) begun().commands.extract(begun().commands.begin());
-  for (const std::string& owner : std::exchange(begun().owners, {})) forget_owner(host, owner);
+  for (const std::string& owner : std::exchange(begun().owners, {})) host.forget(owner);
 }
 
 }  // namespace modproof::host

@@ -6,6 +6,7 @@ namespace modproof::host {
 
 void add_host_commands(Host& host);       // ping, status, mods, log, reload, ...
 void add_step_commands(Host& host);       // each step's verb, and env
+void add_input_commands(Host& host);      // type, click
 void add_object_commands(Host& host);     // call, builtin, global-*, instance-*, object-count
 void add_discovery_commands(Host& host);  // objects, vars, functions, events, find, spy
 void add_runner_commands(Host& host);     // protocol/internal.hpp

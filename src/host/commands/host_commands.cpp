@@ -17,6 +17,8 @@ Json status(const Host& host) {
           {"build", host.build},
           {"screen", host.timeline.screen()},
           {"renderer", hooks::renderer()},
+          {"shows", hooks::way_of_showing()},
+          {"pad", hooks::has_pad()},
           {"gameMs", static_cast<double>(host.game_ns) / 1e6},
           {"hostMs", static_cast<double>(host.host_ns) / 1e6}};
 }

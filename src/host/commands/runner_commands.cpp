@@ -56,10 +56,14 @@ Task<Json> begin_test(Host& host, bool measures_frames) {
 }
 
 Task<Json> end_test(Host& host) {
+  host.actions.cancel_all();
   host.controls.release_all();
   host.commands.run_now("spy", {{"off"}, nullptr});
   host.test.measures_frames = false;
-  return ready(nullptr);
+  // An error in the test's last frame is still the test's.
+  const std::int64_t frames = host.timeline.frame() > host.test.first_frame ? host.pack.frames_to_give_up : 0;
+  co_await wait_frames(frames);
+  co_return nullptr;
 }
 
 Task<Json> prepare_copies(Host& host) {

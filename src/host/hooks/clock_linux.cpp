@@ -25,6 +25,10 @@ constexpr std::int64_t longest_sleep_on_a_still_clock = 10 * second;
 MODPROOF_PER_THREAD bool has_virtual_time = false;
 std::atomic<std::int64_t> start_date = 0;
 std::atomic<std::int64_t> elapsed = 0;
+// A script may work "for 2 ms". Once a frame has asked this often, each further look at the clock takes a
+// microsecond.
+constexpr int reads_of_a_still_clock = 5000;
+std::atomic<int> reads_this_frame = 0;
 int sleeps_this_frame = 0;
 std::int64_t slept_this_frame = 0;
 
@@ -38,6 +42,7 @@ bool is_uptime(clockid_t clock) {
 int read_clock(clockid_t clock, timespec* now) {
   static auto* const real = original<int(clockid_t, timespec*)>("clock_gettime");
   if (!has_virtual_time || !(is_date(clock) || is_uptime(clock))) return real(clock, now);
+  if (needs_creeping_clock() && ++reads_this_frame > reads_of_a_still_clock) elapsed += 1000;
   const std::int64_t time = elapsed + (is_date(clock) ? start_date * second : uptime_at_start);
   *now = {time / second, time % second};
   return 0;
@@ -70,6 +75,7 @@ void advance_clock(std::int64_t nanoseconds) {
   elapsed += nanoseconds;
   sleeps_this_frame = 0;
   slept_this_frame = 0;
+  reads_this_frame = 0;
 }
 
 RealTime::RealTime() : was_virtual_(std::exchange(has_virtual_time, false)) {}
@@ -94,6 +100,13 @@ MODPROOF_HOOK time_t time(time_t* result) noexcept {
   if (start_date == 0) read_clock(CLOCK_REALTIME, &now);
   if (result != nullptr) *result = now.tv_sec;
   return now.tv_sec;
+}
+
+// Scripts use the processor's time as a clock too.
+MODPROOF_HOOK clock_t clock() noexcept {
+  timespec now{};
+  read_clock(has_virtual_time ? CLOCK_MONOTONIC : CLOCK_PROCESS_CPUTIME_ID, &now);
+  return (now.tv_sec * second + now.tv_nsec - (has_virtual_time ? uptime_at_start : 0)) / (second / CLOCKS_PER_SEC);
 }
 
 MODPROOF_HOOK int timespec_get(timespec* now, int base) noexcept {

@@ -23,7 +23,7 @@ MODPROOF_HOOK void* glXGetProcAddressARB(const char* name) { return substitute_g
 
 MODPROOF_HOOK void glXSwapBuffers(void* display, unsigned long drawable) {
   static auto* const real = original<void(void*, unsigned long)>("glXSwapBuffers");
-  note_gl_picture(look_up_by_glx, [&] {
+  note_gl_picture("OpenGL through GLX", look_up_by_glx, [&] {
     auto* query = original<void(void*, unsigned long, int, int*)>("glXQueryDrawable");
     std::pair<int, int> size;
     query(display, drawable, glx_width, &size.first);

@@ -18,9 +18,14 @@ void hook_graphics(bool on_display);
 
 // Call between frames: whether the next one is drawn, and whether it is kept for `take_picture`.
 void prepare_frame(bool draw, bool keep);
+
+// For a game that is about to look at its own picture.
+void draw_rest_of_frame();
 std::optional<Picture> take_picture();
 
 // The driver's name for itself; empty until the game has shown a frame.
 std::string renderer();
+// "OpenGL through GLX"; likewise.
+std::string way_of_showing();
 
 }  // namespace modproof::host::hooks

@@ -10,6 +10,7 @@ constinit Viewing state;
 struct Seen {
   std::optional<Picture> picture;
   std::string renderer;
+  const char* way = "";
 };
 Seen* seen = nullptr;
 
@@ -28,7 +29,12 @@ void prepare_frame(bool draw, bool keep) {
   forget_new_framebuffers();
 }
 
-void note_picture(const std::function<std::string()>& renderer, const std::function<Picture()>& read) {
+void draw_rest_of_frame() { state.drawing = true; }
+
+void note_picture(const char* way, const std::function<std::string()>& renderer,
+                  const std::function<Picture()>& read) {
+  if (!state.is_hooked) return;
+  seen->way = way;
   if (seen->renderer.empty()) seen->renderer = renderer();
   if (state.keeping) seen->picture = read();
 }
@@ -49,6 +55,8 @@ Picture from_rgba(int width, int height, const std::vector<unsigned char>& rgba,
 std::optional<Picture> take_picture() {
   return seen != nullptr ? std::exchange(seen->picture, std::nullopt) : std::nullopt;
 }
+
+std::string way_of_showing() { return seen != nullptr ? seen->way : ""; }
 
 std::string renderer() { return seen != nullptr ? seen->renderer : ""; }
 

@@ -16,17 +16,21 @@ struct Viewing {
 const Viewing& viewing();
 
 // Call just before the game shows a picture. Each function is called only if its answer is wanted.
-void note_picture(const std::function<std::string()>& renderer, const std::function<Picture()>& read);
+void note_picture(const char* way, const std::function<std::string()>& renderer,
+                  const std::function<Picture()>& read);
 
 // From rows of four bytes a pixel, red first.
 Picture from_rgba(int width, int height, const std::vector<unsigned char>& rgba, bool is_upside_down);
+
+// The last that the game has made; null for none.
+void* sdl_window();
 
 // OpenGL. `Lookup` is the window system's own way to find its functions.
 using Lookup = void* (*)(const char* name);
 
 // What the game gets when it looks a function up.
 void* substitute_gl(const char* name, Lookup lookup);
-void note_gl_picture(Lookup lookup, const std::function<std::pair<int, int>()>& size);
+void note_gl_picture(const char* way, Lookup lookup, const std::function<std::pair<int, int>()>& size);
 void forget_new_framebuffers();
 
 }  // namespace modproof::host::hooks

@@ -17,12 +17,20 @@ struct Control {
 
 // Call on the game's thread, once it has a window.
 void plug_in_pad();
+bool has_pad();
 
 const std::vector<Control>& pad_controls();
 const std::vector<Control>& keys();  // and the mouse's buttons
 
 // 0 lets go. A stick takes -1 to 1, and a trigger 0 to 1.
 void move_control(const Control& control, double value);
+
+// One character, in UTF-8.
+void type_character(const std::string& character);
+void move_mouse(int x, int y);
+
+// Tells the game that its window needs drawing.
+void expose_window();
 
 // Call last thing before each frame.
 void deliver_input();

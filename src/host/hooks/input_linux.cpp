@@ -25,6 +25,10 @@ void move_control(const Control& control, double value) {
   }
 }
 
+void type_character(const std::string& character) { (has_x11_window() ? type_by_x11 : type_by_sdl)(character); }
+
+void move_mouse(int x, int y) { (has_x11_window() ? move_x11_mouse : move_sdl_mouse)(x, y); }
+
 void deliver_input() { deliver_x11_events(); }
 
 }  // namespace modproof::host::hooks

@@ -8,12 +8,16 @@ namespace modproof::host::hooks {
 std::vector<Control> list_sdl_keys();
 void set_sdl_key(int scancode, bool pressed);
 void set_sdl_mouse_button(int button, bool pressed);
+void type_by_sdl(const std::string& character);
+void move_sdl_mouse(int x, int y);
 
 // Whether the game has opened an X11 window by itself, without SDL.
 bool has_x11_window();
 std::vector<Control> list_x11_keys();
 void set_x11_key(int keysym, bool pressed);
 void set_x11_mouse_button(int button, bool pressed);
+void type_by_x11(const std::string& character);
+void move_x11_mouse(int x, int y);
 void deliver_x11_events();
 
 void move_pad_control(const Control& control, double value);

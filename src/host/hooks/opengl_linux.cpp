@@ -128,14 +128,14 @@ void* substitute_gl(const char* name, Lookup lookup) {
   return real;
 }
 
-void note_gl_picture(Lookup lookup, const std::function<std::pair<int, int>()>& size) {
+void note_gl_picture(const char* way, Lookup lookup, const std::function<std::pair<int, int>()>& size) {
   if (!viewing().is_hooked) return;
   look_up(gl().bind_framebuffer, "glBindFramebuffer", lookup);
   look_up(gl().read_pixels, "glReadPixels", lookup);
   look_up(gl().get_integer, "glGetIntegerv", lookup);
   look_up(gl().get_string, "glGetString", lookup);
   look_up(gl().finish, "glFinish", lookup);
-  note_picture([] { return gl().get_string(gl_renderer); }, [&] { return read_back_buffer(size()); });
+  note_picture(way, [] { return gl().get_string(gl_renderer); }, [&] { return read_back_buffer(size()); });
   if (!viewing().on_display && viewing().drawing) gl().finish();
 }
 

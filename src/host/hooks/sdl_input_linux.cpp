@@ -4,6 +4,7 @@
 #include <cctype>
 #include <cmath>
 
+#include "host/hooks/graphics_linux.hpp"
 #include "host/hooks/input_linux.hpp"
 #include "host/hooks/interpose_linux.hpp"
 #include "os/error.hpp"
@@ -79,25 +80,52 @@ int update_modifiers(int scancode, bool pressed) {
 }
 
 // What the key types on a US keyboard.
-void type_character(int keycode, int modifiers) {
+void type_key(int keycode, int modifiers) {
   if (keycode < ' ' || keycode > '~' || (modifiers & command_keys) != 0 ||
       sdl<int()>("SDL_IsTextInputActive")() == 0)
     return;
   constexpr std::string_view plain = "1234567890-=[]\\;'`,./";
   constexpr std::string_view shifted = "!@#$%^&*()_+{}|:\"~<>?";
-  TextEvent event;
-  char& character = event.text[0] = static_cast<char>(keycode);
+  auto character = static_cast<char>(keycode);
   if ((modifiers & shift_keys) != 0) {
     const std::size_t at = plain.find(character);
     character = at != std::string_view::npos ? shifted[at] : static_cast<char>(std::toupper(character));
   }
-  sdl<int(TextEvent*)>("SDL_PushEvent")(&event);
+  type_by_sdl(std::string(1, character));
+}
+
+std::uint32_t window_id() {
+  return sdl_window() != nullptr ? sdl<std::uint32_t(void*)>("SDL_GetWindowID")(sdl_window()) : 0;
 }
 
 }  // namespace
 
+void type_by_sdl(const std::string& character) {
+  TextEvent event;
+  event.timestamp_and_window[1] = window_id();
+  character.copy(event.text.data(), 4);
+  sdl<int(TextEvent*)>("SDL_PushEvent")(&event);
+}
+
+void move_sdl_mouse(int x, int y) { sdl<void(void*, int, int)>("SDL_WarpMouseInWindow")(sdl_window(), x, y); }
+
+void expose_window() {
+  constexpr std::uint32_t window_event = 0x200;
+  constexpr std::uint32_t exposed = 3;
+  if (sdl_window() == nullptr) return;
+  std::array<std::uint32_t, 14> event{window_event, 0, window_id(), exposed};
+  sdl<int(void*)>("SDL_PushEvent")(event.data());
+}
+
 void set_sdl_mouse_button(int button, bool pressed) {
-  ButtonEvent event{pressed ? button_down : button_up, {}, static_cast<std::uint8_t>(button), pressed, 1, 0, 0, {}};
+  ButtonEvent event{pressed ? button_down : button_up,
+                    {0, window_id(), 0},
+                    static_cast<std::uint8_t>(button),
+                    pressed,
+                    1,
+                    0,
+                    0,
+                    {}};
   sdl<unsigned(int*, int*)>("SDL_GetMouseState")(&event.x, &event.y);
   sdl<int(ButtonEvent*)>("SDL_PushEvent")(&event);
 }
@@ -107,11 +135,12 @@ void set_sdl_key(int scancode, bool pressed) {
   KeyEvent event{};
   event.type = pressed ? key_down : key_up;
   event.pressed = pressed ? 1 : 0;
+  event.window = window_id();
   event.scancode = scancode;
   event.keycode = sdl<int(int)>("SDL_GetKeyFromScancode")(scancode);
   event.modifiers = static_cast<std::uint64_t>(modifiers);
   sdl<int(KeyEvent*)>("SDL_PushEvent")(&event);
-  if (pressed) type_character(event.keycode, modifiers);
+  if (pressed) type_key(event.keycode, modifiers);
   // A pushed event does not reach the table that games poll.
   sdl<std::uint8_t*(int*)>("SDL_GetKeyboardState")(nullptr)[scancode] = event.pressed;
 }
@@ -129,12 +158,17 @@ std::vector<Control> list_sdl_keys() {
 }
 
 void plug_in_pad() {
+  constexpr unsigned joysticks = 0x200;
+  if (sdl<unsigned(unsigned)>("SDL_WasInit")(joysticks) == 0)
+    throw Error("no pad: the game has not asked SDL for any");
   const int device =
       sdl<int(int, int, int, int)>("SDL_JoystickAttachVirtual")(game_controller, axis_count, button_count, 0);
   pad = sdl<void*(int)>("SDL_JoystickOpen")(device);
   if (pad == nullptr) throw Error("cannot plug in a pad: {}", sdl<const char*()>("SDL_GetError")());
   for (const Control& control : pad_controls()) move_control(control, 0);
 }
+
+bool has_pad() { return pad != nullptr; }
 
 // Numbered as SDL numbers a game controller's.
 const std::vector<Control>& pad_controls() {

@@ -191,10 +191,12 @@ int select_in_turn(decltype(select)* real, int count, std::array<fd_set*, 3> set
 }
 
 // A worker ends only if it gets turns, and may wait for time to pass before it does.
-void await_end(pthread_t handle) {
+// Returns false for a thread that a fork has lost.
+bool await_end(pthread_t handle) {
   constexpr std::int64_t step_ns = 10 * millisecond;
   for (std::size_t number = 0; const Thread* thread = thread_number(number); ++number) {
     if (pthread_equal(thread->handle, handle) == 0) continue;
+    if (!thread->has_carrier && thread->role != Thread::Role::worker) return false;
     while (thread->state != Thread::State::finished && thread->role == Thread::Role::worker) {
       if (is_worker()) {
         await_time(step_ns);
@@ -202,10 +204,11 @@ void await_end(pthread_t handle) {
         advance_clock(step_ns);
         give_turns();
       } else {
-        return;
+        break;
       }
     }
   }
+  return true;
 }
 
 }  // namespace
@@ -292,8 +295,7 @@ MODPROOF_HOOK int select(int count, fd_set* readable, fd_set* writable, fd_set* 
 
 MODPROOF_HOOK int pthread_join(pthread_t handle, void** result) {
   static auto* const real = original<decltype(pthread_join)>("pthread_join");
-  if (turns != nullptr) await_end(handle);
-  return real(handle, result);
+  return turns == nullptr || await_end(handle) ? real(handle, result) : 0;
 }
 
 }  // namespace modproof::host::hooks

@@ -1,13 +1,15 @@
 // Events go straight into the game's own queue, so no other window ever sees them.
 
-#include <X11/Xlib.h>
-#include <X11/keysym.h>
-
 #include <ranges>
 
 #include "host/hooks/clock.hpp"
 #include "host/hooks/input_linux.hpp"
 #include "host/hooks/interpose_linux.hpp"
+#include "os/error.hpp"
+
+// Last, as their macros have everyday names.
+#include <X11/Xlib.h>
+#include <X11/keysym.h>
 
 // Xlib is the game's to load.
 #define MODPROOF_XLIB(name) original<decltype(::name)>(#name)
@@ -100,6 +102,24 @@ void set_x11_mouse_button(int button, bool pressed) {
   event.xbutton.button = static_cast<unsigned>(button);
   game->pending.push_back(event);
   set_modifier(static_cast<unsigned>(Button1Mask << (button - 1)), pressed);
+}
+
+void type_by_x11(const std::string& character) {
+  const auto keysym = static_cast<KeySym>(character[0]);
+  const KeyCode code = character.size() == 1 ? MODPROOF_XLIB(XKeysymToKeycode)(game->display, keysym) : 0;
+  if (code == 0) throw Error("type: the keyboard has no key for {}", character);
+  for (const int type : {KeyPress, KeyRelease}) {
+    XEvent event = input_event(type);
+    event.xkey.keycode = code;
+    if (MODPROOF_XLIB(XLookupKeysym)(&event.xkey, 0) != keysym) event.xkey.state |= ShiftMask;
+    game->pending.push_back(event);
+  }
+}
+
+// The server reports the motion itself, and has done so once it has answered.
+void move_x11_mouse(int x, int y) {
+  MODPROOF_XLIB(XWarpPointer)(game->display, None, game->window, 0, 0, 0, 0, x, y);
+  MODPROOF_XLIB(XSync)(game->display, False);
 }
 
 void deliver_x11_events() {

@@ -23,12 +23,12 @@ void add_requirements(std::string list, Addon& addon) {
 // Returns the id that the folder gives itself; empty for none.
 std::string read_folder(const fs::path& folder, const Pack& pack, Addon& addon) {
   std::string id;
-  bool is_bundle = false;
+  std::string bundle;
   bool has_requirements = false;
   for (const ManifestFile& manifest : pack.manifests) {
     if (!fs::is_regular_file(folder / manifest.name)) continue;
     const std::string text = os::read_file(folder / manifest.name);
-    is_bundle |= manifest.is_bundle;
+    if (!manifest.bundle.empty()) bundle = manifest.bundle;
     for (const std::string& found : find_all(manifest.id, text)) id = found;
     for (const std::string& found : find_all(manifest.version, text)) {
       if (addon.version.empty() && folder == addon.folder) addon.version = found;
@@ -39,8 +39,8 @@ std::string read_folder(const fs::path& folder, const Pack& pack, Addon& addon) 
     has_requirements |= !lists.empty();
     for (const std::string& option : find_all(manifest.options, text)) addon.options.emplace(option, nullptr);
   }
-  if (is_bundle) {
-    for (const fs::path& member : os::list_folder(folder)) {
+  if (!bundle.empty()) {
+    for (const fs::path& member : os::list_folder(folder / bundle)) {
       if (!member.filename().string().starts_with('.') && Addon::looks_made_for(member, pack))
         read_folder(member, pack, addon);
     }

@@ -25,7 +25,7 @@ const std::string& verb_of(const Step& step) {
 
 bool needs_graphics(const Step& step) {
   const std::string& verb = verb_of(step);
-  return verb == "pad" || verb == "key" || verb == "capture";
+  return verb == "pad" || verb == "key" || verb == "capture" || verb == "type" || verb == "click";
 }
 
 // Else the game would start from the first-run profile, and nobody would notice.

@@ -94,10 +94,10 @@ void BatchRun::start_game() {
     start_->get_ready();
     if (isolation_ == Isolation::snapshot) prepare_copies();
     record_->ready_ms = os::real_ms() - started_ms_;
-    record_->renderer = start_->renderer();
+    record_->renderer = display(start_->status()["renderer"]);
     files_.emplace(start_->process().sandbox().game_folders());
     const std::lock_guard lock(context_.mutex);
-    context_.report.game_build = start_->build();
+    context_.report.game_build = display(start_->status()["build"]);
   } catch (const Error& error) {
     start_failure_ = {.batch = record_->index, .reason = error.what()};
     if (!start_) return;

@@ -89,6 +89,7 @@ class Start::HostedGame : public Game {
 
   Outcome outcome_of(const std::string& command, std::vector<Json> args) {
     auto outcome = request(command, std::move(args)).get<Outcome>();
+    if (!outcome.error.empty()) outcome.error = start_.process_.sandbox().with_real_paths(outcome.error);
     if (!outcome.faulted) return outcome;
     const std::string fault = display(outcome.result);
     const std::string cause = fault.substr(fault.rfind(' ') + 1);
@@ -138,9 +139,7 @@ void Start::get_ready() {
     link_.emplace(endpoint_, process_.log(), patience_ms);
     const auto outcome = link_->request(internal::enter, {spec_.environment.settings}).get<internal::Outcome>();
     if (!outcome.error.empty()) throw NotReady(outcome.error);
-    const Json status = link_->request("status");
-    status["renderer"].get_to(renderer_);
-    status["build"].get_to(build_);
+    status_ = link_->request("status");
   } catch (const os::Disconnected&) {
     const std::optional<os::Exit> exit = process_.tree().wait_for_exit(exit_grace_ms);
     throw NotReady(process_.describe_end(exit, " before it was ready", {0, process_.log().size()}));
@@ -148,6 +147,7 @@ void Start::get_ready() {
     throw NotReady("the game never got ready: {}", trouble.what());
   }
   ready_offset_ = process_.log().size();
+  process_.sandbox().cache().keep();
 }
 
 std::unique_ptr<Game> Start::live_game() { return std::make_unique<HostedGame>(*this, 0); }

@@ -27,11 +27,8 @@ class Start {
   // `another_follows` is made meanwhile. Null if an earlier copy has spoilt this start.
   std::unique_ptr<Game> copy_of_game(bool another_follows);
 
-  // The driver that draws; empty without graphics.
-  const std::string& renderer() const { return renderer_; }
-
-  // The game's version, as the running game tells it.
-  const std::string& build() const { return build_; }
+  // What `status` answered when it was ready.
+  const Json& status() const { return status_; }
   GameProcess& process() { return process_; }
 
   // How the game ended, with the stack and the log's tail.
@@ -52,8 +49,7 @@ class Start {
   std::uint64_t ready_offset_ = 0;
   bool is_forking_ = false;
   int spare_copy_ = 0;
-  std::string renderer_;
-  std::string build_;
+  Json status_;
 };
 
 }  // namespace modproof

@@ -66,7 +66,7 @@ void place(const fs::path& root, const fs::path& original, const fs::path& relat
     way /= part;
     open_up(root / way, original / way);
   }
-  fs::remove(root / relative);
+  fs::remove_all(root / relative);  // a fixture may hold an older copy of the addon
   fs::create_symlink(source, root / relative);
 }
 

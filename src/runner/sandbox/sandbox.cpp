@@ -64,6 +64,7 @@ Sandbox::Sandbox(const Pack& pack, const Installation& game, const StartSpec& sp
     os::copy_files(spec.fixture->folder / "storage", storage());
   }
 
+  cache_.emplace(pack, game, placeholders_, root() / "cache");
   const std::vector<Json> contents = deliver_addons(pack, spec.addons, placeholders_);
   for (const Addon* addon : spec.addons) {
     fs::create_directory(storage() / addon->id);

@@ -4,6 +4,7 @@
 
 #include "protocol/internal.hpp"
 #include "runner/pack/installation.hpp"
+#include "runner/sandbox/game_cache.hpp"
 #include "runner/sandbox/start_spec.hpp"
 
 namespace modproof {
@@ -19,6 +20,7 @@ class Sandbox {
   fs::path temporary() const { return root() / "temp"; }
   fs::path runtime() const { return root() / "host"; }
   const fs::path& saves() const { return saves_; }
+  const GameCache& cache() const { return *cache_; }
 
   // What the game may change, and a test must not pass on to the next.
   std::vector<fs::path> game_folders() const { return {home(), storage(), temporary()}; }
@@ -42,6 +44,7 @@ class Sandbox {
   Folder root_;
   fs::path saves_;
   Placeholders placeholders_;
+  std::optional<GameCache> cache_;
   std::vector<internal::AddonConfig> addons_;
   std::map<std::string, std::string> real_folders_;  // by link
 };

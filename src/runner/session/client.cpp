@@ -1,12 +1,31 @@
 #include "runner/session/client.hpp"
 
 #include "os/system.hpp"
+#include "protocol/ticket.hpp"
 
 namespace modproof {
 
 Reply Client::send(Request request) {
   request.id = ++last_id_;
   return send_line(request.to_line(), request.timeout_s);
+}
+
+Reply Client::send_and_follow(const Request& request) {
+  const double deadline_ms = os::real_ms() + request.timeout_s * 1000;
+  Reply reply = send(request);
+  const auto poll = result_command(request.command, reply.result);
+  if (!poll) return reply;
+  const Json seq = reply.result["seq"];
+  while ((reply = send(*poll, {seq})).ok && reply.result["done"] != true) {
+    if (os::real_ms() > deadline_ms) {
+      send(action_prefix(request.command) + ".cancel");
+      throw NoAnswer("{} was not done in {} s, and is given up", request.command, request.timeout_s);
+    }
+    send("wait-frames");
+  }
+  if (reply.ok && reply.result.value("ok", Json()) == false)
+    return {false, nullptr, display(reply.result["error"])};
+  return reply;
 }
 
 Reply Client::send_line(const std::string& line, double timeout_s) {

@@ -36,6 +36,9 @@ class Client {
     return send({nullptr, command, std::move(args)});
   }
 
+  // If the answer is a ticket, the reply is the outcome of its action, or that action's error.
+  Reply send_and_follow(const Request& request);
+
   // For a line that may be no request at all.
   Reply send_line(const std::string& line, double timeout_s);
 

@@ -24,8 +24,9 @@ fs::path write_host_config(const GameSetup& setup, const StartSpec& spec, const 
                               .program = program.filename().string(),
                               .output = output.string(),
                               .runtime = sandbox.runtime().string(),
+                              .virtual_clock = setup.pack.has_virtual_clock,
                               .lockstep = purpose == Purpose::tests,
-                              .realtime = setup.realtime,
+                              .realtime = setup.realtime || !setup.pack.has_virtual_clock,
                               .graphics = spec.graphics,
                               .headed = setup.headed,
                               .seed = setup.seed,
@@ -56,12 +57,13 @@ os::Launch describe_launch(const GameSetup& setup, const StartSpec& spec, const 
                     .output = output / internal::log_name,
                     .scratch = sandbox.root(),
                     .home = sandbox.home(),
+                    .working_folder = expand(setup.pack.working_folder, sandbox.placeholders()),
                     .temporary = sandbox.temporary(),
                     .writable = sandbox.game_folders(),
                     .on_display = setup.headed,
                     .own_x_server = spec.graphics && setup.pack.needs_x11 && !setup.headed};
   if (!fs::exists(launch.inject)) throw Error("{} is missing: build modproof again", launch.inject.string());
-  launch.writable.insert(launch.writable.end(), {sandbox.runtime(), output});
+  launch.writable.insert(launch.writable.end(), {sandbox.runtime(), sandbox.cache().folder(), output});
   for (const LaunchOptions* options :
        {&setup.pack.always, spec.graphics ? &setup.pack.graphics : &setup.pack.headless}) {
     for (const Names& group : options->arguments) add_arguments(group, sandbox.placeholders(), launch.arguments);
@@ -125,6 +127,7 @@ void GameProcess::await_line(const Pattern& pattern, double deadline_ms) {
 
 void GameProcess::await_ready(double deadline_ms) {
   await_line(Pattern(fmt::format(R"(^\Q{}{}\E$)", host_prefix, internal::ready_line)), deadline_ms);
+  sandbox_.cache().keep();
 }
 
 Names GameProcess::troubles() const {

@@ -75,7 +75,17 @@ function mods.make(owner, addon, is_on)
     mods.commands[name] = { owner = owner, handler = handler }
   end
 
-  ---@param pattern string
+  ---@param name string
+  ---@param help string
+  ---@param handler function
+  function mod.add_action(name, help, handler)
+    require_function(handler, "mod.add_action(name, help, handler)")
+    if not is_on then return end
+    register("add_action", owner, name, help)
+    mods.commands[name] = { owner = owner, handler = handler }
+  end
+
+---@param pattern string
   ---@param help string
   ---@param get function
   ---@param set function?

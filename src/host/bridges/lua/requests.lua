@@ -44,7 +44,11 @@ local function load_adapter()
     adapter[name] = host[name]
   end
   function adapter.frame() host.ask("frame") end
-  function adapter.set_build(version) host.ask("build", version) end
+  function adapter.waiting() return (host.ask("waiting")) end
+  function adapter.note_fault(addon, problem) host.ask("fault", addon, problem, {}) end
+function adapter.keep_pace(is_needed) host.ask("keep_pace", is_needed) end
+  function adapter.draw() host.ask("draw") end
+function adapter.set_build(version) host.ask("build", version) end
   function adapter.list_files(folder) return (host.ask("list_files", folder)) end
   function adapter.read_file(file) return (host.ask("read_file", file)) end
 
@@ -79,6 +83,7 @@ function at_once.configure(given)
     mod = mod_of,
     test = tests.declare,
     next_frame = tasks.next_frame,
+    settle = tasks.settle,
     invalid = function(message) return host.failure(host.INVALID, tostring(message)) end,
     absent = function(message) return host.failure(host.ABSENT, tostring(message)) end,
   })

@@ -47,6 +47,19 @@ function tasks.next_frame()
   coroutine.yield()
 end
 
+--- As modproof::settle in include/modproof/task.hpp.
+---@param is_ready fun(): any
+---@param min_frames integer?
+---@param in_a_row integer?
+function tasks.settle(is_ready, min_frames, in_a_row)
+  local frames, ready = 0, 0
+  while ready < (in_a_row or 3) do
+    tasks.next_frame()
+    frames = frames + 1
+    ready = frames >= (min_frames or 2) and is_ready() and ready + 1 or 0
+  end
+end
+
 --- Runs a host command whose arguments are plain values, and waits for it.
 ---@param command string
 ---@return any

@@ -1,0 +1,112 @@
+-- Follows what the game says, and what it is waiting for.
+
+local adapter = ...
+
+local watch = {
+  --- Every message so far.
+  ---@type {text: string, channel: string, turn: integer}[]
+  messages = {},
+}
+
+-- The game calls `ready` and then waits for a command. Wherever else it waits, something is open.
+local command_prompt = nil
+local is_about_to_prompt = false
+local first_since_prompt = 1
+local level = nil
+local running_addon = nil
+
+-- The player's scripts see cells only from where they stand, but can ask the way to a waypoint.
+local origin_waypoint = 9
+
+local listeners = {}
+
+function listeners.ready()
+  is_about_to_prompt = true
+  first_since_prompt = #watch.messages + 1
+  if level ~= you.where() then
+    level = you.where()
+    travel.set_waypoint(origin_waypoint, 0, 0)
+  end
+end
+
+---@param text string
+---@param channel string
+function listeners.c_message(text, channel)
+  text = text:gsub("</?%a+>", ""):gsub("<<", "<"):gsub("%s+$", "")
+  -- Neither is part of the game: the one comes from a start without the cache, and the other from our waypoint.
+  if text:find("^%s*Regenerating ") or text:find("^Waypoint 9 ") then return end
+  table.insert(watch.messages, { text = text, channel = channel, turn = you.turns() })
+  adapter.log(text)
+  -- The game reports an error in a player's script as a message, and plays on.
+  local addons = adapter.config.addons
+  if channel == "error" and (running_addon or text:find("^Lua error") and addons[1]) then
+    adapter.note_fault(running_addon or addons[#addons].id, text)
+  end
+end
+
+local ours = {}
+
+--- An addon defines the same globals, so ours go in front of whatever is there.
+local function listen()
+  for name, listener in pairs(listeners) do
+    local theirs = rawget(_G, name)
+    if not theirs or theirs ~= ours[name] then
+      ours[name] = function(...)
+        listener(...)
+        if theirs then return theirs(...) end
+      end
+      rawset(_G, name, ours[name])
+    end
+  end
+end
+
+listen()
+adapter.on_frame(function()
+  listen()
+  if is_about_to_prompt and adapter.waiting() then
+    command_prompt, is_about_to_prompt = command_prompt or adapter.waiting(), false
+  end
+end)
+
+--- An error that the game reports while `body` runs is this addon's.
+---@param id string
+---@param body function
+function watch.blame(id, body)
+  running_addon = id
+  body()
+  running_addon = nil
+  listen()
+end
+
+--- The question that is open.
+---@return string?
+function watch.question()
+  local last = #watch.messages >= first_since_prompt and watch.messages[#watch.messages]
+  if not last or last.channel ~= "prompt" or adapter.waiting() == command_prompt then return nil end
+  local lines = {}
+  for position = #watch.messages, first_since_prompt, -1 do
+    if watch.messages[position].channel ~= "prompt" then break end
+    table.insert(lines, 1, watch.messages[position].text)
+  end
+  return table.concat(lines, " ")
+end
+
+---@return string
+function watch.mode()
+  if command_prompt and you.hp() <= 0 then return "dead" end
+  if not adapter.waiting() then return "busy" end
+  if adapter.waiting() == command_prompt then return "play" end
+  return watch.question() and "dialogue" or "window"
+end
+
+function watch.settle() modproof.settle(adapter.waiting) end
+
+--- From where the player entered this level.
+---@return integer x
+---@return integer y
+function watch.place()
+  local x, y = travel.waypoint_delta(origin_waypoint)
+  return x or 0, y or 0
+end
+
+return watch

@@ -1,0 +1,55 @@
+// Input that is no step of a test file: text, and the mouse.
+
+#include "host/commands/built_in.hpp"
+#include "host/steps.hpp"
+
+namespace modproof::host {
+namespace {
+
+// A game may take only one event of a kind in a frame.
+Task<Json> type(std::string text) {
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t start = at++;
+    while (at < text.size() && (text[at] & 0xc0) == 0x80) ++at;
+    hooks::type_character(text.substr(start, at - start));
+    co_await wait_frames(2);
+  }
+  co_return true;
+}
+
+Task<Json> click(Host& host, int x, int y, std::string button) {
+  Controls::key(button);
+  hooks::move_mouse(x, y);
+  co_await wait_frames(2);
+  Json step;
+  step["key"]["press"] = button;
+  step["key"]["settle_ms"] = 0;
+  Task<Json> press = run_step(host, step);
+  co_await std::move(press);
+  co_return true;
+}
+
+}  // namespace
+
+void add_input_commands(Host& host) {
+  host.commands.add_task(
+      "type <text>: types it",
+      [&](const Call& call) {
+        call.expect(1, 1);
+        require_graphics(host, "type");
+        return type(display(call.args[0]));
+      },
+      true);
+  host.commands.add_task(
+      "click <x> <y> [left|middle|right]: moves the mouse to that pixel of the window, and clicks",
+      [&](const Call& call) {
+        call.expect(2, 3);
+        require_graphics(host, "click");
+        return click(host, static_cast<int>(call.integer(0, {0, 32767})),
+                     static_cast<int>(call.integer(1, {0, 32767})),
+                     "mouse_" + (call.args.size() == 3 ? call.text(2) : "left"));
+      },
+      true);
+}
+
+}  // namespace modproof::host

@@ -1,0 +1,170 @@
+#include "runner/probe/probe.hpp"
+
+#include <algorithm>
+
+#include "os/files.hpp"
+#include "os/image.hpp"
+#include "protocol/pattern.hpp"
+#include "runner/probe/trial.hpp"
+
+namespace modproof {
+namespace {
+
+Json graphics_on(bool x11) {
+  const Names libraries =
+      x11 ? Names{"libGL.so.1", "libGLX_mesa.so.0"} : Names{"libEGL.so.1", "libEGL_mesa.so.0", "libGL.so.1"};
+  return {{"always", true},
+          {"x11", x11},
+          {"libraries", libraries},
+          {"get", x11 ? "sudo apt install xvfb libgl1 libglx-mesa0"
+                      : "sudo apt install libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri"}};
+}
+
+Json first_guess(const fs::path& program, const Names& arguments) {
+  std::string id = program.stem().string();
+  std::ranges::transform(id, id.begin(), [](unsigned char c) {
+    return static_cast<char>(std::isalnum(c) != 0 ? std::tolower(c) : '-');
+  });
+  const Json fixture{{"fixture", {{"type", "fixture"}, {"label", "{}"}}}};
+  return {{"schema", 1},
+          {"id", id},
+          {"name", program.filename().string()},
+          {"program", {{"name", program.filename().string()}, {"folders", {program.parent_path().string()}}}},
+          {"launch",
+           {{"arguments", arguments},
+            // A game that the system did not install often looks for its files where it stands.
+            {"folder", program.generic_string().starts_with("/usr/") ? "{home}" : "{game}"},
+            {"variables", {{"SDL_AUDIODRIVER", "dummy"}, {"ALSOFT_DRIVERS", "null"}}},
+            {"graphics", graphics_on(false)},
+            {"start_timeout_s", 15}}},
+          {"saves", "{home}"},
+          {"frame", {{"on", {"picture", "input"}}, {"per_second", 60}, {"clock", "virtual"}}},
+          {"environments",
+           {{"none", {{"help", "the first frame"}}}, {"boot", {{"help", "the same"}, {"keys", fixture}}}}}};
+}
+
+bool mentions(const std::string& program, const char* regex) { return !Pattern(regex).groups_in(program).empty(); }
+
+class Prober {
+ public:
+  Prober(const fs::path& program, const Names& arguments, fs::path folder,
+         const std::function<void(const std::string&)>& on_trial)
+      : program_(program),
+        bytes_(os::read_file(program)),
+        folder_(std::move(folder)),
+        on_trial_(on_trial),
+        result_{first_guess(program, arguments)} {}
+
+  Probe run() && {
+    find_a_way();
+    note("picture",
+         fmt::format("{}, drawn by {}{}", display(base_.status["shows"]), display(base_.status["renderer"]),
+                     pack()["launch"]["graphics"]["x11"] == true ? ", on an X server of its own" : ""));
+    judge_input();
+    judge_clock_and_copies();
+    judge_lua();
+    const std::size_t exports = os::Image(program_).exports().size();
+    note("symbols", fmt::format("{} exported, for rows; `nm -DC --defined-only` lists them", exports));
+    judge_saves();
+    pack()["launch"]["start_timeout_s"] = 60;
+    return std::move(result_);
+  }
+
+ private:
+  Json& pack() { return result_.pack; }
+  void note(const char* topic, const std::string& finding) { result_.findings[topic] = finding; }
+
+  Trial attempt(const std::string& what, const Json& description, bool in_a_copy = false) {
+    on_trial_(what);
+    return Trial::run(description, folder_ / std::to_string(++trials_), in_a_copy);
+  }
+
+  // The real clock is tried only for a game that stays up, and gets nowhere without it.
+  void find_a_way() {
+    const bool likes_x11 = !mentions(bytes_, R"((libSDL2-))");
+    std::string problem;
+    for (const char* clock : {"virtual", "real"}) {
+      bool has_stayed_up = false;
+      for (const bool x11 : {likes_x11, !likes_x11}) {
+        pack()["frame"]["clock"] = clock;
+        pack()["launch"]["graphics"] = graphics_on(x11);
+        base_ = attempt(fmt::format("{}, on the {} clock", x11 ? "under X11" : "offscreen", clock), pack());
+        if (base_.problem.empty()) return;
+        if (problem.empty()) problem = base_.problem;
+        has_stayed_up |= !base_.has_ended;
+        // Nothing that it links can draw, so waiting once is enough.
+        if (!mentions(bytes_, R"((?i)(lib(SDL|GL|EGL|X11|sfml|allegro|glfw|vulkan)))")) {
+          throw Error("{} seems to be no game: it links nothing that draws, and {}", program_.string(), problem);
+        }
+      }
+      if (!has_stayed_up) break;
+    }
+    throw Error(
+        "{} showed no picture that the host can see: {}. It sees OpenGL through SDL 2, GLX or EGL, and SDL 2's own "
+        "drawing; not SDL 1, GLFW, Vulkan or a terminal. If the game needs arguments, pass each with --arg",
+        program_.string(), problem);
+  }
+
+  void judge_input() {
+    const bool has_pad = display(base_.status["shows"]).ends_with("SDL 2") && base_.status["pad"] == true;
+    if (!has_pad) pack()["lacks"]["pad"] = "a game that reads pads through SDL 2";
+    note("input", has_pad ? "pad, keys and mouse" : "keys and mouse; no pad, as it reads none through SDL 2");
+  }
+
+  void judge_clock_and_copies() {
+    if (pack()["frame"]["clock"] == "real") {
+      note("clock", "real: it gets nowhere on a virtual one, so tests take their full time, and may differ");
+      note("isolation", "a fresh start for each test");
+      return;
+    }
+    const bool repeats = attempt("again, to compare", pack()).picture == base_.picture;
+    note("clock",
+         fmt::format("virtual, at {:.0f} times real time; two runs gave {}", base_.speed,
+                     repeats ? "the same picture" : "different pictures, so something in it keeps its own time"));
+    // Copies lack the game's other threads, and a few seconds cannot show that it never needs them.
+    const bool is_offscreen = pack()["launch"]["graphics"]["x11"] == false;
+    const bool copies = repeats && is_offscreen && attempt("in a snapshot", pack(), true).picture == base_.picture;
+    note("isolation",
+         copies ? "a fresh start for each test; a snapshot gave the same picture, so try adding \"snapshots\": {}"
+                : "a fresh start for each test");
+  }
+
+  void judge_lua() {
+    Json with_lua = pack();
+    with_lua["lua"] = Json::object();
+    const std::string version =
+        mentions(bytes_, R"((luaL?_(newstate|load)))") ? attempt("with the Lua bridge", with_lua).lua : "";
+    if (!version.empty()) pack() = std::move(with_lua);
+    note("lua",
+         version.empty() ? "none found" : version + ": console, call and value paths work, in its first state");
+  }
+
+  void judge_saves() {
+    fs::path common = base_.written.empty() ? "" : fs::path(base_.written.front()).parent_path();
+    for (const std::string& file : base_.written) {
+      while (!common.empty() && !os::stays_inside(fs::path(file).lexically_relative(common)))
+        common = common.parent_path();
+    }
+    note("saves", base_.written.empty()
+                      ? "it wrote nothing yet; all of its home is redirected, and a fixture holds it"
+                      : fmt::format("it wrote {} in ~/{}; all of its home is redirected, and a fixture holds it",
+                                    count_of(base_.written.size(), "file"), common.generic_string()));
+  }
+
+  fs::path program_;
+  std::string bytes_;
+  fs::path folder_;
+  const std::function<void(const std::string&)>& on_trial_;
+  Probe result_;
+  Trial base_;
+  int trials_ = 0;
+};
+
+}  // namespace
+
+Probe probe_game(const fs::path& program, const Names& arguments, const fs::path& folder,
+                 const std::function<void(const std::string&)>& on_trial) {
+  return Prober(program, arguments, folder, on_trial).run();
+}
+
+}  // namespace modproof

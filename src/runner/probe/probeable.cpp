@@ -1,0 +1,78 @@
+// What can be told of a program without starting it.
+
+#include "os/files.hpp"
+#include "os/image.hpp"
+#include "os/system.hpp"
+#include "runner/pack/installation.hpp"
+#include "runner/probe/probe.hpp"
+
+namespace modproof {
+namespace {
+
+using Kind = os::Image::Kind;
+
+std::optional<fs::path> locate(const std::string& name, const fs::path& beside) {
+  std::vector<fs::path> folders{beside};
+  if (!fs::path(name).has_parent_path()) {
+    for (const fs::path& folder : os::program_folders()) folders.push_back(folder);
+    folders.emplace_back("/usr/games");
+  }
+  for (const fs::path& folder : folders) {
+    std::error_code unreadable;
+    if (fs::is_regular_file(folder / name, unreadable)) return fs::canonical(folder / name);
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> shipped_pack_for(const fs::path& program) {
+  for (const Pack& pack : all_packs()) {
+    const auto game = Installation::find(pack, "");
+    if (game && game->program == program) {
+      return fmt::format("--game {}{}", pack.id,
+                         pack.content.empty() ? "" : " and --game-dir with " + pack.content);
+    }
+  }
+  return std::nullopt;
+}
+
+// A launcher ends by running the game, by its name or below a variable for its own folder.
+[[noreturn]] void refuse_script(const fs::path& script) {
+  const Pattern command_at_start(
+      R"re(^[ \t]*(?:exec[ \t]+)?(?:\w+=\S*[ \t]+)*"?(?:\$\{?\w+\}?"?/|\$\([^)]*\)"?/)?([\w./+-]+))re");
+  const Names commands = command_at_start.groups_in(os::read_file(script));
+  const std::string problem =
+      fmt::format("{} is a script, and the host must be loaded into the game itself", script.string());
+  for (auto command = commands.rbegin(); command != commands.rend(); ++command) {
+    const auto program = locate(*command, script.parent_path());
+    if (!program || os::Image(*program).kind() != Kind::dynamic) continue;
+    if (const auto flags = shipped_pack_for(*program)) {
+      throw Error("{}. It starts {}, which has a pack already: pass {}", problem, program->string(), *flags);
+    }
+    throw Error("{}. It seems to start {}: name that, with an --arg for each argument that the script gives it",
+                problem, program->string());
+  }
+  throw Error("{}: name the program that it starts", problem);
+}
+
+}  // namespace
+
+fs::path find_probeable(const std::string& name) {
+  const auto found = locate(name, fs::current_path());
+  if (!found) throw Error("{} is no file, here or on the PATH: name the game's executable", name);
+  const std::string shown = found->string();
+  switch (os::Image(*found).kind()) {
+    case Kind::script: refuse_script(*found);
+    case Kind::self_contained:
+      throw Error(
+          "{} is linked statically, or is a library, so the host cannot be loaded into it: use a build that is "
+          "linked dynamically",
+          shown);
+    case Kind::foreign: throw Error("{} is built for another system or processor: use a build for this one", shown);
+    case Kind::other: throw Error("{} is no program: name the game's executable", shown);
+    case Kind::dynamic: break;
+  }
+  if (!os::is_program(*found)) throw Error("{} may not be run: make it executable with chmod +x", shown);
+  return *found;
+}
+
+}  // namespace modproof

@@ -1,0 +1,72 @@
+#include "runner/probe/trial.hpp"
+
+#include "os/files.hpp"
+#include "os/system.hpp"
+#include "runner/run/start.hpp"
+#include "runner/session/client.hpp"
+
+namespace modproof {
+namespace {
+
+constexpr double played_ms = 3000;
+constexpr double hang_timeout_ms = 10'000;
+
+Game::Outcome perform(Game& game, const Pack& pack, const Json& source) {
+  const Step step = *read_strictly(source, [&](const Node& node) { return read_step(node, pack); });
+  Game::Outcome outcome = game.perform(step, played_ms + 2000, "a trial's limit");
+  if (!outcome.error.empty()) throw Error(outcome.error);
+  return outcome;
+}
+
+void play(Game& game, const Pack& pack, Trial& trial) {
+  game.begin(false);
+  const double begun_ms = os::real_ms();
+  perform(game, pack, {{"wait", {{"ms", played_ms}}}});
+  trial.speed = played_ms / (os::real_ms() - begun_ms);
+  trial.picture = os::read_file(perform(game, pack, {{"capture", "frame"}}).gathered.frames.at("frame"));
+  trial.status = perform(game, pack, {{"command", "status"}, {"as", "it"}}).gathered.values.at("it");
+  if (pack.lua) trial.lua = display(game.read("_VERSION"));
+}
+
+std::string with_last_line(const std::string& problem, const LogFile& log) {
+  const Names lines = log.tail({0, log.size()}, 5);
+  for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
+    if (!line->empty() && !line->starts_with("[modproof]"))
+      return fmt::format("{} (its last words: {})", problem, line->substr(0, 200));
+  }
+  return problem;
+}
+
+}  // namespace
+
+Trial Trial::run(const Json& description, const fs::path& folder, bool in_a_copy) {
+  os::write_file(folder / "game.json", to_text(description, 2));
+  const Pack pack = Pack::load(folder);
+  const Installation installation = Installation::require(pack, "");
+  const GameSetup setup{pack, installation};
+  const Json boot{{"kind", "boot"}};
+  const StartSpec spec{
+      .environment = *read_strictly(boot, [&](const Node& node) { return Environment::read(node, pack); }),
+      .graphics = true};
+  Trial trial;
+  if (const Names missing = missing_for_graphics(pack, installation); !missing.empty()) {
+    trial.problem = fmt::format("this needs {}: run `{}`", join(missing), pack.how_to_get_graphics);
+    return trial;
+  }
+  Start start(setup, spec, folder / "output", hang_timeout_ms);
+  try {
+    start.get_ready();
+    if (const auto obstacle = in_a_copy ? start.prepare_copies() : std::nullopt) throw Error(*obstacle);
+    const std::unique_ptr<Game> game = in_a_copy ? start.copy_of_game(false) : start.live_game();
+    if (!game) throw Error("it cannot be copied");
+    play(*game, pack, trial);
+  } catch (const Error& error) {
+    trial.problem = with_last_line(error.what(), start.process().log());
+  }
+  trial.has_ended = start.process().tree().wait_for_exit(0).has_value();
+  for (const fs::path& file : os::list_files(start.process().sandbox().home()))
+    trial.written.push_back(file.generic_string());
+  return trial;
+}
+
+}  // namespace modproof

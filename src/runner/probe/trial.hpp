@@ -1,0 +1,23 @@
+// One start of a game under a pack that may not suit it.
+#pragma once
+
+#include "os/error.hpp"
+#include "protocol/json.hpp"
+#include "protocol/names.hpp"
+
+namespace modproof {
+
+struct Trial {
+  std::string problem;  // empty if the game ran and was captured
+  bool has_ended = false;
+  Json status;
+  std::string picture;  // a PNG
+  double speed = 0;     // against real time
+  std::string lua;      // its version, if the bridge answered
+  Names written;        // files, from the home folder
+
+  // Runs some seconds of the game, or with `in_a_copy` of a snapshot of it. `folder` takes the pack and the log.
+  static Trial run(const Json& pack, const fs::path& folder, bool in_a_copy);
+};
+
+}  // namespace modproof

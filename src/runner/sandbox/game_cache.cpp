@@ -1,0 +1,40 @@
+#include "runner/sandbox/game_cache.hpp"
+
+#include "os/files.hpp"
+#include "os/sha256.hpp"
+#include "os/system.hpp"
+
+namespace modproof {
+
+GameCache::GameCache(const Pack& pack, const Installation& game, const Placeholders& placeholders, fs::path folder)
+    : folder_(std::move(folder)) {
+  fs::create_directories(folder_);
+  if (pack.cached_folders.empty()) return;
+  const std::string build =
+      fmt::format("{} {} {} {}", game.program.string(), fs::file_size(game.program),
+                  fs::last_write_time(game.program).time_since_epoch().count(), join(pack.cached_folders));
+  kept_ = os::data_folder() / "cache" / os::sha256(build).substr(0, 16);
+  os::copy_files(kept_, folder_);
+  for (std::size_t number = 0; number < pack.cached_folders.size(); ++number) {
+    const fs::path link = expand(pack.cached_folders[number], placeholders);
+    // A fixture that was captured from a player's own folder may have brought one.
+    fs::remove_all(link);
+    fs::create_directories(link.parent_path());
+    fs::create_directory(folder_ / std::to_string(number));
+    fs::create_directory_symlink(folder_ / std::to_string(number), link);
+  }
+}
+
+void GameCache::keep() const noexcept {
+  std::error_code ignored;
+  if (kept_.empty() || fs::exists(kept_, ignored)) return;
+  const fs::path partial = kept_.parent_path() / folder_.parent_path().filename();
+  try {
+    os::copy_files(folder_, partial);
+    fs::rename(partial, kept_);
+  } catch (const std::exception&) {
+    fs::remove_all(partial, ignored);
+  }
+}
+
+}  // namespace modproof
