@@ -50,7 +50,8 @@ need_build_packages() {
 readonly game_packages=(supertuxkart libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri)
 readonly test_packages=(libgtest-dev libgmock-dev librapidcheck-dev python3 python3-pytest libxml2-utils xvfb pkgconf
   liblua5.{1-0,2,3,4}-dev)
-readonly other_game_packages=(love mrrescue minetest minetest-server libglx-mesa0
+readonly other_game_packages=(crawl-tiles starfighter chromium-bsu extremetuxracer
+  love mrrescue minetest minetest-server libglx-mesa0
   minetest-mod-{3d-armor,basic-materials,character-creator,craftguide,currency,ethereal,homedecor,infinite-chest}
   minetest-mod-{lucky-block,maidroid,mesecons,meshport,mobs-redo,moreblocks,moreores,nether,pipeworks,protector}
   minetest-mod-{pycraft,quartz,skyblock,throwing,throwing-arrows,unified-inventory,unifieddyes,worldedit,xdecor})

@@ -22,8 +22,9 @@ def test_the_pack_works_as_it_is_written(user: User, program: str, picture: str,
     assert "is left alone" in user.call("game", "new", program, "--out", "pack").err
 
     # On the virtual clock, nothing but the key can make these two pictures differ.
-    start, end = {"wait": {"ms": 15000}}, [{"wait": {"ms": 1000}}, {"capture": "frame"}]
-    tests = [case(name, start, {"key": {"press": pressed}}, *end) for name, pressed in (("key", key), ("idle", "f9"), ("again", "f9"))]
+    start, end = {"wait": {"ms": 3000}}, [{"wait": {"ms": 1000}}, {"capture": "frame"}]
+    press, pause = {"key": {"press": key}}, {"wait": {"frames": 17}}
+    tests = [case(name, start, step, *end) for name, step in (("key", press), ("idle", pause), ("again", pause))]
     tests.append(case("slow", {"wait": {"frames": 3}}, checks=[{"perf": {"max_ms": {"max": 0.0001}}}]))
     result = user.run(user.addon(*tests), "--game", "pack")
     assert result.statuses == {"key": "pass", "idle": "pass", "again": "pass", "slow": "fail"}, result.text

@@ -48,6 +48,7 @@ struct OpenGl {
   // draws only once. That is never skipped.
   std::vector<unsigned> new_framebuffers;
   bool target_is_new = false;
+  bool is_recording_list = false;
 
   // Looked up once: in a forked copy, asking the GL library again makes it forget its context.
   std::array<DrawCall*, draw_calls.size()> real_draws{};
@@ -63,7 +64,7 @@ OpenGl& gl() {
   return *state;
 }
 
-bool is_seen() { return !viewing().is_hooked || viewing().drawing || gl().target_is_new; }
+bool is_seen() { return !viewing().is_hooked || viewing().drawing || gl().target_is_new || gl().is_recording_list; }
 
 template <std::size_t Index>
 void draw_if_seen(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, Word i, Word j, Word k) {
@@ -150,6 +151,19 @@ void note_gl_picture(const char* way, Lookup lookup, const std::function<std::pa
 MODPROOF_DRAW_HOOK(glClear)
 MODPROOF_DRAW_HOOK(glDrawArrays)
 MODPROOF_DRAW_HOOK(glDrawElements)
+
+// What goes into a display list is drawn later.
+MODPROOF_HOOK void glNewList(unsigned list, unsigned mode) {
+  static auto* const real = original<decltype(glNewList)>("glNewList");
+  gl().is_recording_list = true;
+  real(list, mode);
+}
+
+MODPROOF_HOOK void glEndList() {
+  static auto* const real = original<decltype(glEndList)>("glEndList");
+  gl().is_recording_list = false;
+  real();
+}
 // NOLINTEND(readability-identifier-naming)
 
 }  // namespace modproof::host::hooks

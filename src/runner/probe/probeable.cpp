@@ -38,7 +38,7 @@ std::optional<std::string> shipped_pack_for(const fs::path& program) {
 // A launcher ends by running the game, by its name or below a variable for its own folder.
 [[noreturn]] void refuse_script(const fs::path& script) {
   const Pattern command_at_start(
-      R"re(^[ \t]*(?:exec[ \t]+)?(?:\w+=\S*[ \t]+)*"?(?:\$\{?\w+\}?"?/|\$\([^)]*\)"?/)?([\w./+-]+))re");
+      R"re(^[ \t]*(?:(?:exec|env|\w+=\S*)[ \t]+)*"?(?:\$\{?\w+\}?"?/|\$\([^)]*\)"?/)?([\w./+-]+))re");
   const Names commands = command_at_start.groups_in(os::read_file(script));
   const std::string problem =
       fmt::format("{} is a script, and the host must be loaded into the game itself", script.string());
