@@ -1,8 +1,8 @@
 """A client of modproof's test host. One file, standard library only: copy it next to your script.
 
-    with modproof.Client() as game:             # the game that `modproof launch --test-host` started
-        game.send("wait", "event", "race.start")
-        print(game.send("read", "car[player].speed"))
+with modproof.Client() as game:             # the game that `modproof launch --test-host` started
+    game.send("wait", "event", "race.start")
+    print(game.send("read", "car[player].speed"))
 """
 
 from __future__ import annotations

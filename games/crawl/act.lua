@@ -30,7 +30,9 @@ end
 local function choose(things, x, y)
   for _, thing in ipairs(things) do
     local is_there = type(x) == "number" and thing.cell.x == x and thing.cell.y == y
-    if x == nil or is_there or type(x) == "string" and (thing.kind == x or thing.name:find(x, 1, true)) then return thing end
+    if x == nil or is_there or type(x) == "string" and (thing.kind == x or thing.name:find(x, 1, true)) then
+      return thing
+    end
   end
 end
 
@@ -39,9 +41,17 @@ end
 ---@return table
 local function require_one(what, things, x, y)
   local names = {}
-  for position, thing in ipairs(things) do names[position] = thing.name end
-  local wanted = x == nil and "" or type(x) == "number" and (" at %s,%s"):format(x, tostring(y)) or " like " .. tostring(x)
-  return choose(things, x, y) or error(("no %s%s is in view (there are: %s)"):format(what, wanted, names[1] and table.concat(names, ", ") or "none"), 0)
+  for position, thing in ipairs(things) do
+    names[position] = thing.name
+  end
+  local wanted = x == nil and ""
+    or type(x) == "number" and (" at %s,%s"):format(x, tostring(y))
+    or " like " .. tostring(x)
+  return choose(things, x, y)
+    or error(
+      ("no %s%s is in view (there are: %s)"):format(what, wanted, names[1] and table.concat(names, ", ") or "none"),
+      0
+    )
 end
 
 ---@param ... table[]
@@ -49,7 +59,9 @@ end
 local function joined(...)
   local all = {}
   for _, list in ipairs({ ... }) do
-    for _, thing in ipairs(list) do all[#all + 1] = thing end
+    for _, thing in ipairs(list) do
+      all[#all + 1] = thing
+    end
   end
   return all
 end
@@ -61,7 +73,9 @@ local function find_again(earlier)
   local best, least = nil, 3
   for _, other in ipairs(joined(look.enemies(), look.npcs())) do
     local moved = math.max(math.abs(other.cell.x - earlier.cell.x), math.abs(other.cell.y - earlier.cell.y))
-    if other.name == earlier.name and moved < least then best, least = other, moved end
+    if other.name == earlier.name and moved < least then
+      best, least = other, moved
+    end
   end
   return best
 end
@@ -81,7 +95,10 @@ end
 ---@return boolean
 local function tells_of_death(messages, name)
   for _, text in ipairs(messages) do
-    local is_death = text:find("You kill") or text:find("You destroy") or text:find(" dies") or text:find(" is destroyed")
+    local is_death = text:find("You kill")
+      or text:find("You destroy")
+      or text:find(" dies")
+      or text:find(" is destroyed")
     if is_death and text:find(name, 1, true) then return true end
   end
   return false
@@ -90,7 +107,13 @@ end
 ---@return table
 local function condition()
   local player = look.player()
-  return { health = player.health, magic = player.magic, gold = player.gold, cell = player.cell, place = you.where() }
+  return {
+    health = player.health,
+    magic = player.magic,
+    gold = player.gold,
+    cell = player.cell,
+    place = you.where(),
+  }
 end
 
 ---@param before table
@@ -98,7 +121,9 @@ end
 ---@return boolean
 local function is_same(before, after)
   for key, value in pairs(before) do
-    if type(value) == "table" and not is_same(value, after[key]) or type(value) ~= "table" and value ~= after[key] then
+    if
+      type(value) == "table" and not is_same(value, after[key]) or type(value) ~= "table" and value ~= after[key]
+    then
       return false
     end
   end
@@ -114,9 +139,14 @@ local function add_action(usage, perform)
     local outcome = perform(...) or {}
     outcome.turns, outcome.before, outcome.after = you.turns() - turn, before, condition()
     outcome.messages = {}
-    for position = said + 1, #watch.messages do table.insert(outcome.messages, watch.messages[position].text) end
+    for position = said + 1, #watch.messages do
+      table.insert(outcome.messages, watch.messages[position].text)
+    end
     outcome.windows = watch.mode() == "play" and {} or { watch.question() or watch.mode() }
-    outcome.ignored = outcome.turns == 0 and adapter.waiting() == prompt and is_same(before, outcome.after) and not outcome.stopped
+    outcome.ignored = outcome.turns == 0
+      and adapter.waiting() == prompt
+      and is_same(before, outcome.after)
+      and not outcome.stopped
     local target = outcome.target
     if target and target.health then
       local is_dead = tells_of_death(outcome.messages, target.name)
@@ -131,7 +161,9 @@ end
 add_action("hx.move <n|ne|e|se|s|sw|w|nw>: takes a step, or attacks what stands there", function(direction)
   require_play()
   local way = look.directions[direction or ""]
-  if not way then adapter.refuse("%s", adapter.unknown("direction", direction, { "n", "ne", "e", "se", "s", "sw", "w", "nw" })) end
+  if not way then
+    adapter.refuse("%s", adapter.unknown("direction", direction, { "n", "ne", "e", "se", "s", "sw", "w", "nw" }))
+  end
   press(way[3])
 end)
 
@@ -154,24 +186,32 @@ local function walk(target)
   return "too far"
 end
 
-add_action("hx.goto <x> <y> | <name> | enemy | item | explore: walks there; stopped says why it ended", function(x, y)
-  require_play()
-  if x == "explore" then return press("o") end
-  if x == nil or type(x) == "number" and type(y) ~= "number" then adapter.refuse("hx.goto: name a cell as x y, or a thing") end
-  local things = joined(look.enemies(), look.npcs(), look.objects())
-  local target = x == "enemy" and require_one("enemy", look.enemies())
-    or type(x) == "number" and (choose(things, x, y) or { cell = { x = x, y = y } })
-    or require_one("thing", things, x)
-  local stopped = walk(target)
-  return { target = target.name and target or nil, stopped = stopped, arrived = stopped == "arrived" }
-end)
+add_action(
+  "hx.goto <x> <y> | <name> | enemy | item | explore: walks there; stopped says why it ended",
+  function(x, y)
+    require_play()
+    if x == "explore" then return press("o") end
+    if x == nil or type(x) == "number" and type(y) ~= "number" then
+      adapter.refuse("hx.goto: name a cell as x y, or a thing")
+    end
+    local things = joined(look.enemies(), look.npcs(), look.objects())
+    local target = x == "enemy" and require_one("enemy", look.enemies())
+      or type(x) == "number" and (choose(things, x, y) or { cell = { x = x, y = y } })
+      or require_one("thing", things, x)
+    local stopped = walk(target)
+    return { target = target.name and target or nil, stopped = stopped, arrived = stopped == "arrived" }
+  end
+)
 
-add_action("hx.attack [<x> <y> | <name>]: strikes that monster, or the nearest enemy, which must be adjacent", function(x, y)
-  require_play()
-  local target = require_one("monster", x == nil and look.enemies() or joined(look.enemies(), look.npcs()), x, y)
-  press(key_towards(target))
-  return { target = target }
-end)
+add_action(
+  "hx.attack [<x> <y> | <name>]: strikes that monster, or the nearest enemy, which must be adjacent",
+  function(x, y)
+    require_play()
+    local target = require_one("monster", x == nil and look.enemies() or joined(look.enemies(), look.npcs()), x, y)
+    press(key_towards(target))
+    return { target = target }
+  end
+)
 
 add_action("hx.interact [<x> <y> | <name>]: picks up, takes stairs, or opens or closes a door", function(x, y)
   require_play()
@@ -201,7 +241,9 @@ add_action("hx.use <slot|name>: drinks, reads, wields, wears, evokes or throws a
   require_play()
   local found = nil
   for _, item in ipairs(look.inventory()) do
-    if item.slot == which or not found and #tostring(which) > 1 and item.name:find(tostring(which), 1, true) then found = item end
+    if item.slot == which or not found and #tostring(which) > 1 and item.name:find(tostring(which), 1, true) then
+      found = item
+    end
   end
   if not found then error(("the player has no %s: see hx.inventory"):format(tostring(which)), 0) end
   press(look.use_keys[found.class] or error(found.name .. " cannot be used", 0))
@@ -211,7 +253,9 @@ end)
 
 add_action("hx.wait [turns]: lets a turn pass, or that many", function(turns)
   require_play()
-  if turns ~= nil and (type(turns) ~= "number" or turns < 1) then adapter.refuse("hx.wait: expected a number of turns") end
+  if turns ~= nil and (type(turns) ~= "number" or turns < 1) then
+    adapter.refuse("hx.wait: expected a number of turns")
+  end
   for _ = 1, turns or 1 do
     if watch.mode() == "play" then press("s") end
   end
@@ -228,20 +272,23 @@ local function press_labelled(buttons, label)
   adapter.refuse("%s", adapter.unknown("button", label, labels))
 end
 
-add_action("hx.say [answer]: answers the open question with a choice or a line of text; with none open, shouts", function(answer)
-  local dialogue = look.dialogue()
-  if not dialogue.open then
-    require_play()
-    if answer ~= nil then adapter.refuse("hx.say: no question is open; without an answer, it shouts") end
-    press("t", "t")
-  elseif #dialogue.choices > 0 then
-    press_labelled(dialogue.choices, answer)
-  else
-    adapter.command("type", tostring(answer or ""))
-    watch.settle()
-    if watch.mode() == "dialogue" then press("enter") end
+add_action(
+  "hx.say [answer]: answers the open question with a choice or a line of text; with none open, shouts",
+  function(answer)
+    local dialogue = look.dialogue()
+    if not dialogue.open then
+      require_play()
+      if answer ~= nil then adapter.refuse("hx.say: no question is open; without an answer, it shouts") end
+      press("t", "t")
+    elseif #dialogue.choices > 0 then
+      press_labelled(dialogue.choices, answer)
+    else
+      adapter.command("type", tostring(answer or ""))
+      watch.settle()
+      if watch.mode() == "dialogue" then press("enter") end
+    end
   end
-end)
+)
 
 add_action("hx.press <label>: presses one of hx.buttons", function(label) press_labelled(look.buttons(), label) end)
 

@@ -24,7 +24,11 @@ for name, help in pairs({
   adapter.add_value("hx." .. name, help, adapter.look[name])
 end
 adapter.add_command("hx.log", "hx.log [n]: the last n (20) messages", adapter.look.log)
-adapter.add_command("hx.actions", "hx.actions: what can be done now, as commands with arguments", adapter.look.actions)
+adapter.add_command(
+  "hx.actions",
+  "hx.actions: what can be done now, as commands with arguments",
+  adapter.look.actions
+)
 
 ---@param addon table
 local function read_options(addon)
@@ -48,5 +52,7 @@ adapter.add_command("adapter.env", "", function()
   if adapter.watch.mode() ~= "play" then
     adapter.refuse("the game asks for a choice: check the env's species, background and weapon")
   end
-  for _, addon in ipairs(adapter.config.addons) do read_options(addon) end
+  for _, addon in ipairs(adapter.config.addons) do
+    read_options(addon)
+  end
 end)

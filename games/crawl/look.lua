@@ -11,8 +11,14 @@ local cell_pixels = 32
 local player_pixel = { x = 291, y = 325 }
 
 look.directions = {
-  n = { 0, -1, "k" }, ne = { 1, -1, "u" }, e = { 1, 0, "l" }, se = { 1, 1, "n" },
-  s = { 0, 1, "j" }, sw = { -1, 1, "b" }, w = { -1, 0, "h" }, nw = { -1, -1, "y" },
+  n = { 0, -1, "k" },
+  ne = { 1, -1, "u" },
+  e = { 1, 0, "l" },
+  se = { 1, 1, "n" },
+  s = { 0, 1, "j" },
+  sw = { -1, 1, "b" },
+  w = { -1, 0, "h" },
+  nw = { -1, -1, "y" },
 }
 
 ---@param thing table
@@ -44,7 +50,9 @@ local function survey(find)
     for dy = -distance, distance do
       for dx = -distance, distance do
         local is_seen = math.max(math.abs(dx), math.abs(dy)) == distance and you.see_cell(dx, dy)
-        for _, thing in ipairs(is_seen and find(dx, dy) or {}) do found[#found + 1] = placed(thing, dx, dy) end
+        for _, thing in ipairs(is_seen and find(dx, dy) or {}) do
+          found[#found + 1] = placed(thing, dx, dy)
+        end
       end
     end
   end
@@ -58,7 +66,14 @@ local function monsters(is_hostile)
     local seen = monster.get_monster_at(dx, dy)
     if not seen or (seen:attitude() == 0 and not seen:is_firewood()) ~= is_hostile then return {} end
     local wounds = seen:damage_desc()
-    return { { name = seen:name(), health = wounds ~= "" and wounds or "unhurt", threat = seen:threat(), status = seen:status() } }
+    return {
+      {
+        name = seen:name(),
+        health = wounds ~= "" and wounds or "unhurt",
+        threat = seen:threat(),
+        status = seen:status(),
+      },
+    }
   end)
 end
 
@@ -67,8 +82,14 @@ function look.enemies() return monsters(true) end
 function look.npcs() return monsters(false) end
 
 local feature_kinds = {
-  { "door", "door" }, { "stairs", "stairs" }, { "hatch", "stairs" }, { "enter_shop", "shop" },
-  { "^enter_", "stairs" }, { "^exit_", "stairs" }, { "altar", "altar" }, { "trap", "trap" },
+  { "door", "door" },
+  { "stairs", "stairs" },
+  { "hatch", "stairs" },
+  { "enter_shop", "shop" },
+  { "^enter_", "stairs" },
+  { "^exit_", "stairs" },
+  { "altar", "altar" },
+  { "trap", "trap" },
 }
 
 ---@param feature string
@@ -97,8 +118,11 @@ function look.inventory()
   local list = {}
   for position, item in ipairs(items.inventory()) do
     list[position] = {
-      slot = items.index_to_letter(item.slot), name = item.name(), class = item.class(true),
-      quantity = item.quantity, equipped = item.equipped,
+      slot = items.index_to_letter(item.slot),
+      name = item.name(),
+      class = item.class(true),
+      quantity = item.quantity,
+      equipped = item.equipped,
     }
   end
   return list
@@ -138,15 +162,25 @@ function look.dialogue()
   for before, key, after in text:gmatch("(%a*)%((%a)%)(%a+)") do
     choices[#choices + 1] = { label = (before .. key .. after):lower(), key = key }
   end
-  if #choices == 0 and text:find("%?") then choices = { { label = "yes", key = "Y" }, { label = "no", key = "N" } } end
+  if #choices == 0 and text:find("%?") then
+    choices = { { label = "yes", key = "Y" }, { label = "no", key = "N" } }
+  end
   return { open = true, text = text, choices = choices }
 end
 
 -- The game's row of buttons, from the left, with the key that each stands for.
 local first_button_pixel = { x = 622, y = 541 }
 local command_bar = {
-  { "explore", "o" }, { "rest", "5" }, { "wait", "s" }, { "inventory", "i" }, { "drop", "d" }, { "cast", "z" },
-  { "abilities", "a" }, { "skills", "m" }, { "memorise", "M" }, { "travel", "G" },
+  { "explore", "o" },
+  { "rest", "5" },
+  { "wait", "s" },
+  { "inventory", "i" },
+  { "drop", "d" },
+  { "cast", "z" },
+  { "abilities", "a" },
+  { "skills", "m" },
+  { "memorise", "M" },
+  { "travel", "G" },
 }
 
 ---@return {label: string, key: string}[]
@@ -183,7 +217,8 @@ function look.screen()
     local row = ""
     for dx = -reach, reach do
       local feature = view.feature_at(dx, dy)
-      row = row .. (marks[dx .. "," .. dy] or feature == "unseen" and " " or travel.feature_solid(feature) and "#" or ".")
+      row = row
+        .. (marks[dx .. "," .. dy] or feature == "unseen" and " " or travel.feature_solid(feature) and "#" or ".")
     end
     rows[#rows + 1] = row
   end
@@ -192,8 +227,15 @@ end
 
 --- The keys that come before an item's slot, by its class.
 look.use_keys = {
-  potion = "q", scroll = "r", weapon = "w", ["magical staff"] = "w", armour = "W", jewellery = "P",
-  wand = "V", misc = "V", missile = "F",
+  potion = "q",
+  scroll = "r",
+  weapon = "w",
+  ["magical staff"] = "w",
+  armour = "W",
+  jewellery = "P",
+  wand = "V",
+  misc = "V",
+  missile = "F",
 }
 
 ---@return {command: string, args: any[], what: string}[]
@@ -201,7 +243,9 @@ function look.actions()
   local list = {}
   local function offer(verb, what, ...) list[#list + 1] = { command = "hx." .. verb, args = { ... }, what = what } end
   if watch.mode() ~= "play" then
-    for _, button in ipairs(look.buttons()) do offer("press", button.label, button.label) end
+    for _, button in ipairs(look.buttons()) do
+      offer("press", button.label, button.label)
+    end
     return list
   end
   for _, enemy in ipairs(look.enemies()) do

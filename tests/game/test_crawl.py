@@ -41,7 +41,9 @@ def test_the_example_passes_with_its_mod_and_fails_without(player: User) -> None
 
 def test_it_kills_a_monster_and_picks_up_an_item_on_twenty_seeds(player: User) -> None:
     addon = copy_of_example(player)
-    hunt = case("hunt", env=GAME, fn="kills_a_monster_and_picks_up_an_item", matrix={"env.seed": list(range(1, 21))})
+    hunt = case(
+        "hunt", env=GAME, fn="kills_a_monster_and_picks_up_an_item", matrix={"env.seed": list(range(1, 21))}
+    )
     (addon / "tests" / "hunt.test.json").write_text(json.dumps({"schema": 1, "suite": "seeds", "tests": [hunt]}))
     result = player.run(addon).passed()
     assert len(result.tests) == 20
@@ -50,7 +52,11 @@ def test_it_kills_a_monster_and_picks_up_an_item_on_twenty_seeds(player: User) -
 
 
 def test_a_command_step_waits_for_the_outcome(player: User) -> None:
-    steps = [command("hx.move", "n", to="wall"), command("hx.move", "w", to="step"), command("hx.use", "might", to="drunk")]
+    steps = [
+        command("hx.move", "n", to="wall"),
+        command("hx.move", "w", to="step"),
+        command("hx.use", "might", to="drunk"),
+    ]
     checks = [
         {"value": "wall.ignored", "is": True},
         {"value": "step.after.cell", "is": {"x": -1, "y": 0}},

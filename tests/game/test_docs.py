@@ -4,7 +4,7 @@ import json
 import re
 import subprocess
 
-from support import KARTS, RACE, ROOT, User
+from support import BOOT, KARTS, RACE, ROOT, User, case, command
 
 
 def blocks(page: str, language: str) -> list[str]:
@@ -21,14 +21,30 @@ def test_the_suites_in_the_manual(user: User) -> None:
 
 
 def test_the_mod_and_the_test_in_the_manual(user: User) -> None:
-    addon = user.addon({"id": "refill", "env": RACE, "fn": "refills_the_tank"})
-    for source, folder in zip(
-        blocks("docs/sdk.md", "cpp"), (addon / "native", addon / "tests" / "native"), strict=True
-    ):
+    boost, checks = command("turbo.boost", to="outcome"), [{"value": "outcome.speed", "greater_than": 10}]
+    addon = user.addon(
+        {"id": "refill", "env": RACE, "fn": "refills_the_tank"},
+        case("boost", boost, env=RACE, checks=checks),
+        case("cut_short", {**boost, "timeout_s": 0.5}, env=RACE, checks=checks),
+    )
+    mod, action, test = blocks("docs/sdk.md", "cpp")
+    mod = mod.replace("mod.on_frame(", action + "mod.on_frame(")
+    for source, folder in ((mod, addon / "native"), (test, addon / "tests" / "native")):
         folder.mkdir()
         flags = ["-std=c++20", "-shared", "-fPIC", "-fvisibility=hidden", f"-I{ROOT / 'include'}", "-xc++", "-"]
         subprocess.run(["g++", *flags, "-o", folder / "turbo.so"], input=source, text=True, check=True)
-    user.run(addon).passed()
+    assert user.run(addon).statuses == {"refill": "pass", "boost": "pass", "cut_short": "fail"}
+
+
+def test_the_walk_through_adding_a_game(user: User) -> None:
+    user.call(*blocks("docs/new-game.md", "sh")[1].splitlines()[0].split()[1:]).passed()
+    rows, values = blocks("docs/new-game.md", "json")
+    pack = user.work / "karts"
+    (pack / "rows.json").write_text(rows)
+    (pack / "game.json").write_text(json.dumps(json.loads((pack / "game.json").read_text()) | json.loads(values)))
+    checks = [{"value": "ai.the_same", "is": 12}]
+    tests = case("set", {"set": {"ai.frequency": 12}}, env=BOOT, checks=checks), case("unset", checks=checks)
+    assert user.run(user.addon(*tests), "--game", "karts/").statuses == {"set": "pass", "unset": "fail"}
 
 
 def test_the_lua_in_the_manual(user: User) -> None:

@@ -75,8 +75,20 @@ def test_an_error_fails_the_test_whatever_the_game_would_show(user: User) -> Non
     assert "the addon mine did not load: greeting.lua:2:" in reason
 
 
+def test_a_game_that_quits_or_watches_the_clock(user: User) -> None:
+    busy = "local start = love.timer.getTime(); while love.timer.getTime() < start + 0.5 do end"
+    tests = [
+        case("quits", command("builtin", "event.quit"), wait_ms(100)),
+        case("watches", command("console", busy), wait_ms(100)),
+    ]
+    result = user.run(love_addon(user, {"mod.lua": ""}, *tests), "--game-dir", folder_game(user))
+    assert result.statuses == {"quits": "fail", "watches": "pass"}, result.text
+    assert "quit with code 0" in result.tests["quits"]["reason"]
+
+
 def test_smoke_the_shell_and_reload(user: User) -> None:
-    source = "local create = Player.create\nfunction Player.create(...) local p = create(...); p.x = p.x + %d; return p end"
+    source = """local create = Player.create
+function Player.create(...) local player = create(...); player.x = player.x + %d; return player end"""
     addon = love_addon(user, {"mod.lua": source % 1})
     user.call("launch", "--addon", addon, "--game-dir", MR_RESCUE, "--test-host").passed()
     user.call("send", "console", "level = 1; ingame.enter()").passed()

@@ -8,6 +8,9 @@ from support import EXAMPLES, Json, User, case, command, read, wait_ms
 
 WORLD = {"kind": "world"}
 DEBIANS_MODS = Path("/usr/share/games/minetest/mods")
+CHANCE = """local order = ""
+for name in pairs(core.registered_nodes) do order = order .. name end
+return core.sha1(order), math.random()"""
 COUNTER = """local mod = modproof.mod("counter")
 local steps = 0
 core.register_globalstep(function() steps = steps + 1 end)
@@ -65,11 +68,7 @@ def test_every_test_has_a_clean_world_and_no_step_is_lost(user: User) -> None:
         read("counter.steps", "before"),
         wait_ms(60_000),
         read("counter.steps", "after"),
-        command(
-            "console",
-            "local order = ''; for name in pairs(core.registered_nodes) do order = order .. name end; return core.sha1(order), math.random()",
-            to="chance",
-        ),
+        command("console", CHANCE, to="chance"),
     ]
     addon = lua_mod(
         user, "counter", COUNTER % 1 + "store = core.get_mod_storage()", *(in_world(name, *steps) for name in "abc")
@@ -96,6 +95,30 @@ def test_a_mods_error_names_its_file_and_line(user: User) -> None:
 
     (addon / "init.lua").write_text("\nlocal = 1")
     assert f"{addon}/init.lua:2:" in user.run(addon).tests["next"]["reason"]
+
+
+def test_an_error_in_the_last_frame_is_not_missed(user: User) -> None:
+    source = 'core.register_globalstep(function() if rawget(_G, "armed") then error("boom") end end)'
+    arm, frame = command("console", "rawset(_G, 'armed', true)"), {"wait": {"frames": 1}}
+    addon = lua_mod(user, "bomb", source, in_world("armed", arm, frame), in_world("calm", frame))
+    for mode in ("snapshot", "shared"):
+        assert user.run(addon, "--isolation", mode).statuses == {"armed": "fail", "calm": "pass"}
+
+
+def test_a_game_is_an_addon_too(user: User) -> None:
+    steps = [{"chat": "/hello"}, {"wait": {"log": "ahoy"}}]
+    game = user.addon(
+        in_world("own", *steps, env={**WORLD, "game": "tiny"}), in_world("other", *steps), name="tiny"
+    )
+    (game / "modproof.json").unlink()
+    (game / "game.conf").write_text("title = Tiny\n")
+    (game / "mods" / "greeter").mkdir(parents=True)
+    (game / "mods" / "greeter" / "init.lua").write_text(
+        'core.register_chatcommand("hello", {func = function() return true, "ahoy" end})'
+    )
+    result = user.run(game)
+    assert result.statuses == {"own": "pass", "other": "error"}, result.text
+    assert "it is a game" in result.tests["other"]["reason"]
 
 
 def test_dependencies_modpacks_and_settings(user: User) -> None:

@@ -28,7 +28,9 @@ def test_the_pack_works_as_it_is_written(user: User, program: str, picture: str,
     tests.append(case("slow", {"wait": {"frames": 3}}, checks=[{"perf": {"max_ms": {"max": 0.0001}}}]))
     result = user.run(user.addon(*tests), "--game", "pack")
     assert result.statuses == {"key": "pass", "idle": "pass", "again": "pass", "slow": "fail"}, result.text
-    pressed, idle, again = ((result.folder / result.tests[name]["frames"]["frame"]).read_bytes() for name in ("key", "idle", "again"))
+    pressed, idle, again = (
+        (result.folder / result.tests[name]["frames"]["frame"]).read_bytes() for name in ("key", "idle", "again")
+    )
     assert pressed != idle == again and len(pressed) > 20_000
     assert list(user.home.iterdir()) == [user.home / ".local"]
 
@@ -36,7 +38,9 @@ def test_the_pack_works_as_it_is_written(user: User, program: str, picture: str,
 def test_what_is_no_game_gets_an_answer(user: User) -> None:
     script = user.work / "play.sh"
     script.write_text('#!/bin/sh\ncd "$(dirname "$0")"\nLANG=C exec /usr/games/etr "$@"\n')
-    subprocess.run(["g++", "-static", "-xc++", "-", "-o", user.work / "static"], input="int main() {}", text=True, check=True)
+    subprocess.run(
+        ["g++", "-static", "-xc++", "-", "-o", user.work / "static"], input="int main() {}", text=True, check=True
+    )
     (user.work / "notes.txt").write_text("hello")
     for program, answer in (
         (script, "is a script, and the host must be loaded into the game itself. It seems to start /usr/games/etr"),

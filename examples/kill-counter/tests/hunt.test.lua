@@ -1,6 +1,7 @@
 -- A small player that needs nothing but the harness.
 
 ---@param t table
+---@param given_up table<string, boolean> by cell
 ---@return table? the nearest
 local function item_in_view(t, given_up)
   for _, object in ipairs(t.command("hx.objects")) do
@@ -30,7 +31,8 @@ modproof.test("kills_a_monster_and_picks_up_an_item", function(t)
       has_item = has_gained(t.command("hx.interact")) or has_item
       given_up[item.cell.x .. "," .. item.cell.y] = true
     elseif item and not has_item then
-      given_up[item.cell.x .. "," .. item.cell.y] = t.command("hx.goto", item.cell.x, item.cell.y).stopped == "no way"
+      given_up[item.cell.x .. "," .. item.cell.y] = t.command("hx.goto", item.cell.x, item.cell.y).stopped
+        == "no way"
     elseif t.command("hx.goto", "explore").turns == 0 then
       t.command("hx.wait")
     end

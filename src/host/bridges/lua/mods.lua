@@ -85,7 +85,7 @@ function mods.make(owner, addon, is_on)
     mods.commands[name] = { owner = owner, handler = handler }
   end
 
----@param pattern string
+  ---@param pattern string
   ---@param help string
   ---@param get function
   ---@param set function?

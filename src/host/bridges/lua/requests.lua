@@ -46,9 +46,9 @@ local function load_adapter()
   function adapter.frame() host.ask("frame") end
   function adapter.waiting() return (host.ask("waiting")) end
   function adapter.note_fault(addon, problem) host.ask("fault", addon, problem, {}) end
-function adapter.keep_pace(is_needed) host.ask("keep_pace", is_needed) end
+  function adapter.keep_pace(is_needed) host.ask("keep_pace", is_needed) end
   function adapter.draw() host.ask("draw") end
-function adapter.set_build(version) host.ask("build", version) end
+  function adapter.set_build(version) host.ask("build", version) end
   function adapter.list_files(folder) return (host.ask("list_files", folder)) end
   function adapter.read_file(file) return (host.ask("read_file", file)) end
 
