@@ -24,6 +24,7 @@ if(NOT CMAKE_CROSSCOMPILING)
   find_package(OpenSSL REQUIRED)
   find_package(Threads REQUIRED)
   find_library(EDIT_LIBRARY edit REQUIRED)
+  find_library(DW_LIBRARY dw REQUIRED)
   find_path(STB_INCLUDE_DIR stb/stb_image_write.h REQUIRED)
 endif()
 

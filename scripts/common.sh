@@ -43,7 +43,7 @@ need_packages() {
 
 need_build_packages() {
   need_packages g++ cmake ninja-build ccache nlohmann-json3-dev libcli11-dev libfmt-dev "$(boost_package)" \
-    libstb-dev libssl-dev libedit-dev libx11-dev "$@"
+    libstb-dev libssl-dev libedit-dev libdw-dev libx11-dev "$@"
 }
 
 # The game, and Mesa to draw it without a display.
@@ -70,6 +70,13 @@ configure_example_mod() {
   [[ -z ${CI:-} ]] || flags+=" -Werror"
   cmake -S examples/tyre-heat -B build/tyre-heat -G Ninja --log-level=WARNING -DCMAKE_CXX_FLAGS="$flags" \
     -DCMAKE_EXPORT_COMPILE_COMMANDS=ON >/dev/null
+}
+
+# The preset, then the targets.
+build_sanitized() {
+  need_build_packages "${test_packages[@]}" clang-19 libclang-rt-19-dev
+  cmake --preset "$1" --log-level=WARNING >/dev/null
+  cmake --build "build/$1" --target "${@:2}"
 }
 
 build() {

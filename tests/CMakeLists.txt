@@ -9,6 +9,24 @@ target_compile_options(unit-tests PRIVATE -O0)
 set_target_properties(unit-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 add_test(NAME unit COMMAND unit-tests)
 
+# The host's threads, without its hooks, which would stand in the way of a sanitizer's.
+add_executable(host-tests host/inbox_test.cpp ../src/host/inbox.cpp)
+target_include_directories(host-tests PRIVATE "$<TARGET_PROPERTY:modproof_host,INTERFACE_INCLUDE_DIRECTORIES>")
+target_link_libraries(host-tests PRIVATE modproof_protocol GTest::gtest_main)
+set_target_properties(host-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+add_test(NAME host COMMAND host-tests)
+
+# Only scripts/fuzz links them; here they are compiled, so that they keep up with the code.
+foreach(parser suite pack fixture value_path protocol)
+  add_library(${parser}-fuzz-target OBJECT fuzz/${parser}.cpp)
+  target_link_libraries(${parser}-fuzz-target PUBLIC modproof_runner)
+  target_compile_definitions(${parser}-fuzz-target PRIVATE PACKS_FOLDER="${PROJECT_SOURCE_DIR}/games")
+  if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
+    add_executable(fuzz-${parser} $<TARGET_OBJECTS:${parser}-fuzz-target>)
+    target_link_libraries(fuzz-${parser} PRIVATE modproof_runner -fsanitize=fuzzer)
+  endif()
+endforeach()
+
 # Mods that the tests in game/ load into the real game.
 function(test_mod name source)
   add_library(${name} MODULE mods/${source})
@@ -18,6 +36,7 @@ function(test_mod name source)
 endfunction()
 
 test_mod(probe probe.cpp)
+target_compile_options(probe PRIVATE -g1)
 test_mod(probe_tests probe_tests.cpp)
 test_mod(edition_1 edition.cpp EDITION=1 GAME="supertuxkart")
 test_mod(edition_2 edition.cpp EDITION=2 GAME="supertuxkart")

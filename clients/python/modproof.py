@@ -75,7 +75,9 @@ class Client:
         deadline = time.monotonic() + timeout
         result = self.request(command, *args, as_=as_, timeout=timeout)
         prefix = command.rpartition(".")[0]
-        if not (prefix and isinstance(result, dict) and list(result) == ["seq"]):
+        if not (
+            prefix and isinstance(result, dict) and list(result) == ["seq"] and self._is_ticket(command, result)
+        ):
             return result
         while not (outcome := self.request(f"{prefix}.result", result["seq"]))["done"]:
             if time.monotonic() > deadline:
@@ -117,6 +119,13 @@ class Client:
             if time.monotonic() > deadline:
                 raise TimeoutError(f"the condition did not hold within {timeout} s; the last result was: {last}")
             time.sleep(0.02)
+
+    def _is_ticket(self, command: str, answer: dict[str, Any]) -> bool:
+        """A plain command's answer may look like one."""
+        try:
+            return bool(self.request(f"{command.rpartition('.')[0]}.result", answer["seq"])["action"] == command)
+        except CommandError:
+            return False
 
     def _read_reply(self, deadline: float) -> Any:
         while (end := self._received.find(b"\n")) < 0:

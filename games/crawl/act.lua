@@ -19,6 +19,7 @@ local function press(...)
 end
 
 local function require_play()
+  if watch.mode() == "dead" then error("the player is dead", 0) end
   if watch.mode() ~= "play" then
     error(modproof.invalid(("the mode is %s, not play: see hx.dialogue, or send hx.close"):format(watch.mode())))
   end
@@ -143,16 +144,17 @@ local function add_action(usage, perform)
       table.insert(outcome.messages, watch.messages[position].text)
     end
     outcome.windows = watch.mode() == "play" and {} or { watch.question() or watch.mode() }
-    outcome.ignored = outcome.turns == 0
-      and adapter.waiting() == prompt
-      and is_same(before, outcome.after)
-      and not outcome.stopped
+    -- What a key does in a menu cannot be seen.
+    local is_unchanged = outcome.turns == 0 and adapter.waiting() == prompt and is_same(before, outcome.after)
+    outcome.ignored = is_unchanged and watch.mode() ~= "window" and not outcome.arrived
     local target = outcome.target
     if target and target.health then
       local is_dead = tells_of_death(outcome.messages, target.name)
       local now = not is_dead and find_again(target)
       outcome.target = now or { name = target.name, cell = target.cell }
       outcome.target.state = is_dead and "dead" or now and "alive" or "unseen"
+    elseif target then
+      outcome.target = outcome.after.place == before.place and look.again(target) or { name = target.name }
     end
     return outcome
   end)
@@ -162,10 +164,34 @@ add_action("hx.move <n|ne|e|se|s|sw|w|nw>: takes a step, or attacks what stands 
   require_play()
   local way = look.directions[direction or ""]
   if not way then
-    adapter.refuse("%s", adapter.unknown("direction", direction, { "n", "ne", "e", "se", "s", "sw", "w", "nw" }))
+    adapter.refuse(
+      "%s",
+      adapter.unknown("direction", direction or "", { "n", "ne", "e", "se", "s", "sw", "w", "nw" })
+    )
   end
   press(way[3])
 end)
+
+---@param dx integer
+---@param dy integer
+---@return boolean
+local function borders_on_unseen(dx, dy)
+  for _, way in pairs(look.directions) do
+    if view.feature_at(dx + way[1], dy + way[2]) == "unseen" then return true end
+  end
+  return false
+end
+
+--- The game does not explore while a monster is in view, even one that can never come near.
+local function explore()
+  local turn = you.turns()
+  press("o")
+  local direction = you.turns() == turn
+    and watch.mode() == "play"
+    and look.enemies()[1]
+    and first_step(borders_on_unseen)
+  if direction then press(look.directions[direction][3]) end
+end
 
 ---@param target table
 ---@return string why it stopped
@@ -177,7 +203,8 @@ local function walk(target)
     if math.max(math.abs(dx), math.abs(dy)) <= reach then return "arrived" end
     if watch.mode() ~= "play" then return watch.mode() end
     if taken > 0 and (look.enemies()[1] or {}).distance == 1 then return "enemy" end
-    local direction, turn = first_step(dx, dy, reach), you.turns()
+    local turn = you.turns()
+    local direction = first_step(function(x, y) return math.max(math.abs(x - dx), math.abs(y - dy)) <= reach end)
     if not direction then return "no way" end
     press(look.directions[direction][3])
     if you.turns() == turn and watch.mode() == "play" then return "blocked" end
@@ -190,7 +217,7 @@ add_action(
   "hx.goto <x> <y> | <name> | enemy | item | explore: walks there; stopped says why it ended",
   function(x, y)
     require_play()
-    if x == "explore" then return press("o") end
+    if x == "explore" then return explore() end
     if x == nil or type(x) == "number" and type(y) ~= "number" then
       adapter.refuse("hx.goto: name a cell as x y, or a thing")
     end
@@ -239,6 +266,7 @@ end)
 
 add_action("hx.use <slot|name>: drinks, reads, wields, wears, evokes or throws an item", function(which)
   require_play()
+  if which == nil then adapter.refuse("hx.use: name an item, or its slot") end
   local found = nil
   for _, item in ipairs(look.inventory()) do
     if item.slot == which or not found and #tostring(which) > 1 and item.name:find(tostring(which), 1, true) then
@@ -253,7 +281,7 @@ end)
 
 add_action("hx.wait [turns]: lets a turn pass, or that many", function(turns)
   require_play()
-  if turns ~= nil and (type(turns) ~= "number" or turns < 1) then
+  if turns ~= nil and (type(turns) ~= "number" or turns < 1 or turns % 1 ~= 0) then
     adapter.refuse("hx.wait: expected a number of turns")
   end
   for _ = 1, turns or 1 do

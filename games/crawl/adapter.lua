@@ -30,10 +30,18 @@ adapter.add_command(
   adapter.look.actions
 )
 
+---@type table<string, string> by addon
+local detours = {}
+
+--- The game reads no file twice, so each reading has another way to it.
 ---@param addon table
 local function read_options(addon)
   if not addon.content[1] then return end
-  adapter.watch.blame(addon.id, function() crawl.read_options(addon.id .. "/init.txt") end)
+  detours[addon.id] = detours[addon.id] and detours[addon.id] .. "./" or ""
+  adapter.watch.blame(
+    addon.id,
+    function() crawl.read_options(addon.id .. "/" .. detours[addon.id] .. "init.txt") end
+  )
 end
 
 ---@param addon table

@@ -33,6 +33,11 @@ local function placed(thing, dx, dy)
   return thing
 end
 
+--- Brings its pixel and distance up to date.
+---@param thing table
+---@return table
+function look.again(thing) return placed(thing, look.offset(thing)) end
+
 ---@param thing table
 ---@return integer dx
 ---@return integer dy
@@ -145,7 +150,9 @@ end
 ---@param count any
 ---@return table[]
 function look.log(count)
-  if count ~= nil and type(count) ~= "number" then adapter.refuse("hx.log: expected a number of messages") end
+  if count ~= nil and (type(count) ~= "number" or count % 1 ~= 0) then
+    adapter.refuse("hx.log: expected a number of messages")
+  end
   local last = {}
   for position = math.max(#watch.messages - (count or 20) + 1, 1), #watch.messages do
     last[#last + 1] = watch.messages[position]
@@ -153,7 +160,7 @@ function look.log(count)
   return last
 end
 
---- A question spells its keys as "(S)trength" or "t - Shout!", or else takes yes or no.
+--- A question spells its keys as "(S)trength", "(D) Dungeon" or "t - Shout!", or else takes yes or no.
 ---@return table
 function look.dialogue()
   local text = watch.question()
@@ -162,9 +169,17 @@ function look.dialogue()
   for before, key, after in text:gmatch("(%a*)%((%a)%)(%a+)") do
     choices[#choices + 1] = { label = (before .. key .. after):lower(), key = key }
   end
-  if #choices == 0 and text:find("%?") then
-    choices = { { label = "yes", key = "Y" }, { label = "no", key = "N" } }
+  for _, form in ipairs({ "%((%a)%) (%a+)", "[%s(](%S) %- (%a[%a ]*%a)" }) do
+    for key, label in text:gmatch(form) do
+      choices[#choices + 1] = { label = label:lower(), key = key }
+    end
   end
+  local is_yes_or_no = text:find("Really")
+    or text:find("Are you sure")
+    or text:find("[Yy]/[Nn]")
+    or text:find("anyway%?")
+    or text:find("ontinue[^?]*%?")
+  if #choices == 0 and is_yes_or_no then choices = { { label = "yes", key = "Y" }, { label = "no", key = "N" } } end
   return { open = true, text = text, choices = choices }
 end
 
@@ -241,7 +256,10 @@ look.use_keys = {
 ---@return {command: string, args: any[], what: string}[]
 function look.actions()
   local list = {}
-  local function offer(verb, what, ...) list[#list + 1] = { command = "hx." .. verb, args = { ... }, what = what } end
+  local function offer(verb, what, ...)
+    local action = { command = "hx." .. verb, args = { ... }, what = what }
+    table.insert(list, action)
+  end
   if watch.mode() ~= "play" then
     for _, button in ipairs(look.buttons()) do
       offer("press", button.label, button.label)

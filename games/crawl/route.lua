@@ -16,19 +16,17 @@ local function is_open(dx, dy)
   return travel.feature_traversable(feature) or feature:find("^closed.*door") ~= nil
 end
 
---- The first step of a shortest way to within `reach` of an offset.
----@param goal_x integer
----@param goal_y integer
----@param reach integer
+--- The first step of a shortest way to an offset that will do.
+---@param will_do fun(dx: integer, dy: integer): boolean
 ---@return string? direction
-return function(goal_x, goal_y, reach)
+return function(will_do)
   local queue, seen = { { x = 0, y = 0 } }, { ["0,0"] = true }
   for _, cell in ipairs(queue) do
     for _, name in ipairs(order) do
       local way = adapter.look.directions[name]
       local x, y = cell.x + way[1], cell.y + way[2]
       if not seen[x .. "," .. y] and is_open(x, y) then
-        if math.max(math.abs(x - goal_x), math.abs(y - goal_y)) <= reach then return cell.first or name end
+        if will_do(x, y) then return cell.first or name end
         queue[#queue + 1] = { x = x, y = y, first = cell.first or name }
       end
       seen[x .. "," .. y] = true

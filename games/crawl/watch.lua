@@ -29,6 +29,15 @@ function listeners.ready()
   end
 end
 
+--- The game cuts a long path short, and where that leaves a doubt, the fault is nobody's in particular.
+---@param text string
+---@return string id or "" for the game
+local function culprit(text)
+  local addons = adapter.config.addons
+  local named = text:match("options/([^/]+)/")
+  return running_addon or named and adapter.addon_of(named) and named or #addons == 1 and addons[1].id or ""
+end
+
 ---@param text string
 ---@param channel string
 function listeners.c_message(text, channel)
@@ -40,7 +49,7 @@ function listeners.c_message(text, channel)
   -- The game reports an error in a player's script as a message, and plays on.
   local addons = adapter.config.addons
   if channel == "error" and (running_addon or text:find("^Lua error") and addons[1]) then
-    adapter.note_fault(running_addon or addons[#addons].id, text)
+    adapter.note_fault(culprit(text), text)
   end
 end
 
@@ -51,11 +60,13 @@ local function listen()
   for name, listener in pairs(listeners) do
     local theirs = rawget(_G, name)
     if not theirs or theirs ~= ours[name] then
-      ours[name] = function(...)
-        listener(...)
+      local function front(...)
+        -- An addon that passes the call on comes back to an earlier one of these.
+        if ours[name] == front then listener(...) end
         if theirs then return theirs(...) end
       end
-      rawset(_G, name, ours[name])
+      ours[name] = front
+      rawset(_G, name, front)
     end
   end
 end
@@ -81,14 +92,13 @@ end
 --- The question that is open.
 ---@return string?
 function watch.question()
-  local last = #watch.messages >= first_since_prompt and watch.messages[#watch.messages]
-  if not last or last.channel ~= "prompt" or adapter.waiting() == command_prompt then return nil end
+  if adapter.waiting() == command_prompt then return nil end
   local lines = {}
-  for position = #watch.messages, first_since_prompt, -1 do
-    if watch.messages[position].channel ~= "prompt" then break end
-    table.insert(lines, 1, watch.messages[position].text)
+  for position = first_since_prompt, #watch.messages do
+    local message = watch.messages[position]
+    if lines[1] or message.channel == "prompt" then lines[#lines + 1] = message.text end
   end
-  return table.concat(lines, " ")
+  return lines[1] and table.concat(lines, "\n")
 end
 
 ---@return string

@@ -4,6 +4,9 @@ local adapter = ...
 local addons = adapter.config.addons
 local entry_points = adapter.include("entry_points.lua")
 
+-- The sandbox's random name decides when the collector frees what, and that the order of tables. So it waits.
+collectgarbage("stop")
+
 -- The identity whose save folder game.json links the addons into.
 local links = "modproof-addons"
 
@@ -147,6 +150,8 @@ setmetatable(love, {
 })
 
 adapter.add_command("adapter.env", "", function(env)
+  collectgarbage()
+  collectgarbage("restart")
   if env.kind == "boot" then modproof.next_frame() end
 end)
 

@@ -42,6 +42,12 @@ void add_game_flags(Flags verb, GameChoice& choice) {
   verb.list("--addon-path", "DIR", choice.addon_paths, "Another folder in which to look for addons");
 }
 
+void add_lock_flags(Flags verb, Patience& patience, const std::string& shown) {
+  verb.duration("--wait", patience.wait_s,
+                fmt::format("How long to wait for a game that is in use (default: {})", shown));
+  verb.flag("--take-over", patience.take_over, "Asks a modproof that has the game to stop and put things back");
+}
+
 void PlanFlags::add_to(Flags verb) {
   verb.list("paths", "PATH", paths, "Addons, folders of suites, or suites (default: .)");
   verb.list("-t,--tag", "TAG", options.selection.tags, "Only tests with one of these tags");
@@ -79,6 +85,14 @@ PlanOptions PlanFlags::resolved() const {
   return result;
 }
 
+Planned::Planned(const PlanFlags& flags) {
+  const PlanOptions options = flags.resolved();
+  workspace = Workspace::with_suites(flags.paths, flags.game);
+  for (const std::string& warning : workspace->warnings) print_aside(warning);
+  game = Installation::find(workspace->pack, workspace->game_dir);
+  plan = Plan::make(*workspace, game, options);
+}
+
 std::string describe(const Plan& plan) {
   return fmt::format("{} in {}{}", count_of(plan.tests.size(), "test"), count_of(plan.game_starts(), "game start"),
                      plan.jobs > 1 ? fmt::format(", {} at a time", plan.jobs) : "");
@@ -93,6 +107,12 @@ void SessionFlags::add_to(Flags verb) {
   verb.flag("--headless", headless, "Starts faster, without input or captures");
   verb.flag("--headed", headed, "Shows the game's window");
   verb.flag("--realtime", realtime, "Keeps to real time also while a step runs");
+  add_lock_flags(verb, patience, "0");
+}
+
+void Session::take_lock(const std::string& purpose, Patience patience) {
+  lock = GameLock::take_if_needed(setup.pack, setup.game, purpose, patience, tell_user);
+  setup.lock = lock.get();
 }
 
 Session::Session(const SessionFlags& flags)

@@ -9,6 +9,9 @@ namespace modproof::cli {
 
 void add_game_flags(Flags verb, GameChoice& choice);
 
+// --wait and --take-over. `shown` is the default for the help.
+void add_lock_flags(Flags verb, Patience& patience, const std::string& shown);
+
 // For `run` and `plan`.
 struct PlanFlags {
   Names paths;
@@ -25,6 +28,17 @@ struct PlanFlags {
   PlanOptions resolved() const;
 };
 
+// The suites that those flags name, planned. Throws all that is wrong with them.
+struct Planned {
+  explicit Planned(const PlanFlags& flags);
+
+  std::unique_ptr<Workspace> workspace;
+  std::optional<Installation> game;
+  Plan plan;
+};
+
+void print_plan(const Plan& plan);
+
 // "6 tests in 3 game starts, 2 at a time"
 std::string describe(const Plan& plan);
 
@@ -38,6 +52,7 @@ struct SessionFlags {
   bool headless = false;
   bool headed = false;
   bool realtime = false;
+  Patience patience;
 
   void add_to(Flags verb);
 };
@@ -50,6 +65,10 @@ struct Session {
   std::optional<Installation> game;
   GameSetup setup;
   StartSpec spec;
+  std::unique_ptr<GameLock> lock;
+
+  // Call before the start.
+  void take_lock(const std::string& purpose, Patience patience);
 };
 
 }  // namespace modproof::cli

@@ -17,7 +17,8 @@ double parse_duration(const std::string& flag, const std::string& text) {
   char* end = nullptr;
   const double number = std::strtod(text.c_str(), &end);
   const auto unit = units.find(end);
-  if (unit == units.end() || !std::isfinite(number) || number <= 0) {
+  if (unit == units.end() || !std::isfinite(number) || end == text.c_str() || number < 0 ||
+      (number == 0 && flag != "--wait")) {
     throw CLI::ValidationError(flag, "expected a length of time such as 90s, 5m or 1h, got \"" + text + "\"");
   }
   return number * unit->second;

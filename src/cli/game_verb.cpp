@@ -1,7 +1,7 @@
 #include "cli/terminal.hpp"
 #include "cli/verbs.hpp"
 #include "os/files.hpp"
-#include "os/system.hpp"
+#include "os/private_folder.hpp"
 #include "runner/probe/probe.hpp"
 
 namespace modproof::cli {
@@ -23,7 +23,7 @@ constexpr const char* first_suite = R"({{
   "suite": "{}",
   "tests": [
     {{
-      "id": "boots_and_takes_a_key",
+      "id": "boots",
       "env": {{ "kind": "boot" }},
       "steps": [{{ "wait": {{ "ms": 3000 }} }}, {{ "capture": "before" }}, {{ "key": {{ "press": "enter" }} }}, {{ "wait": {{ "ms": 1000 }} }}, {{ "capture": "after" }}],
       "assert": [{{ "no_crash": true }}]
@@ -40,14 +40,8 @@ int make_pack(const NewOptions& options) {
       throw Error("{} exists, and is left alone: choose another --out", file.string());
   }
   const fs::path program = find_probeable(options.program);
-  struct Scratch {
-    fs::path folder = os::make_private_folder();
-    ~Scratch() {
-      std::error_code ignored;
-      fs::remove_all(folder, ignored);
-    }
-  } const scratch;
-  const Probe probe = probe_game(program, options.arguments, scratch.folder,
+  const os::PrivateFolder scratch;
+  const Probe probe = probe_game(program, options.arguments, scratch.path(),
                                  [](const std::string& what) { print_aside("trying it " + what); });
   os::write_file(out / "game.json", to_text(probe.pack, 2) + "\n");
   os::write_file(suite, fmt::format(first_suite, display(probe.pack["id"])));

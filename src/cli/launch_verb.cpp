@@ -22,15 +22,16 @@ struct StopOptions {
 
 int launch(const LaunchOptions& options) {
   const double deadline_ms = os::real_ms() + options.timeout_s * 1000;
-  const Session session(options.session);
+  Session session(options.session);
   const Pattern awaited(options.wait_for);
   if (const auto earlier = LaunchRecord::load()) earlier->stop();
+  session.take_lock("launch", options.session.patience);
   if (!options.test_host) remove_marker(session.setup.game.program);
 
   using Purpose = GameProcess::Purpose;
   GameProcess game(session.setup, session.spec, LaunchRecord::folder() / "output",
                    options.test_host ? Purpose::scripts : Purpose::play);
-  LaunchRecord record{.pid = game.tree().process_id(),
+  LaunchRecord record{.tree = game.tree().keeper(),
                       .log = (game.output() / internal::log_name).string(),
                       .program = session.setup.game.program.string()};
   try {
@@ -41,8 +42,11 @@ int launch(const LaunchOptions& options) {
     print_aside(fmt::format("modproof: {}; see {}", error.what(), record.log));
     return exit_failed;
   }
-  record.tree = game.detach();
+  // In this order, no kill leaves a game that `stop` does not know of.
+  record.pid = game.tree().process_id();
   record.save();
+  if (session.lock) session.lock->pass_to(record.tree);
+  game.detach();
   for (const std::string& trouble : game.troubles()) print_aside("warning: " + trouble);
 
   if (options.json) {
@@ -67,6 +71,7 @@ int stop(const StopOptions& options) {
   }
   const bool was_running = record && os::is_running(record->tree);
   if (record) record->stop();
+  clear_up(tell_user);
   if (!options.game.game.empty() || !options.game.game_dir.empty()) {
     remove_marker(
         Installation::require(Workspace::with_addons({}, options.game)->pack, options.game.game_dir).program);

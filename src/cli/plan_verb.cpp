@@ -1,6 +1,7 @@
 #include "cli/common_flags.hpp"
 #include "cli/terminal.hpp"
 #include "cli/verbs.hpp"
+#include "runner/report/text.hpp"
 
 namespace modproof::cli {
 namespace {
@@ -44,29 +45,30 @@ void print_batch(const Plan& plan, const Batch& batch) {
   for (const std::size_t number : batch.tests) {
     const PlannedTest& test = plan.tests[number];
     const std::string& skip = test.test->body->skip;
-    text += fmt::format("\n    {}{}", test.test->id,
+    text += fmt::format("\n    {}{}", one_line(test.test->id),
                         test.runs() ? "" : fmt::format("  {}", skip.empty() ? test.obstacle : "skipped: " + skip));
   }
   print(text);
 }
 
 int show_plan(const PlanFlags& flags) {
-  const PlanOptions options = flags.resolved();
-  const auto workspace = Workspace::with_suites(flags.paths, flags.game);
-  for (const std::string& warning : workspace->warnings) print_aside(warning);
-  const Plan plan = Plan::make(*workspace, Installation::find(workspace->pack, workspace->game_dir), options);
+  const Planned planned(flags);
   if (flags.json) {
-    print_json(to_json(plan));
-    return 0;
+    print_json(to_json(planned.plan));
+  } else {
+    print_plan(planned.plan);
   }
-  print(fmt::format("modproof plan: {}; isolation: {}", describe(plan),
-                    isolation_names().at(static_cast<std::size_t>(plan.isolation))));
-  for (const Batch& batch : plan.batches) print_batch(plan, batch);
-  for (const std::string& note : plan.notes) print("note: " + note);
   return 0;
 }
 
 }  // namespace
+
+void print_plan(const Plan& plan) {
+  print(fmt::format("modproof plan: {}; isolation: {}", describe(plan),
+                    isolation_names().at(static_cast<std::size_t>(plan.isolation))));
+  for (const Batch& batch : plan.batches) print_batch(plan, batch);
+  for (const std::string& note : plan.notes) print("note: " + note);
+}
 
 void add_plan(Flags program) {
   const Flags verb = program.verb("plan", "Shows what would run, in how many starts, and what is unavailable");

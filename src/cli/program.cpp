@@ -1,21 +1,25 @@
 #include "cli/terminal.hpp"
 #include "cli/verbs.hpp"
 #include "os/system.hpp"
-#include "runner/session/client.hpp"
+#include "runner/guard/game_lock.hpp"
 
 namespace modproof::cli {
 
 int run_program(int count, char** words) {
   os::catch_interrupts();
   try {
+    clear_up(tell_user);
     return Flags::dispatch(count, words, [](Flags program) {
       for (const auto add : {add_run, add_plan, add_merge, add_doctor, add_shell, add_launch, add_send, add_smoke,
-                             add_fixture, add_game}) {
+                             add_fixture, add_saves, add_overnight, add_game}) {
         add(program);
       }
     });
   } catch (const Interrupted&) {
     return exit_interrupted;
+  } catch (const Busy& busy) {
+    print_error(busy);
+    return exit_busy;
   } catch (const std::exception& error) {
     print_error(error);
     return exit_error;

@@ -109,8 +109,9 @@ int drive(GameProcess& game) {
 }
 
 int open_shell(const Options& options) {
-  const Session session(options.session);
-  const fs::path folder = make_run_folder("");
+  Session session(options.session);
+  session.take_lock("shell", options.session.patience);
+  const fs::path folder = make_dated_folder({});
   fs::create_directories(os::data_folder());
   GameProcess game(session.setup, session.spec, batch_folder(folder, 1), GameProcess::Purpose::shell);
   const int exit_code = drive(game);

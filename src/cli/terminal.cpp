@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <fstream>
 #include <map>
 
+#include "os/files.hpp"
 #include "os/system.hpp"
 #include "runner/report/text.hpp"
 
@@ -15,7 +17,14 @@ constexpr std::size_t stack_lines_shown = 8;
 constexpr std::size_t log_lines_shown = 5;
 constexpr const char* detail_indent = "      ";
 
+std::optional<std::ofstream> transcript;
+bool is_output_for_json = false;
+
+std::FILE* text_stream() { return is_output_for_json ? stderr : stdout; }
+
 void write(std::FILE* stream, const std::string& text) {
+  // What starts with a return is the live line.
+  if (transcript && !text.starts_with('\r')) *transcript << printable(text) << std::flush;
   std::fputs(text.c_str(), stream);
   std::fflush(stream);
 }
@@ -26,7 +35,7 @@ const char* word_for(const TestResult& test) {
 }
 
 std::string coloured(const TestResult& test) {
-  if (!os::is_terminal(stdout) || os::variable("NO_COLOR")) return word_for(test);
+  if (!os::is_terminal(text_stream()) || os::variable("NO_COLOR")) return word_for(test);
   const bool is_bad = test.status == Status::fail || test.status == Status::error;
   const int colour = is_bad ? 31 : 33 - static_cast<int>(test.status == Status::pass && !test.is_flaky());
   return fmt::format("\x1b[{}m{}\x1b[0m", colour, word_for(test));
@@ -45,7 +54,7 @@ void print_test(const TestResult& test, const std::string& title, std::size_t wi
     times = fmt::format("  ({}{})", format_duration(test.ms),
                         test.game_ms > 0 ? fmt::format(" for {} of game time", format_duration(test.game_ms)) : "");
   }
-  write(stdout, fmt::format("    {:<{}}  {}{}\n", printable(title), width, coloured(test), times));
+  write(text_stream(), fmt::format("    {:<{}}  {}{}\n", one_line(title), width, coloured(test), times));
   if (test.is_flaky()) print_details("failed at first: " + test.earlier_failures.front());
   if (test.status == Status::pass && !test.reason.empty())
     print_details(test.reason.substr(0, test.reason.find('\n')));
@@ -65,21 +74,23 @@ void print_test(const TestResult& test, const std::string& title, std::size_t wi
 
 }  // namespace
 
-void print(const std::string& text) { write(stdout, printable(text) + "\n"); }
+void print(const std::string& text) { write(text_stream(), printable(text) + "\n"); }
+
+void keep_output_for_json() { is_output_for_json = true; }
 
 void print_aside(const std::string& text) { write(stderr, printable(text) + "\n"); }
 
 void print_json(const Json& data) { write(stdout, to_text(data, 2) + "\n"); }
 
 void print_error(const std::exception& error) {
-  if (dynamic_cast<const InvalidFiles*>(&error) != nullptr) {
-    print_aside(error.what());
-  } else if (const auto* files = dynamic_cast<const fs::filesystem_error*>(&error)) {
-    print_aside(fmt::format("modproof: {}: {}", files->path1().string(), files->code().message()));
-  } else {
-    print_aside(fmt::format("modproof: {}", error.what()));
-  }
+  (dynamic_cast<const InvalidFiles*>(&error) != nullptr ? print_aside : tell_user)(os::describe(error));
 }
+
+void tell_user(const std::string& news) { print_aside("modproof: " + news); }
+
+Transcript::Transcript(const fs::path& file) { transcript.emplace(file); }
+
+Transcript::~Transcript() { transcript.reset(); }
 
 void print_report(const Report& report, const fs::path& folder, bool as_json) {
   if (as_json) {
@@ -103,7 +114,7 @@ void print_report(const Report& report, const fs::path& folder, bool as_json) {
     width = std::clamp(title(test).size(), width, widest_id_column);
   }
   for (const auto& group : groups) {
-    print("  " + group.front()->env);
+    print("  " + one_line(group.front()->env));
     for (const TestResult* test : group) print_test(*test, title(*test), width, folder);
   }
   for (const std::string& error : report.errors) print_aside("modproof: " + error);
@@ -118,13 +129,13 @@ Progress::~Progress() {
 }
 
 void Progress::show(const std::string& activity) const {
-  std::string line =
-      fmt::format("[{}/{}{}] {}", done_, total_, failed_ > 0 ? fmt::format(", {} bad", failed_) : "", activity);
+  const std::string line = fmt::format("[{}/{}{}] {}", done_, total_,
+                                       failed_ > 0 ? fmt::format(", {} bad", failed_) : "", one_line(activity));
   if (!is_live_) {
     print_aside(line);
     return;
   }
-  std::ranges::replace(line, '\n', ' ');
+
   write(stderr, fmt::format("\r{}\x1b[K", printable(line.substr(0, os::terminal_columns() - 1))));
 }
 

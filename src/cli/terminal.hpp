@@ -13,6 +13,21 @@ void print_aside(const std::string& text);  // on standard error
 void print_json(const Json& data);
 void print_error(const std::exception& error);
 
+// While it lives, all that is printed also goes to this file.
+class Transcript {
+ public:
+  explicit Transcript(const fs::path& file);
+  Transcript(const Transcript&) = delete;
+  Transcript& operator=(const Transcript&) = delete;
+  ~Transcript();
+};
+
+// From now on, all but JSON goes to standard error.
+void keep_output_for_json();
+
+// Prints a line of modproof's own on standard error.
+void tell_user(const std::string& news);
+
 // Each start's label with its tests, then the errors and the last line; or what report.json holds.
 void print_report(const Report& report, const fs::path& folder, bool as_json);
 

@@ -14,6 +14,8 @@ void add_send(Flags program);
 void add_smoke(Flags program);
 void add_fixture(Flags program);
 void add_game(Flags program);
+void add_saves(Flags program);
+void add_overnight(Flags program);
 
 // The whole program; returns its exit code.
 int run_program(int count, char** words);

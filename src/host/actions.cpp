@@ -17,16 +17,31 @@ Json Actions::Family::head(bool done) const {
 
 void Actions::Family::finish(Json outcome) {
   running.reset();
+  if (!outcome.is_object()) outcome = {{"result", std::move(outcome)}};
+  const bool worked = outcome.value("ok", Json()) != false;
+  if (!worked && !outcome.value("error", Json()).is_string())
+    outcome["error"] = fmt::format("{} answered {}", running_name, to_text(outcome));
   Json whole = head(true);
-  whole["ok"] = true;
-  whole.update(outcome.is_object() ? std::move(outcome) : Json{{"result", std::move(outcome)}});
-  whole.update({{"seq", last_seq}, {"done", true}});
+  whole["ok"] = worked;
+  for (const auto& field : outcome.items()) whole.emplace(field.key(), Json(field.value()));
   outcomes.push_back(std::move(whole));
   if (outcomes.size() > outcomes_kept) outcomes.pop_front();
 }
 
+bool Actions::Family::poll(Task<Json>& task) {
+  is_in_handler = true;
+  is_to_be_cancelled = false;
+  const bool is_done = task.poll();
+  is_in_handler = false;
+  return is_done;
+}
+
 void Actions::Family::advance() {
-  if (!running || !running->poll()) return;
+  if (!running) return;
+  if (!poll(*running)) {
+    if (is_to_be_cancelled) cancel();
+    return;
+  }
   try {
     finish(running->take());
   } catch (const std::exception& error) {
@@ -37,7 +52,8 @@ void Actions::Family::advance() {
 }
 
 void Actions::Family::cancel() {
-  if (running) finish({{"ok", false}, {"cancelled", true}, {"error", "it was cancelled"}});
+  is_to_be_cancelled = is_in_handler;
+  if (running && !is_in_handler) finish({{"ok", false}, {"cancelled", true}, {"error", "it was cancelled"}});
 }
 
 Json Actions::Family::result(const Call& call) const {
@@ -71,6 +87,7 @@ void Actions::add(const std::string& name, Command command) {
   family.owner = command.owner;
 
   command.start = [&family, name, prefix, start = std::move(command.start)](const Call& call) {
+    if (family.is_in_handler) throw invalid_request("{}: an action cannot start another of its own prefix", name);
     if (family.running) {
       throw CommandError(Cause::failed,
                          fmt::format("{}: {} (seq {}) is still running: wait for {}.result, or send {}.cancel",
@@ -78,7 +95,7 @@ void Actions::add(const std::string& name, Command command) {
     }
     // What it refuses before its first frame is the command's own error, and takes no ticket.
     Task<Json> task = start(call);
-    std::optional<Json> at_once = task.poll() ? std::optional(task.take()) : std::nullopt;
+    std::optional<Json> at_once = family.poll(task) ? std::optional(task.take()) : std::nullopt;
     ++family.last_seq;
     family.running_name = name;
     family.frames = 0;
@@ -87,6 +104,7 @@ void Actions::add(const std::string& name, Command command) {
     if (at_once) family.finish(std::move(*at_once));
     return ready({{"seq", family.last_seq}});
   };
+  command.is_action = true;
   commands_.add(name, std::move(command));
 }
 
@@ -112,9 +130,13 @@ void Actions::cancel_all() {
   for (auto& [prefix, family] : families_) family.cancel();
 }
 
-Task<Json> Actions::follow(std::string command, Json answer) {
+Task<Json> Actions::run_to_end(std::string command, Call call) {
+  const Command* known = commands_.find(command);
+  const bool is_action = known != nullptr && known->is_action;
+  Task<Json> start = commands_.run(command, std::move(call));
+  Json answer = co_await std::move(start);
+  if (!is_action) co_return answer;
   const auto found = families_.find(action_prefix(command));
-  if (!result_command(command, answer) || found == families_.end()) co_return answer;
   // A step that runs out of time takes its action with it.
   struct Following {
     Family& family;

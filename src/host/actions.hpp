@@ -21,8 +21,8 @@ class Actions {
   bool is_busy() const;
   void cancel_all();
 
-  // If `answer` is a ticket of `command`, waits for the outcome and throws if that is an error.
-  Task<Json> follow(std::string command, Json answer);
+  // Runs any command. For an action it waits for the outcome, and throws if that is an error.
+  Task<Json> run_to_end(std::string command, Call call);
 
  private:
   // The actions of one prefix.
@@ -32,11 +32,14 @@ class Actions {
     std::string running_name;
     std::int64_t frames = 0;
     std::optional<Task<Json>> running;
+    bool is_in_handler = false;  // which must not be destroyed under its own feet
+    bool is_to_be_cancelled = false;
     std::deque<Json> outcomes;  // the latest last
     std::optional<CommandError> last_error;
 
     Json head(bool done) const;
     void finish(Json outcome);
+    bool poll(Task<Json>& task);
     void advance();
     void cancel();
     Json result(const Call& call) const;

@@ -29,6 +29,7 @@ struct Command {
   std::string owner = "modproof";
   bool hurries = false;  // a game that runs freely goes as fast as it can until this is done
   bool hidden = false;
+  bool is_action = false;
 };
 
 class Commands {

@@ -31,7 +31,7 @@ void Plugin::enter(OnFault on_fault, const Body& body) {
   leave();
   if (!fault) return;
   if (on_fault == OnFault::answer_error) throw invalid_request("a bad pointer in the game ({})", fault->signal);
-  stop(fault->signal, fault->stack);
+  stop(*fault);
 }
 
 class Plugin::Exchange {
@@ -137,7 +137,7 @@ void Plugin::load() {
   Json error;
   modproof_status status = MODPROOF_OK;
   enter(OnFault::stop_plugin, [&] { status = description_->load(&table_, &instance_, sink_into(error)); });
-  if (status != MODPROOF_OK) stop(display(error));
+  if (status != MODPROOF_OK) stop({display(error)});
 }
 
 void Plugin::unload() {
@@ -157,15 +157,15 @@ void Plugin::unload() {
   if (!loaded_copy_.empty()) fs::remove_all(loaded_copy_, ignored);
 }
 
-void Plugin::stop(const std::string& problem, const Names& stack) {
+void Plugin::stop(const os::Fault& fault) {
   if (state_ == State::faulted) return;
   state_ = State::faulted;
-  problem_ = problem;
+  problem_ = fault.signal;
 
   const std::string message = fmt::format("the mod {} faulted: {}", name_, problem_);
-  if (!host_.test.fault) host_.test.fault = {message, stack};
+  if (!host_.test.fault) host_.test.fault = {message, fault.places};
   host_.timeline.write("modproof", message);
-  for (const std::string& frame : stack) host_.timeline.write("modproof", "  at " + frame);
+  for (const std::string& frame : fault.rough_names) host_.timeline.write("modproof", "  at " + frame);
 }
 
 void Plugin::throw_if_stopped() const {
@@ -183,7 +183,7 @@ void Plugin::run_frame() {
     modproof_call call{&no_arguments, sink_into(error), nullptr, 0};
     modproof_status status = MODPROOF_OK;
     enter(OnFault::stop_plugin, [&] { status = handler.function(handler.context, &call); });
-    if (status != MODPROOF_OK) stop(display(error));
+    if (status != MODPROOF_OK) stop({display(error)});
   }
 }
 

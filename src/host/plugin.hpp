@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "host/commands.hpp"
+#include "os/fault.hpp"
 #include "os/library.hpp"
 #include "protocol/internal.hpp"
 
@@ -69,7 +70,7 @@ class Plugin : public std::enable_shared_from_this<Plugin> {
   template <class Body>
   void enter(OnFault on_fault, const Body& body);
   void open();
-  void stop(const std::string& problem, const Names& stack = {});
+  void stop(const os::Fault& fault);
   void throw_if_stopped() const;
 
   Host& host_;

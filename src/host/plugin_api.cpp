@@ -102,7 +102,7 @@ struct PluginApi {
       Json list = to_json(args);
       Call call{list.is_array() ? std::move(list.get_ref<Json::array_t&>()) : std::vector<Json>(), to_json(as)};
       *ticket = ++plugin.last_ticket_;
-      plugin.tickets_.emplace(*ticket, plugin.host_.commands.run(text(command), std::move(call)));
+      plugin.tickets_.emplace(*ticket, plugin.host_.actions.run_to_end(text(command), std::move(call)));
       return poll(self, *ticket, result);
     });
   }

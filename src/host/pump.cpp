@@ -9,6 +9,7 @@
 #include "host/hooks/input.hpp"
 #include "host/hooks/threads.hpp"
 #include "host/hooks/turns.hpp"
+#include "os/fault.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
 
@@ -62,6 +63,8 @@ void Pump::open_endpoint() {
 
 std::optional<std::string> Pump::answer_off_thread(const Request& request) const {
   if (request.command == internal::pulse) return success_line(request.id, host_.timeline.frame());
+  if (request.command == internal::where)
+    return success_line(request.id, os::places_of_thread(hooks::worker_at_work()));
   if (!loading_ || is_internal(request) || request.command == "wait-frames") return std::nullopt;
   return reply_line(request, [&]() -> Json {
     if (const auto found = answers_while_loading_.find(request.command); found != answers_while_loading_.end()) {

@@ -58,10 +58,8 @@ Task<Json> perform(Host& host, const AssertStep& step, Progress& /*progress*/) {
 Task<Json> perform(Host& host, const CommandStep& step, Progress& progress) {
   progress.expected = step.command + " to answer";
   Call call{step.args, nullptr};
-  Task<Json> command = host.commands.run(step.command, std::move(call));
-  Json answer = co_await std::move(command);
-  Task<Json> action = host.actions.follow(step.command, std::move(answer));
-  Json result = co_await std::move(action);
+  Task<Json> command = host.actions.run_to_end(step.command, std::move(call));
+  Json result = co_await std::move(command);
   if (!step.as.empty()) host.test.store(&Gathered::values, step.as, result);
   co_return result;
 }

@@ -3,7 +3,7 @@ modproof_layer(os USES fmt EXCLUDE keeper_main_linux.cpp)
 target_compile_definitions(modproof_os PUBLIC MODPROOF_VERSION="${PROJECT_VERSION}")
 
 if(LINUX)
-  target_link_libraries(modproof_os PRIVATE OpenSSL::Crypto "${EDIT_LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS})
+  target_link_libraries(modproof_os PRIVATE OpenSSL::Crypto "${EDIT_LIBRARY}" "${DW_LIBRARY}" Threads::Threads ${CMAKE_DL_LIBS})
   target_link_options(modproof_os INTERFACE LINKER:--as-needed)
 
   add_executable(modproof-keeper keeper_main_linux.cpp)

@@ -1,6 +1,7 @@
 // What happens when code in the game's process faults.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,16 +10,23 @@
 
 namespace modproof::os {
 
+// The places of a thread's calls, the innermost first, each as "<file>+0x<offset>". See os/symbols.hpp.
+using Places = std::vector<std::string>;
+
 struct Fault {
   std::string signal;
-  std::vector<std::string> stack;
+  Places places;
+  std::vector<std::string> rough_names;  // of the same, for the log
 };
+
+// Stops that thread for good, or with 0 the game's. Empty if it does not answer.
+Places places_of_thread(std::uintptr_t thread);
 
 // Call on the game's thread. A fault outside `guarded` leaves its stack in `crash_file`, then takes its course.
 void watch_for_faults(const fs::path& crash_file);
 
 // Reads and removes what a crash left; empty if it left nothing.
-std::vector<std::string> take_crash_stack(const fs::path& crash_file);
+Places take_crash_stack(const fs::path& crash_file);
 
 std::optional<Fault> run_guarded(void (*body)(const void*), const void* context);
 

@@ -4,18 +4,23 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
-#include <sstream>
 
 #include "os/system.hpp"
 
 namespace modproof::os {
 
-std::string read_file(const fs::path& file) {
-  const std::ifstream in(file, std::ios::binary);
-  if (!in) throw Error("cannot read {}: {}", file.string(), std::strerror(errno));
-  std::ostringstream content;
-  content << in.rdbuf();
-  return std::move(content).str();
+std::string read_file(const fs::path& file, std::size_t most_bytes) {
+  constexpr std::size_t block = 16 << 10;
+  std::ifstream in(file, std::ios::binary);
+  std::string content;
+  while (in && content.size() < most_bytes) {
+    const std::size_t before = content.size();
+    content.resize(before + std::min(block, most_bytes - before));
+    in.read(&content[before], static_cast<std::streamsize>(content.size() - before));
+    content.resize(before + static_cast<std::size_t>(in.gcount()));
+  }
+  if (!in && !in.eof()) throw Error("cannot read {}: {}", file.string(), std::strerror(errno));
+  return content;
 }
 
 void write_file(const fs::path& file, std::string_view content) {
@@ -29,8 +34,13 @@ void write_file(const fs::path& file, std::string_view content) {
 void replace_file(const fs::path& file, std::string_view content) {
   fs::path partial = file;
   partial += fmt::format(".{}.partial", process_id());
-  write_file(partial, content);
-  fs::rename(partial, file);
+  try {
+    write_file(partial, content);
+    fs::rename(partial, file);
+  } catch (...) {
+    discard(partial);
+    throw;
+  }
 }
 
 std::vector<fs::path> list_folder(const fs::path& folder) {
@@ -57,6 +67,38 @@ void copy_files(const fs::path& from, const fs::path& to) {
   }
 }
 
+void remove_tree(const fs::path& path) {
+  if (fs::is_directory(fs::symlink_status(path))) {
+    std::error_code not_ours;
+    fs::permissions(path, fs::perms::owner_all, fs::perm_options::add, not_ours);
+    for (const fs::path& entry : list_folder(path)) remove_tree(entry);
+  }
+  fs::remove(path);
+}
+
+void discard(const fs::path& path) noexcept {
+  try {
+    remove_tree(path);
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): see the header
+  }
+}
+
+void require_room(const fs::path& path) {
+  constexpr std::uintmax_t least_bytes = 64 << 10;
+  std::error_code unknown;
+  if (const fs::space_info space = fs::space(path, unknown); space.capacity > 0 && space.available < least_bytes) {
+    throw Error("the disk of {} is full: free some space, and run again", path.string());
+  }
+}
+
+std::string describe(const std::exception& error) {
+  const auto* files = dynamic_cast<const fs::filesystem_error*>(&error);
+  if (files == nullptr)
+    return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what();
+  return fmt::format("{}: {}", (files->path2().empty() ? files->path1() : files->path2()).string(),
+                     files->code().message());
+}
+
 fs::path normal_path(const fs::path& path) {
   const fs::path normal = fs::weakly_canonical(fs::absolute(path));
   return normal.has_filename() ? normal : normal.parent_path();
@@ -64,6 +106,10 @@ fs::path normal_path(const fs::path& path) {
 
 bool stays_inside(const fs::path& relative) {
   return !relative.empty() && !relative.has_root_path() && std::ranges::find(relative, "..") == relative.end();
+}
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+  return stays_inside(path.lexically_relative(folder));
 }
 
 }  // namespace modproof::os

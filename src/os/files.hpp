@@ -8,7 +8,7 @@
 
 namespace modproof::os {
 
-std::string read_file(const fs::path& file);
+std::string read_file(const fs::path& file, std::size_t most_bytes = std::string::npos);
 
 // Makes the folders on the way. An existing file keeps its identity, so handles to it stay good.
 void write_file(const fs::path& file, std::string_view content);
@@ -25,10 +25,24 @@ std::vector<fs::path> list_files(const fs::path& folder);
 // Copies the regular files below `from`, as files that their owner may write.
 void copy_files(const fs::path& from, const fs::path& to);
 
+// As remove_all, but also where a folder's permissions are in the way. `discard` does what it can, and never
+// throws.
+void remove_tree(const fs::path& path);
+void discard(const fs::path& path) noexcept;
+
+// Throws if there is next to no room left beside `path`. A game does not tell when its writes fail.
+void require_room(const fs::path& path);
+
+// The message for the user, also of an error of the file system.
+std::string describe(const std::exception& error);
+
 // Absolute, without links, dots or a trailing separator.
 fs::path normal_path(const fs::path& path);
 
 // True for a relative path that cannot climb out of its folder.
 bool stays_inside(const fs::path& relative);
+
+// Whether `path` is `folder` or lies below it. Both must be normal paths.
+bool is_within(const fs::path& path, const fs::path& folder);
 
 }  // namespace modproof::os

@@ -1,89 +1,34 @@
 // modproof-keeper starts a game inside the fence. When the runner's socket closes, for whatever reason, it ends
-// the game and all that the game started, and removes the sandbox.
+// the game and all that the game started, removes the sandbox, and runs the command of N words.
 //
-//   modproof-keeper SCRATCH FOLDER [write PATH | set NAME=VALUE | unset NAME | display XVFB]... run PROGRAM
-//   [ARGUMENT...]
-#include <fcntl.h>
+//   modproof-keeper keep|await SCRATCH N [WORD...] <the words of start_fenced>
+//   modproof-keeper follow SCRATCH PROGRAM [ARGUMENT...]
+//
+// With `await`, what it starts only asks a launcher for the game. The launcher runs the decoy, which is `follow`: a
+// second keeper, to which the first is as the runner is to that. So each ends only its own children.
 #include <poll.h>
-#include <sys/personality.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/signalfd.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 
 #include <array>
 #include <csignal>
-#include <cstdlib>
+#include <span>
 
-#include "os/descriptor_linux.hpp"
 #include "os/files.hpp"
 #include "os/process_linux.hpp"
+#include "os/socket_address_linux.hpp"
 
 namespace modproof::os {
 namespace {
-
-constexpr char retry_without_namespace = 'r';
-
-void tell_runner(const std::string& line) {
-  const std::string whole = line + '\n';
-  send(keeper_channel, whole.data(), whole.size(), MSG_NOSIGNAL);
-}
-
-[[noreturn]] void become_game(char** words, bool try_namespace, int to_keeper, pid_t keeper) {
-  try {
-    const Namespace network = try_namespace ? enter_private_network() : Namespace::refused;
-    if (network == Namespace::unusable) _exit(static_cast<int>(write(to_keeper, &retry_without_namespace, 1)));
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (getppid() != keeper) _exit(1);
-    if (chdir(*words) != 0) throw system_error(std::string("cannot enter ") + *words);
-
-    std::vector<fs::path> writable;
-    for (++words; std::string_view(*words) != "run"; words += 2) {
-      const std::string_view verb = words[0];
-      if (verb == "write") writable.emplace_back(words[1]);
-      if (verb == "set") putenv(words[1]);
-      if (verb == "unset") unsetenv(words[1]);
-      if (verb == "display") setenv("DISPLAY", start_x_server(words[1]).c_str(), 1);
-    }
-    const Confinement held = raise_fence(writable, network == Namespace::entered);
-    tell_runner(fmt::format("started {}\nfence {}\nnetwork {}", getpid(), held.fence, held.network));
-
-    // Script engines order their tables by address. A container may refuse this, and the game then runs without.
-    personality(ADDR_NO_RANDOMIZE);
-    const rlimit no_core{0, 0};
-    setrlimit(RLIMIT_CORE, &no_core);
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, nullptr);
-    execv(words[1], words + 1);
-    throw system_error(std::string("cannot start ") + words[1]);
-  } catch (const std::exception& error) {
-    tell_runner(std::string("error ") + error.what());
-  }
-  _exit(127);
-}
-
-pid_t start_game(char** words, bool try_namespace) {
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) return -1;
-  const Descriptor from_game(ends[0]);
-  const pid_t keeper = getpid();
-  const pid_t game = fork();
-  if (game == 0) become_game(words, try_namespace, ends[1], keeper);
-  close(ends[1]);
-  char word = 0;
-  return read(from_game.get(), &word, 1) == 1 ? start_game(words, false) : game;
-}
 
 // Orphans become our children, so ending our children until none is left ends the whole tree. A child's id
 // cannot be reused before we reap it, so no other process is ever hit.
 void end_descendants() {
   const std::string self = std::to_string(getpid());
   while (waitpid(-1, nullptr, WNOHANG) >= 0) {
-    for (const fs::path& entry : list_folder("/proc")) {
-      const auto process = static_cast<pid_t>(std::strtol(entry.filename().c_str(), nullptr, 10));
-      const std::vector<std::string> status = process > 0 ? process_status(process) : std::vector<std::string>();
+    for (const pid_t process : all_processes()) {
+      const std::vector<std::string> status = process_status(process);
       if (status.size() < 2 || status[1] != self) continue;
       kill(process, SIGKILL);
       waitpid(process, nullptr, 0);
@@ -91,32 +36,157 @@ void end_descendants() {
   }
 }
 
-// Returns when the tree is to end.
-void watch(pid_t game, int signals) {
-  bool detached = false;
-  while (true) {
-    std::array<pollfd, 2> watched{{{signals, POLLIN, 0}, {detached ? -1 : keeper_channel, POLLIN, 0}}};
-    poll(watched.data(), watched.size(), -1);
-    if (watched[1].revents != 0) {
-      char word = 0;
-      if (read(keeper_channel, &word, 1) != 1) break;
-      detached = true;
+Descriptor take_over_signals() {
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  sigset_t watched;
+  sigemptyset(&watched);
+  for (const int number : {SIGCHLD, SIGTERM, SIGINT, SIGHUP}) sigaddset(&watched, number);
+  sigprocmask(SIG_BLOCK, &watched, nullptr);
+  return Descriptor(signalfd(-1, &watched, SFD_CLOEXEC | SFD_NONBLOCK));
+}
+
+class Keeper {
+ public:
+  // `door` is where a follower knocks, if one is awaited.
+  Keeper(char** words, Descriptor door, bool ends_with_game)
+      : door_(std::move(door)), ends_with_game_(ends_with_game), child_(start_fenced(words)) {}
+
+  // Returns when the whole tree is gone.
+  void keep() {
+    while (!(ends_with_game_ && has_game_ended_) && watch()) {
     }
+    if (follower_) dismiss_follower();
+    door_ = Descriptor();
+    if (child_ > 0) {
+      kill(child_, SIGKILL);
+      waitpid(child_, nullptr, 0);
+    }
+    end_descendants();
+  }
+
+ private:
+  // Returns false when the tree is to end.
+  bool watch() {
+    std::array<pollfd, 4> watched{{{is_detached_ ? -1 : keeper_channel, POLLIN, 0},
+                                   {door_.get(), POLLIN, 0},
+                                   {follower_.get(), POLLIN, 0},
+                                   {signals_.get(), POLLIN, 0}}};
+    poll(watched.data(), watched.size(), -1);
+    if (watched[0].revents != 0) {
+      char word = 0;
+      if (read(keeper_channel, &word, 1) != 1) return false;
+      is_detached_ = ends_with_game_ = true;
+    }
+    if (watched[1].revents != 0) open_door();
+    if (watched[2].revents != 0) relay();
     signalfd_siginfo signal{};
-    if (read(signals, &signal, sizeof signal) > 0 && signal.ssi_signo != SIGCHLD) break;
+    if (read(signals_.get(), &signal, sizeof signal) > 0 && signal.ssi_signo != SIGCHLD) return false;
     int status = 0;
     for (pid_t ended = 0; (ended = waitpid(-1, &status, WNOHANG)) > 0;) {
-      if (ended != game) continue;
-      game = 0;
-      end_descendants();
-      tell_runner(fmt::format("exit {}", status));
+      if (ended != child_) continue;
+      child_ = 0;
+      // Once it has asked for the game, a launcher's part is done.
+      if (!has_followed_ && (!door_ || status != 0)) report_end(status);
     }
-    if (detached && game == 0) break;
+    return true;
   }
-  if (game > 0) {
-    kill(game, SIGKILL);
-    waitpid(game, nullptr, 0);
+
+  void report_end(int status) {
+    has_game_ended_ = true;
+    end_descendants();
+    child_ = 0;
+    tell_runner(fmt::format("exit {}", status));
   }
+
+  // Only the first is let in.
+  void open_door() {
+    Descriptor caller(accept4(door_.get(), nullptr, nullptr, SOCK_CLOEXEC));
+    if (has_followed_ || has_game_ended_ || send(caller.get(), "g", 1, MSG_NOSIGNAL) != 1) return;
+    has_followed_ = true;
+    follower_ = std::move(caller);
+  }
+
+  void relay() {
+    std::array<char, 4096> lines{};
+    if (const ssize_t got = read(follower_.get(), lines.data(), lines.size()); got > 0) {
+      send(keeper_channel, lines.data(), static_cast<std::size_t>(got), MSG_NOSIGNAL);
+      return;
+    }
+    follower_ = Descriptor();
+    report_end(SIGKILL);  // counts only if the follower did not live to tell
+  }
+
+  void dismiss_follower() {
+    constexpr int patience_ms = 10'000;
+    shutdown(follower_.get(), SHUT_WR);
+    pollfd gone{follower_.get(), POLLRDHUP, 0};
+    poll(&gone, 1, patience_ms);
+  }
+
+  Descriptor signals_ = take_over_signals();
+  Descriptor door_;
+  Descriptor follower_;
+  bool ends_with_game_;
+  bool is_detached_ = false;
+  bool has_followed_ = false;
+  bool has_game_ended_ = false;
+  pid_t child_;
+};
+
+Descriptor new_socket() { return Descriptor(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0)); }
+
+Descriptor open_door_in(const fs::path& scratch) {
+  Descriptor door = new_socket();
+  const SocketAddress address(scratch / follower_socket);
+  if (bind(door.get(), address.get(), SocketAddress::size) != 0 || listen(door.get(), 1) != 0) {
+    throw system_error("cannot wait for the launcher");
+  }
+  return door;
+}
+
+void keep(bool awaits_launcher, const fs::path& scratch, std::span<char*> words) {
+  const std::size_t length = std::stoul(words[0]);
+  std::vector<char*> afterwards(words.begin() + 1, words.begin() + 1 + static_cast<std::ptrdiff_t>(length));
+  const bool has_lock = fcntl(keeper_lock, F_SETFD, FD_CLOEXEC) == 0;
+  {
+    const FolderLock in_use(scratch, FolderLock::Kind::shared);
+    Keeper(&words[1 + length], awaits_launcher ? open_door_in(scratch) : Descriptor(), false).keep();
+    discard(scratch);
+  }
+  if (afterwards.empty()) return;
+  if (has_lock) fcntl(keeper_lock, F_SETFD, 0);
+  afterwards.push_back(nullptr);
+  execv(afterwards[0], afterwards.data());
+}
+
+// Returns false if no keeper is there.
+bool connect_to_keeper(const fs::path& scratch) {
+  const Descriptor channel = new_socket();
+  if (const SocketAddress address(scratch / follower_socket);
+      connect(channel.get(), address.get(), SocketAddress::size) != 0) {
+    return false;
+  }
+  char word = 0;
+  if (read(channel.get(), &word, 1) != 1) throw Error("modproof is testing this game: start it when that is done");
+  return dup3(channel.get(), keeper_channel, O_CLOEXEC) >= 0;
+}
+
+void follow(const fs::path& scratch, std::span<char*> command) {
+  // Whatever is opened next must not get the channel's number.
+  if (fcntl(keeper_channel, F_GETFD) < 0) dup3(STDERR_FILENO, keeper_channel, O_CLOEXEC);
+  if (!connect_to_keeper(scratch)) {
+    execv(command[0], command.data());
+    throw system_error(std::string("cannot start ") + command[0]);
+  }
+  std::string stored = read_file(scratch / follower_words);
+  std::vector<char*> words;
+  for (std::size_t at = 0; at < stored.size(); at = stored.find('\0', at) + 1) words.push_back(&stored[at]);
+  words.insert(words.end(), command.begin() + 1, command.end());
+  words.push_back(nullptr);
+  const Descriptor log(open(words[0], O_WRONLY | O_APPEND | O_CLOEXEC));
+  dup2(log.get(), STDOUT_FILENO);
+  dup2(log.get(), STDERR_FILENO);
+  Keeper(&words[1], Descriptor(), true).keep();
 }
 
 }  // namespace
@@ -124,21 +194,18 @@ void watch(pid_t game, int signals) {
 
 int main(int count, char** words) {
   using namespace modproof::os;
-  if (count < 5 || fcntl(keeper_channel, F_SETFD, FD_CLOEXEC) != 0) {
-    fmt::print(stderr, "modproof-keeper is started by modproof, not by hand\n");
+  const std::span<char*> all(words, static_cast<std::size_t>(count));
+  const std::string_view role = count >= 4 ? all[1] : "";
+  try {
+    if (role == "follow") {
+      follow(all[2], all.subspan(3));
+    } else if ((role == "keep" || role == "await") && fcntl(keeper_channel, F_SETFD, FD_CLOEXEC) == 0) {
+      keep(role == "await", all[2], all.subspan(3));
+    } else {
+      throw modproof::Error("modproof-keeper is started by modproof, not by hand");
+    }
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
     return 2;
   }
-  prctl(PR_SET_CHILD_SUBREAPER, 1);
-  sigset_t watched;
-  sigemptyset(&watched);
-  for (const int number : {SIGCHLD, SIGTERM, SIGINT, SIGHUP}) sigaddset(&watched, number);
-  sigprocmask(SIG_BLOCK, &watched, nullptr);
-  const Descriptor signals(signalfd(-1, &watched, SFD_CLOEXEC | SFD_NONBLOCK));
-
-  const pid_t game = start_game(words + 2, true);
-  tell_runner(game > 0 ? "running" : "error cannot start a process");
-  watch(game, signals.get());
-  end_descendants();
-  std::error_code ignored;
-  std::filesystem::remove_all(words[1], ignored);
 }

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "os/error.hpp"
+#include "os/folder_lock.hpp"
 
 namespace modproof::os {
 
@@ -24,6 +24,13 @@ struct Confinement {
 
 Confinement probe_confinement();
 
+// How to ask a launcher for the game. It then starts the program anew, perhaps far from our processes.
+struct Launcher {
+  std::vector<std::string> command;
+  std::map<std::string, std::string> variables;
+  std::vector<fs::path> writable;
+};
+
 struct Launch {
   fs::path program;
   std::vector<std::string> arguments;
@@ -37,13 +44,22 @@ struct Launch {
   std::vector<fs::path> writable;
   bool on_display = false;    // may show a window and use the GPU
   bool own_x_server = false;  // gets an X11 display that nobody sees
+
+  // With one, `decoy` must stand where the launcher looks for the program.
+  std::optional<Launcher> launcher;
+
+  std::optional<FolderLock> lock;       // the keeper has it too, until it is done
+  std::vector<std::string> afterwards;  // a command for when all processes are gone, also if we are
 };
 
 // The program that `own_x_server` takes.
 constexpr const char* x_server = "Xvfb";
 
-// Identifies a detached tree, also after its process id has been given to another process.
-struct TreeId {
+// A program that brings `real` under the keeper of `scratch`. With no such keeper, it just runs it.
+std::string decoy(const fs::path& real, const fs::path& scratch, const fs::path& tools);
+
+// Identifies a process, also after its number has been given to another.
+struct ProcessId {
   int process = 0;
   std::string started;
 };
@@ -55,6 +71,9 @@ class ProcessTree {
   ProcessTree(const Launch& launch, const fs::path& tools);
   ~ProcessTree();
 
+  ProcessId keeper() const;
+
+  // Of a game that comes through a launcher, these are known once its host has attached.
   int process_id() const;
   const Confinement& confinement() const;
 
@@ -62,16 +81,23 @@ class ProcessTree {
   std::optional<Exit> wait_for_exit(int timeout_ms);
 
   // From now on the tree outlives us, until the program ends or `end_detached` is called.
-  TreeId detach();
+  void detach();
 
  private:
   struct State;
   std::unique_ptr<State> state_;
 };
 
-bool is_running(const TreeId& tree);
+ProcessId this_process();
+bool is_running(const ProcessId& id);
 
-// Returns once the tree and its scratch folder are gone.
-void end_detached(const TreeId& tree);
+// As Ctrl-C does.
+void ask_to_end(const ProcessId& id);
+
+// Returns once the keeper has cleaned up.
+void end_detached(const ProcessId& keeper);
+
+// The number of a process that runs this program, if we can see one.
+std::optional<int> find_process_of(const fs::path& program);
 
 }  // namespace modproof::os

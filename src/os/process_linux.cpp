@@ -12,12 +12,16 @@
 #include <thread>
 
 #include "os/descriptor_linux.hpp"
+#include "os/files.hpp"
 #include "os/system.hpp"
 
 namespace modproof::os {
 namespace {
 
 using Variables = std::map<std::string, std::string>;
+using Words = std::vector<std::string>;
+
+constexpr const char* keeper_name = "modproof-keeper";
 
 std::string before_own(const char* name, const std::string& first) {
   const auto own = variable(name);
@@ -65,21 +69,58 @@ Variables game_variables(const Launch& launch) {
   return variables;
 }
 
-std::vector<std::string> keeper_arguments(const Launch& launch, const fs::path& keeper) {
-  std::vector<std::string> words{keeper, launch.scratch, launch.working_folder, "write",
-                                 launch.on_display ? "/dev" : "/dev/null"};
+Words fence_words(const Launch& launch, const Variables& variables) {
+  Words words{launch.working_folder, "write", launch.on_display ? "/dev" : "/dev/null"};
   for (const fs::path& path : launch.writable) words.insert(words.end(), {"write", path});
-  for (const auto& [name, value] : game_variables(launch)) {
+  for (const auto& [name, value] : variables) {
     words.emplace_back(value.empty() ? "unset" : "set");
     words.push_back(value.empty() ? name : fmt::format("{}={}", name, value));
   }
+  return words;
+}
+
+Words game_words(const Launch& launch) {
+  Words words = fence_words(launch, game_variables(launch));
   if (launch.own_x_server) words.insert(words.end(), {"display", x_server});
   words.insert(words.end(), {"run", launch.program});
   words.insert(words.end(), launch.arguments.begin(), launch.arguments.end());
   return words;
 }
 
-pid_t spawn_keeper(std::vector<std::string> words, const fs::path& output, int channel) {
+// It is fenced in as the game is, for it may be the game; but it gets no host.
+Words launcher_words(const Launch& launch, const Launcher& launcher) {
+  Variables variables = game_variables(launch);
+  variables.erase("LD_PRELOAD");
+  for (const auto& [name, value] : launcher.variables) variables[name] = value;
+  Words words = fence_words(launch, variables);
+  for (const fs::path& path : launcher.writable) words.insert(words.end(), {"write", path});
+  words.emplace_back("run");
+  words.insert(words.end(), launcher.command.begin(), launcher.command.end());
+  return words;
+}
+
+Words keeper_arguments(const Launch& launch, const fs::path& tools) {
+  Words words{tools / keeper_name, launch.launcher ? "await" : "keep", launch.scratch,
+              std::to_string(launch.afterwards.size())};
+  words.insert(words.end(), launch.afterwards.begin(), launch.afterwards.end());
+  std::ranges::move(launch.launcher ? launcher_words(launch, *launch.launcher) : game_words(launch),
+                    std::back_inserter(words));
+  return words;
+}
+
+void leave_words_for_follower(const Launch& launch) {
+  std::string words = launch.output.string() + '\0';
+  for (const std::string& word : game_words(launch)) words += word + '\0';
+  write_file(launch.scratch / follower_words, words);
+}
+
+std::string quoted_for_shell(const fs::path& path) {
+  std::string quoted = "'";
+  for (const char character : path.string()) quoted += character == '\'' ? R"('\'')" : std::string(1, character);
+  return quoted + "'";
+}
+
+pid_t spawn_keeper(Words words, const Launch& launch, int channel) {
   std::vector<char*> arguments;
   arguments.reserve(words.size() + 1);
   for (std::string& word : words) arguments.push_back(word.data());
@@ -87,11 +128,15 @@ pid_t spawn_keeper(std::vector<std::string> words, const fs::path& output, int c
 
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
+  // A copy out of the way, as the lock's own number may be that which the channel is about to take.
+  const Descriptor lock(launch.lock ? fcntl(descriptor_of(*launch.lock), F_DUPFD_CLOEXEC, keeper_lock + 1) : -1);
   posix_spawn_file_actions_adddup2(&files, channel, keeper_channel);
+  if (lock) posix_spawn_file_actions_adddup2(&files, lock.get(), keeper_lock);
   posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, output.c_str(), O_WRONLY | O_CREAT | O_APPEND, 0666);
+  posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, launch.output.c_str(), O_WRONLY | O_CREAT | O_APPEND,
+                                   0666);
   posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
-  posix_spawn_file_actions_addclosefrom_np(&files, keeper_channel + 1);
+  posix_spawn_file_actions_addclosefrom_np(&files, lock ? keeper_lock + 1 : keeper_lock);
 
   // A session of its own keeps Ctrl-C from reaching the game before we have written down what ran.
   posix_spawnattr_t attributes;
@@ -107,12 +152,6 @@ pid_t spawn_keeper(std::vector<std::string> words, const fs::path& output, int c
   posix_spawn_file_actions_destroy(&files);
   if (keeper == 0) throw system_error("cannot start " + words[0]);
   return keeper;
-}
-
-std::string start_time(pid_t process) {
-  constexpr std::size_t start_time_field = 19;
-  const std::vector<std::string> status = process_status(process);
-  return status.size() > start_time_field && status[0] != "Z" ? status[start_time_field] : "";
 }
 
 }  // namespace
@@ -153,7 +192,7 @@ struct ProcessTree::State {
     if (line.starts_with("fence")) confinement.fence = detail;
     if (line.starts_with("network")) confinement.network = detail;
     if (line.starts_with("running")) running = true;
-    if (line.starts_with("exit")) exit = decode_wait_status(std::stoi(detail));
+    if (line.starts_with("exit") && !exit) exit = decode_wait_status(std::stoi(detail));
     if (line.starts_with("error")) throw Error(detail);
   }
 };
@@ -164,13 +203,15 @@ ProcessTree::ProcessTree(const Launch& launch, const fs::path& tools) : state_(s
   state_->channel = Descriptor(ends[0]);
   {
     const Descriptor keepers_end(ends[1]);
-    state_->keeper =
-        spawn_keeper(keeper_arguments(launch, tools / "modproof-keeper"), launch.output, keepers_end.get());
+    if (launch.launcher) leave_words_for_follower(launch);
+    state_->keeper = spawn_keeper(keeper_arguments(launch, tools), launch, keepers_end.get());
   }
   while (!state_->running && !state_->exit) state_->listen(-1);
 }
 
 ProcessTree::~ProcessTree() = default;
+
+ProcessId ProcessTree::keeper() const { return identify(state_->keeper); }
 
 int ProcessTree::process_id() const { return state_->game; }
 
@@ -181,17 +222,23 @@ std::optional<Exit> ProcessTree::wait_for_exit(int timeout_ms) {
   return state_->exit;
 }
 
-TreeId ProcessTree::detach() {
+void ProcessTree::detach() {
   send(state_->channel.get(), "d", 1, MSG_NOSIGNAL);
-  const pid_t keeper = std::exchange(state_->keeper, 0);
-  return {keeper, start_time(keeper)};
+  state_->keeper = 0;
 }
 
-bool is_running(const TreeId& tree) { return !tree.started.empty() && start_time(tree.process) == tree.started; }
+std::string decoy(const fs::path& real, const fs::path& scratch, const fs::path& tools) {
+  return fmt::format(R"(#!/bin/sh
+# modproof is testing this game, and puts its program back afterwards. If this is still here, run any modproof command.
+[ -x {0} ] && exec {0} follow {1} {2} "$@"
+exec {2} "$@"
+)",
+                     quoted_for_shell(tools / keeper_name), quoted_for_shell(scratch), quoted_for_shell(real));
+}
 
-void end_detached(const TreeId& tree) {
-  if (is_running(tree)) kill(tree.process, SIGTERM);
-  while (is_running(tree)) std::this_thread::sleep_for(std::chrono::milliseconds(2));
+void end_detached(const ProcessId& keeper) {
+  ask_to_end(keeper);
+  while (is_running(keeper)) std::this_thread::sleep_for(std::chrono::milliseconds(2));
 }
 
 Confinement probe_confinement() {

@@ -13,11 +13,26 @@ namespace modproof::os {
 // The keeper's socket to the runner. It sends lines: "started <pid>", "fence <level>", "network <level>",
 // "error <message>", "running" and "exit <wait status>". Any byte from the runner detaches it.
 constexpr int keeper_channel = 3;
+constexpr int keeper_lock = 4;
+
+// In the scratch folder: what a second keeper, which a launcher starts through the decoy, needs of the first.
+constexpr const char* follower_socket = "follow";
+constexpr const char* follower_words = "follow.words";  // its log, then its arguments; each ends with a zero
+
+int descriptor_of(const FolderLock& lock);
 
 Exit decode_wait_status(int status);
 
 // The fields of /proc/<pid>/stat that follow the name, starting with the state; none if it is gone.
 std::vector<std::string> process_status(pid_t process);
+
+std::vector<pid_t> all_processes();
+ProcessId identify(pid_t process);
+
+// Starts a child inside the fence. `words` is FOLDER [write PATH | set NAME=VALUE | unset NAME | display XVFB]...
+// run PROGRAM [ARGUMENT...]. What goes wrong is told to the runner.
+pid_t start_fenced(char** words);
+void tell_runner(const std::string& line);
 
 enum class Namespace { entered, refused, unusable };
 

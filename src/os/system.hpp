@@ -9,6 +9,16 @@
 
 #include "os/error.hpp"
 
+namespace modproof {
+
+// The user asked us to stop.
+class Interrupted : public std::exception {
+ public:
+  const char* what() const noexcept override { return "interrupted"; }
+};
+
+}  // namespace modproof
+
 namespace modproof::os {
 
 int process_id();
@@ -29,12 +39,16 @@ fs::path user_home_folder();
 
 // The platform's place for the data of this user's programs.
 fs::path user_data_folder();
+fs::path user_config_folder();
 
 // modproof's own: MODPROOF_DATA_DIR, else a folder in the above.
 fs::path data_folder();
 
-// A new folder that only this user can enter.
-fs::path make_private_folder();
+// Returns once all that was written to the file system of `path` would outlast a power cut.
+void flush_to_disk(const fs::path& path);
+
+// What an administrator makes in a user's folder is to be that user's.
+void give_to_owner_of_folder(const fs::path& path);
 
 unsigned usable_cores();
 std::uint64_t available_memory_mb();

@@ -1,6 +1,8 @@
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <sched.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -53,17 +55,23 @@ fs::path user_data_folder() {
   return user_home_folder() / ".local" / "share";
 }
 
+fs::path user_config_folder() { return variable("XDG_CONFIG_HOME").value_or(user_home_folder() / ".config"); }
+
 fs::path data_folder() {
   const auto chosen = variable("MODPROOF_DATA_DIR");
   return fs::absolute(chosen ? fs::path(*chosen) : user_data_folder() / "modproof");
 }
 
-fs::path make_private_folder() {
-  std::string name = fs::absolute(variable("TMPDIR").value_or("/tmp")) / "modproof-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr) {
-    throw system_error("cannot make a folder in " + fs::path(name).parent_path().string() + " (set TMPDIR)");
-  }
-  return fs::canonical(name);
+void flush_to_disk(const fs::path& path) {
+  const Descriptor place(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!place || syncfs(place.get()) != 0) throw system_error("cannot flush " + path.string());
+}
+
+void give_to_owner_of_folder(const fs::path& path) {
+  struct stat folder{};
+  if (geteuid() != 0 || stat(path.parent_path().c_str(), &folder) != 0) return;
+  // A file system without owners refuses, and needs none.
+  [[maybe_unused]] const int refused = lchown(path.c_str(), folder.st_uid, folder.st_gid);
 }
 
 unsigned usable_cores() {

@@ -201,10 +201,11 @@ std::string excerpt(std::string_view source, std::size_t line_start, std::size_t
 }
 
 std::string read_limited(const fs::path& file) {
-  if (fs::is_regular_file(file) && fs::file_size(file) > max_document_bytes) {
+  std::string source = os::read_file(file, max_document_bytes + 1);
+  if (source.size() > max_document_bytes) {
     throw Error("{}: larger than the limit of {} MiB: split it", file.string(), max_document_bytes >> 20);
   }
-  return os::read_file(file);
+  return source;
 }
 
 // Short where the file is below the working folder, as editors and terminals then link it.

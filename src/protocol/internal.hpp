@@ -26,14 +26,15 @@ constexpr const char* test_symbol_prefix = "modproof_test_";
 
 // Requests. None expires, and no result is cut.
 constexpr std::string_view prefix = "modproof.";
-constexpr const char* pulse = "modproof.pulse";        // the frame count, even while the game's thread is busy
-constexpr const char* enter = "modproof.enter";        // [env] -> Outcome: confirms the addons, goes to the start
-constexpr const char* begin = "modproof.begin";        // [measure frames?]
-constexpr const char* step = "modproof.step";          // [step, limit in ms, the limit's name] -> Outcome
-constexpr const char* function = "modproof.function";  // [name, limit in ms, the limit's name] -> Outcome
-constexpr const char* ask = "modproof.ask";            // [command, args...] -> Outcome
-constexpr const char* costs = "modproof.costs";        // the cost of each frame of this test
-constexpr const char* end = "modproof.end";            // -> Outcome: lets go of input
+constexpr const char* pulse = "modproof.pulse";  // the frame count, even while the game's thread is busy
+constexpr const char* where = "modproof.where";  // likewise: stops that thread for good, and answers its stack
+constexpr const char* enter = "modproof.enter";  // [env] -> Outcome: confirms the addons, goes to the start
+constexpr const char* begin = "modproof.begin";  // [measure frames?]
+constexpr const char* step = "modproof.step";    // [step, limit in ms, the limit's name] -> Outcome
+constexpr const char* function = "modproof.function";       // [name, limit in ms, the limit's name] -> Outcome
+constexpr const char* ask = "modproof.ask";                 // [command, args...] -> Outcome
+constexpr const char* costs = "modproof.costs";             // the cost of each frame of this test
+constexpr const char* end = "modproof.end";                 // -> Outcome: lets go of input
 constexpr const char* prepare_copies = "modproof.prepare";  // -> why copies would not be true ones, or null
 constexpr const char* fork = "modproof.fork";               // -> the copy's process id
 constexpr const char* wake = "modproof.wake";  // to a copy -> false if an earlier one has spoilt the start

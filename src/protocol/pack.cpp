@@ -40,6 +40,53 @@ std::string read_folder_in_home(const Node& node) {
   return folder;
 }
 
+std::string read_id(const Node& node) {
+  std::string id = node.text();
+  if (!id.empty() && !Pattern(R"(\A[\w-][\w.-]*\z)").found_in(id))
+    node.error("an id has letters, digits, _, - and . only");
+  return id;
+}
+
+void read_saves(Fields& fields, Pack& pack) {
+  for (const Node& node : fields.items("guarded")) {
+    pack.guarded.push_back(node.text());
+    if (is_in_sandbox(pack.guarded.back())) node.error("this is in the sandbox, and needs no guard");
+  }
+  const auto saves = fields.require("saves");
+  if (!saves) return;
+  pack.saves = saves->text();
+  if (pack.saves.ends_with('/')) pack.saves.pop_back();
+  const bool is_guarded = std::ranges::any_of(pack.guarded, [&](const std::string& place) {
+    return place.ends_with('/') && (pack.saves + "/").starts_with(place);
+  });
+  if (!os::stays_inside(fs::path(pack.saves).relative_path()) ||
+      !(is_guarded || (pack.saves + "/").starts_with("{home}/"))) {
+    saves->error(
+        "this must be {home} or a folder below it, so that the sandbox can redirect it; or else be in a "
+        "folder of \"guarded\", which ends with /");
+  }
+  pack.players_saves = fields.texts("players_saves");
+  if (pack.players_saves.empty() && is_guarded) pack.players_saves = {pack.saves};
+  if (pack.players_saves.empty() && pack.saves.starts_with("{home}/")) {
+    pack.players_saves = {"{user_" + pack.saves.substr(1)};
+  }
+}
+
+Listing read_listing(const Node& node) {
+  Fields fields(node);
+  const auto item = fields.require("item");
+  return {node.key(), fields.required_text("file"), item ? Pattern::read(*item) : Pattern()};
+}
+
+Swaps read_swaps(const Node& node, const fs::path& folder) {
+  Swaps swaps;
+  for (const Node& member : node.members()) {
+    if (const auto fault = fault_of_swap(member.key())) member.key_error(*fault);
+    swaps[member.key()] = folder / member.text();
+  }
+  return swaps;
+}
+
 void read_program(const Node& node, Pack& pack) {
   Fields fields(node);
   pack.program = fields.required_text("name");
@@ -59,6 +106,12 @@ void read_launch(const Node& node, Pack& pack) {
   pack.frames_to_give_up = fields.integer("fatal_after_frames", {0, 1000}).value_or(0);
   pack.working_folder = fields.text("folder", "{home}");
   for (const Node& folder : fields.items("cached")) pack.cached_folders.push_back(read_folder_in_home(folder));
+  if (const auto launcher = fields.find("launcher")) {
+    Fields through(*launcher);
+    pack.launcher = read_launch_options(through);
+    pack.launcher.program = through.required_text("program");
+    pack.launcher_writes = through.texts("writes");
+  }
   if (const auto headless = fields.find("headless")) {
     Fields mode(*headless);
     pack.headless = read_launch_options(mode);
@@ -202,12 +255,14 @@ void read_vocabulary(Fields& fields, Pack& pack) {
 void read_pack(const Node& root, Pack& pack) {
   Fields fields(root);
   fields.require_schema();
-  pack.id = fields.required_text("id");
+  if (const auto node = fields.require("id")) pack.id = read_id(*node);
   pack.name = fields.text("name", pack.id);
   if (const auto node = fields.require("program")) read_program(*node, pack);
   for (const Node& node : fields.members("folders")) pack.folders[node.key()] = node.texts();
   if (const auto node = fields.require("launch")) read_launch(*node, pack);
-  if (const auto node = fields.require("saves")) pack.saves = read_folder_in_home(*node);
+  read_saves(fields, pack);
+  for (const Node& node : fields.members("listings")) pack.listings.push_back(read_listing(node));
+  for (const Node& node : fields.members("swaps")) pack.swaps[node.key()] = read_swaps(node, pack.folder);
   pack.adapter = fields.text("adapter");
   pack.needs = fields.texts("needs");
   if (const auto node = fields.require("frame")) read_frame(*node, pack);
@@ -220,6 +275,11 @@ void read_pack(const Node& root, Pack& pack) {
   }
   if (const auto node = fields.find("addons")) read_addons(*node, pack);
   read_vocabulary(fields, pack);
+  // Two starts cannot both have the player's own folders.
+  if (!pack.guarded.empty() || !pack.launcher.program.empty() ||
+      !std::ranges::all_of(pack.addon_folders, is_in_sandbox, &AddonFolder::to)) {
+    pack.most_at_once = 1;
+  }
 }
 
 }  // namespace
@@ -227,6 +287,22 @@ void read_pack(const Node& root, Pack& pack) {
 const Names& native_type_names() {
   static const auto* names = new Names{"void", "bool", "int", "float", "double", "string"};
   return *names;
+}
+
+bool is_in_sandbox(const std::string& path) {
+  const std::string first = path.substr(0, path.find('/'));
+  return os::stays_inside(path) && (first == "{home}" || first == "{temp}" || first == "{overlay}");
+}
+
+std::optional<std::string> fault_of_swap(const std::string& target) {
+  const std::size_t start =
+      target.starts_with("{home}/") || target.starts_with("{game}/") ? target.find('/') + 1 : 0;
+  const fs::path rest = target.substr(start);
+  if (os::stays_inside(rest) && rest.has_filename() && rest.filename() != "." &&
+      target.find('{', start) == std::string::npos)
+    return std::nullopt;
+  return fmt::format("refused: \"{}\" leads out of its folder: name a file below the saves, {{home}}/ or {{game}}/",
+                     target);
 }
 
 bool AddonFolder::is_marked(const fs::path& addon) const {

@@ -110,6 +110,22 @@ struct LuaOptions {
   std::string adapter;
 };
 
+// Lines that a pattern finds in a file of the saves.
+struct Listing {
+  std::string name;
+  std::string file;
+  Pattern item;
+};
+
+// Files to use for a run, by the place that each takes.
+using Swaps = std::map<std::string, fs::path>;
+
+// Why `target` cannot name the place of such a file, if it cannot.
+std::optional<std::string> fault_of_swap(const std::string& target);
+
+// Whether a path of a pack is in the sandbox, and so needs no journal.
+bool is_in_sandbox(const std::string& path);
+
 struct Pack {
   fs::path folder;
   std::string id;
@@ -137,8 +153,14 @@ struct Pack {
   double memory_mb = 0;
   double start_timeout_s = 0;
   std::optional<std::size_t> most_at_once;
+  LaunchOptions launcher;  // with a program if the game comes through one
+  Names launcher_writes;
 
   std::string saves;
+  Names guarded;  // outside the sandbox; a folder ends with a slash
+  Names players_saves;
+  std::vector<Listing> listings;
+  std::map<std::string, Swaps> swaps;
   std::string frame_row;
   FrameTriggers frame_on;
   bool has_virtual_clock = true;

@@ -53,6 +53,18 @@ def contents(folder: Path) -> dict[Path, bytes]:
     return {file.relative_to(folder): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
 
 
+def state_of(folder: Path) -> dict[Path, Any]:
+    """All that a player would miss: names, kinds, permissions, links, and the bytes and dates of files."""
+    state: dict[Path, Any] = {}
+    for path in folder.rglob("*"):
+        status = path.lstat()
+        detail = (
+            os.readlink(path) if path.is_symlink() else path.is_file() and (path.read_bytes(), status.st_mtime_ns)
+        )
+        state[path.relative_to(folder)] = status.st_mode, status.st_uid, detail
+    return state
+
+
 def eventually(condition: Callable[[], Any], seconds: float = 60) -> None:
     deadline = time.monotonic() + seconds
     while not condition():
@@ -152,26 +164,32 @@ class User:
         install_mod("probe_tests", folder / "tests" / "native")
         return folder
 
-    def pack(self, change_game: Callable[[Json], Any] | None = None, rows: Json = None) -> Path:
-        """A copy of the shipped pack, with changes."""
-        folder = Path(shutil.copytree(ROOT / "games" / "supertuxkart", self.work / "pack"))
-        for name, change in (
-            ("game.json", change_game),
-            ("rows.json", lambda file: file["rows"].update(rows or {})),
+    def pack(
+        self,
+        change_game: Callable[[Json], Any] | None = None,
+        rows: Json = None,
+        game: str = "supertuxkart",
+        name: str = "pack",
+    ) -> Path:
+        """A copy of a shipped pack, with changes."""
+        folder = Path(shutil.copytree(ROOT / "games" / game, self.work / name))
+        for file, change in (
+            (folder / "game.json", change_game),
+            (folder / "rows.json", lambda data: data["rows"].update(rows or {})),
         ):
-            lines = (folder / name).read_text().splitlines()
-            data = json.loads("".join(line for line in lines if not line.lstrip().startswith("//")))
-            if change:
+            if change and file.exists():
+                lines = file.read_text().splitlines()
+                data = json.loads("".join(line for line in lines if not line.lstrip().startswith("//")))
                 change(data)
-            (folder / name).write_text(json.dumps(data))
+                file.write_text(json.dumps(data))
         return folder
 
     def processes(self) -> list[int]:
-        """Those that have this user's temporary folder in their environment: modproof and all that it starts."""
+        """Those that are told of this user's temporary folder: modproof and all that it starts."""
         found = []
         for entry in Path("/proc").glob("[0-9]*"):
             try:
-                if os.fsencode(self.temp) in (entry / "environ").read_bytes():
+                if os.fsencode(self.temp) in (entry / "environ").read_bytes() + (entry / "cmdline").read_bytes():
                     found.append(int(entry.name))
             except OSError:
                 continue

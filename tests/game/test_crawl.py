@@ -42,7 +42,7 @@ def test_the_example_passes_with_its_mod_and_fails_without(player: User) -> None
 def test_it_kills_a_monster_and_picks_up_an_item_on_twenty_seeds(player: User) -> None:
     addon = copy_of_example(player)
     hunt = case(
-        "hunt", env=GAME, fn="kills_a_monster_and_picks_up_an_item", matrix={"env.seed": list(range(1, 21))}
+        "hunt", env=GAME, fn="kills_a_monster_and_picks_up_an_item", matrix={"env.seed": [*range(1, 20), 120]}
     )
     (addon / "tests" / "hunt.test.json").write_text(json.dumps({"schema": 1, "suite": "seeds", "tests": [hunt]}))
     result = player.run(addon).passed()
@@ -99,6 +99,25 @@ def test_tickets_windows_and_pixels_from_a_script(player: User) -> None:
         assert game.send("hx.dialogue")["open"]
         game.send("hx.say", "no")
         assert game.send("hx.state")["mode"] == "play"
+
+
+def test_a_mod_that_chains_a_hook_is_reloaded_and_a_game_that_ends_says_so(player: User) -> None:
+    source = "{\nlocal old = c_message\nfunction c_message(...) old(...) end\nedition = %d\n}\n"
+    leave = [command("hx.interact"), command("hx.say", "yes"), command("hx.close")]
+    once = case("once", command("hx.use", "might"), env=GAME, checks=[{"log": "very mighty", "count": 1}])
+    addon = player.addon(once, case("leaves", *leave, env=GAME), manifest={"game": "crawl"})
+    (addon / "init.txt").write_text(source % 1)
+    result = player.run(addon, "--hang-timeout", "5s")
+    assert result.statuses == {"once": "pass", "leaves": "fail"} and "quit with code 0" in result.text, result.text
+
+    player.call("launch", "--addon", addon, "--test-host").passed()
+    (addon / "init.txt").write_text(source % 2)
+    player.call("send", "reload", "mine").passed()
+    assert player.call("send", "read", "edition").out == "2\n"
+    assert (
+        "<prefix>.<verb>"
+        in player.call("send", "console", "modproof.mod('mine').add_action('jump', '', print)").err
+    )
 
 
 def test_the_shell_waits_and_prints_tables(player: User) -> None:

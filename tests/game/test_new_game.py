@@ -37,7 +37,7 @@ def test_the_pack_works_as_it_is_written(user: User, program: str, picture: str,
 
 def test_what_is_no_game_gets_an_answer(user: User) -> None:
     script = user.work / "play.sh"
-    script.write_text('#!/bin/sh\ncd "$(dirname "$0")"\nLANG=C exec /usr/games/etr "$@"\n')
+    script.write_text('#!/bin/sh\ncd "$(dirname "$0")"\nLANG=C /usr/games/etr "$@"\nsleep 1\n')
     subprocess.run(
         ["g++", "-static", "-xc++", "-", "-o", user.work / "static"], input="int main() {}", text=True, check=True
     )

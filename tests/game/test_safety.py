@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import socket
@@ -12,7 +13,7 @@ import pytest
 from support import BUILD, EXAMPLES, NOBODY, RACE, User, case, command, contents, eventually, wait_ms
 
 
-@pytest.mark.parametrize("isolation, starts", [("snapshot", 1), ("shared", 6)])
+@pytest.mark.parametrize("isolation, starts", [("snapshot", 1), ("shared", 7)])
 def test_a_lost_game_fails_one_test_only(user: User, isolation: str, starts: int) -> None:
     causes = {
         "crash": "crashed (SIGSEGV)",
@@ -20,6 +21,7 @@ def test_a_lost_game_fails_one_test_only(user: User, isolation: str, starts: int
         "quit": "quit with code 0",
         "fault": "the mod probe faulted: SIGSEGV",
         "throw": "the mod probe faulted: thrown on purpose",
+        "crash_at_exit": "crashed (SIGSEGV) during shutdown",
     }
     tests = []
     for how in causes:
@@ -33,7 +35,13 @@ def test_a_lost_game_fails_one_test_only(user: User, isolation: str, starts: int
         assert result.statuses[how] == "fail" and cause in result.tests[how]["reason"]
         assert result.statuses[f"after_{how}"] == "pass"
     crash = result.tests["crash"]["crash"]
-    assert crash["signal"] == "SIGSEGV" and "probe.so" in crash["stack"][0] and crash["log_tail"]
+    assert crash["signal"] == "SIGSEGV" and crash["log_tail"] and "shutdown" not in result.tests["crash"]["reason"]
+    for how in ("crash", "fault"):
+        assert re.search(
+            r"write_through_null\(\)\+\w+ in probe.so \(.*probe.cpp:\d+\)", result.tests[how]["crash"]["stack"][0]
+        )
+    hung_at = "\n".join(result.tests["hang"]["crash"]["stack"])
+    assert "misbehave" in hung_at and "MainLoop::run()" in hung_at
     assert not user.processes()
 
 
@@ -63,7 +71,8 @@ def test_an_ended_runner_leaves_no_process_and_no_pass(user: User, how: signal.S
 
 
 def test_the_game_reaches_neither_the_players_files_nor_a_server(user: User) -> None:
-    save = user.home / "players.xml"
+    save = user.home / ".config" / "supertuxkart" / "config-0.10" / "players.xml"
+    save.parent.mkdir(parents=True)
     save.write_text("mine")
     with socket.create_server(("127.0.0.1", 0)) as server:
         result = user.run(

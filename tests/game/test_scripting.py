@@ -7,9 +7,10 @@ import re
 import select
 import shutil
 import subprocess
+import termios
 from pathlib import Path
 
-from support import KARTS, BOOT, EXAMPLES, RACE, ROOT, User, install_mod
+from support import KARTS, BOOT, EXAMPLES, RACE, ROOT, User, case, command, eventually, install_mod
 
 
 def test_launch_send_smoke_and_stop(user: User) -> None:
@@ -88,6 +89,8 @@ def test_the_prompt_completes_and_remembers(user: User) -> None:
         with user.start("shell", *KARTS, "--headless", stdin=theirs, stdout=theirs, stderr=theirs) as shell:
             try:
                 for typed, awaited in (("", "> $"), *turns, ("\x04", "fixture capture")):
+                    # The prompt is printed a moment before the editor takes over the terminal.
+                    eventually(lambda: not termios.tcgetattr(theirs)[3] & termios.ICANON)
                     os.write(ours, typed.encode())
                     shown = ""
                     while not re.search(awaited, shown, re.DOTALL):
@@ -100,6 +103,28 @@ def test_the_prompt_completes_and_remembers(user: User) -> None:
     user.environ["TERM"] = "xterm"
     converse(("global-g\tui.scr\t\n", '"main_menu".*> $'))
     converse(("\x1b[A\n", '"main_menu".*> $'))
+
+
+def test_the_outcomes_of_actions(user: User) -> None:
+    kept = [{"value": "it.frames", "is": 2}, {"value": "it.won", "is": 3}]
+    tests = [
+        case("works", command("probe.slow", {"won": 3, "frames": 99}, to="it"), checks=kept),
+        case("nested", command("outer.slow", {"won": 3}, to="it"), checks=kept[1:]),
+        case(
+            "no_ticket",
+            command("probe.slow", 1),
+            command("probe.first", {"seq": 1}, to="it"),
+            checks=[{"value": "it", "is": {"seq": 1}}],
+        ),
+        case("declines", command("outer.slow", {"ok": False, "why": "locked"})),
+        case("cancels_itself", command("probe.slow", "cancel")),
+    ]
+    result = user.run(user.probe(*tests))
+    assert list(result.statuses.values()) == ["pass", "pass", "pass", "fail", "fail"], result.text
+    assert (
+        "locked" in result.tests["declines"]["reason"]
+        and "it was cancelled" in result.tests["cancels_itself"]["reason"]
+    )
 
 
 def test_tests_in_cpp(user: User) -> None:

@@ -26,6 +26,10 @@ Value misbehave(const std::string& how) {
   if (how == "abort") std::abort();
   if (how == "throw") throw std::runtime_error("thrown on purpose");
   if (how == "quit") _exit(0);
+  if (how == "crash_at_exit") {
+    std::atexit(write_through_null);
+    std::thread([] { std::exit(0); }).join();
+  }
   if (how == "hang") {
     std::signal(SIGTERM, SIG_IGN);
     if (fork() == 0) setsid();
@@ -99,6 +103,15 @@ class Probe {
       std::filesystem::rename(mod.storage() / "journal", mod.storage() / "journal.old");
       return size;
     });
+    mod.add_action("probe.slow", "", [&mod](const Value& args) -> modproof::Task<Value> {
+      const Value outcome = args[0];
+      co_await modproof::next_frame;
+      if (outcome.is_text()) mod.command("probe.cancel");
+      co_await modproof::next_frame;
+      co_return outcome;
+    });
+    mod.add_action("outer.slow", "", [&mod](const Value& args) { return mod.run("probe.slow", args); });
+    add("first", [](const Value& args) { return args[0]; });
     add("recurse", [&mod](const Value&) { return mod.command("probe.recurse"); });
     add("nested", [](const Value& args) { return nested(args[0].as<int>()); });
     add("list", [](const Value& args) { return std::vector<int>(args[0].as<std::size_t>()); });

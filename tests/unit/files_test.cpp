@@ -37,8 +37,10 @@ TEST(Delivery, LaysAnAddonOverTheGameWithoutTouchingEither) {
   Addon two = Addon::load(scratch.path / "two");
   const auto deliver = [&](const char* box) {
     const std::string root = (scratch.path / box).string();
-    return deliver_addons(racing_pack(), {&one, &two},
-                          {{"home", root}, {"overlay", root}, {"data", (scratch.path / "game").string()}});
+    const Placeholders folders{{"home", root}, {"overlay", root}, {"data", (scratch.path / "game").string()}};
+    const Installation game{{}, {}, Bindings({}, std::nullopt, ""), {}};
+    InPlace in_place(racing_pack(), game, folders, {});
+    return deliver_addons(racing_pack(), {&one, &two}, folders, in_place);
   };
   EXPECT_THAT(error_of([&] { deliver("clash"); }),
               HasSubstr("the addon one did not load: two also has data/gui/a"));

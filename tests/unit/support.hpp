@@ -5,6 +5,7 @@
 #include <string>
 
 #include "os/files.hpp"
+#include "os/private_folder.hpp"
 #include "os/system.hpp"
 #include "protocol/pack.hpp"
 
@@ -30,8 +31,8 @@ std::string error_of(const Body& body) {
 }
 
 struct Scratch {
-  fs::path path = os::make_private_folder();
-  ~Scratch() { fs::remove_all(path); }
+  os::PrivateFolder folder;
+  fs::path path = folder.path();
 
   fs::path write(const fs::path& relative, const std::string& content) const {
     os::write_file(path / relative, content);

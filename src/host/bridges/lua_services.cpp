@@ -70,7 +70,7 @@ std::optional<Json> poll(const Call& call) {
 // [ticket, as, command, arguments...]
 std::optional<Json> invoke(Host& host, const Call& call) {
   Call request{{call.args.begin() + 3, call.args.end()}, call.args.at(1)};
-  begun().commands.emplace(call.integer(0, {}), host.commands.run(call.text(2), std::move(request)));
+  begun().commands.emplace(call.integer(0, {}), host.actions.run_to_end(call.text(2), std::move(request)));
   return poll(call);
 }
 

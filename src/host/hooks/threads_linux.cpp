@@ -31,6 +31,7 @@ struct Thread {
 struct Registry {
   std::mutex mutex;
   std::list<Thread> threads;
+  std::set<pthread_t> lost;  // in a fork
 };
 Registry* registry = nullptr;
 MODPROOF_PER_THREAD Thread* this_thread = nullptr;
@@ -40,6 +41,14 @@ int create_untracked(pthread_t* handle, const pthread_attr_t* attributes, void* 
   static auto* const real = original<decltype(pthread_create)>("pthread_create");
   const std::optional<int> error = create_for_turns(handle, attributes, routine, argument);
   return error ? *error : real(handle, attributes, routine, argument);
+}
+
+bool is_hosts_own(void* (*routine)(void*)) {
+  Dl_info theirs{};
+  Dl_info ours{};
+  dladdr(reinterpret_cast<void*>(routine), &theirs);
+  dladdr(static_cast<void*>(&registry), &ours);
+  return theirs.dli_fbase == ours.dli_fbase;
 }
 
 void forget(Thread* thread) {
@@ -80,6 +89,12 @@ bool has_thread_of_mod() {
   return std::ranges::any_of(registry->threads, &Thread::is_of_mod);
 }
 
+bool was_lost_in_fork(pthread_t handle) {
+  if (registry == nullptr) return false;
+  const std::lock_guard lock(registry->mutex);
+  return registry->lost.contains(handle);
+}
+
 struct ParkedWorkers::State {
   std::unique_lock<std::mutex> registry_lock{registry->mutex};
   std::vector<Thread*> workers;
@@ -117,6 +132,7 @@ void ParkedWorkers::restart() {
   const std::vector<Thread*> workers = state_->workers;
   // A condition still counts the original's waiters, and would spend its signals on them.
   for (const Thread* worker : workers) *worker->condition = PTHREAD_COND_INITIALIZER;
+  for (const Thread& thread : registry->threads) registry->lost.insert(thread.handle);
   state_.reset();
   for (Thread* worker : workers) {
     pthread_t handle{};
@@ -135,6 +151,11 @@ MODPROOF_HOOK int pthread_create(pthread_t* handle, const pthread_attr_t* attrib
   lock.unlock();
   const int error = create_untracked(handle, attributes, run_tracked, &thread);
   if (error != 0) forget(&thread);
+  // A new thread often gets the stack, and so the handle, of a lost one. The game knows only of its own.
+  if (error == 0 && !is_hosts_own(routine)) {
+    lock.lock();
+    registry->lost.erase(*handle);
+  }
   return error;
 }
 

@@ -3,6 +3,7 @@
 // commands meet none of them at work, and a copy of the game can take them along.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,9 @@ void make_threads_take_turns(const std::vector<std::string>& name_parts);
 
 // Call on the game's thread. Returns when no worker has anything to do at this time.
 void give_turns();
+
+// The worker that has the turn, or 0.
+std::uintptr_t worker_at_work();
 
 // Call in a forked copy. Each worker goes on from where it was, on its next turn.
 void revive_workers();

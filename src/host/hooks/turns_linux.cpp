@@ -225,6 +225,14 @@ void give_turns() {
   }
 }
 
+std::uintptr_t worker_at_work() {
+  for (std::size_t number = 0; const Thread* thread = turns != nullptr ? thread_number(number) : nullptr;
+       ++number) {
+    if (thread->role == Thread::Role::worker && thread->state == Thread::State::running) return thread->handle;
+  }
+  return 0;
+}
+
 void revive_workers() {
   if (turns == nullptr) return;
   for (Thread& thread : turns->threads) thread.has_carrier = false;
@@ -295,7 +303,7 @@ MODPROOF_HOOK int select(int count, fd_set* readable, fd_set* writable, fd_set* 
 
 MODPROOF_HOOK int pthread_join(pthread_t handle, void** result) {
   static auto* const real = original<decltype(pthread_join)>("pthread_join");
-  return turns == nullptr || await_end(handle) ? real(handle, result) : 0;
+  return (turns == nullptr ? !was_lost_in_fork(handle) : await_end(handle)) ? real(handle, result) : 0;
 }
 
 }  // namespace modproof::host::hooks

@@ -1,6 +1,7 @@
 #include "runner/pack/doctor.hpp"
 
 #include "os/files.hpp"
+#include "os/private_folder.hpp"
 #include "os/process.hpp"
 #include "os/system.hpp"
 
@@ -43,11 +44,7 @@ std::vector<Finding> examine_machine() {
                 return os::data_folder().string();
               }),
       attempt("sandbox folder", "set TMPDIR to a folder that you can write",
-              [] {
-                const fs::path probe = os::make_private_folder();
-                fs::remove(probe);
-                return probe.parent_path().string();
-              }),
+              [] { return os::PrivateFolder().path().parent_path().string(); }),
       guard("write fence", held.fence, "landlock",
             "saves are still redirected; a full fence needs Linux 6.2 or later with Landlock on"),
       guard("network", held.network, "loopback only",

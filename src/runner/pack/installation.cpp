@@ -45,7 +45,9 @@ std::optional<fs::path> find_graphics_program(const Pack& pack, const fs::path& 
 }
 
 Placeholders users_folders() {
-  return {{"user_home", os::user_home_folder().string()}, {"user_data", os::user_data_folder().string()}};
+  return {{"user_home", os::user_home_folder().string()},
+          {"user_data", os::user_data_folder().string()},
+          {"user_config", os::user_config_folder().string()}};
 }
 
 // The program, and the placeholders that follow from where it is.
@@ -114,6 +116,11 @@ std::string expand(const std::string& text, const Placeholders& placeholders) {
   std::string result;
   std::size_t at = 0;
   for (std::size_t open = 0; (open = text.find('{', at)) != std::string::npos;) {
+    if (text.compare(open, 2, "{{") == 0) {
+      result.append(text, at, open + 1 - at);
+      at = open + 2;
+      continue;
+    }
     const std::size_t close = text.find('}', open);
     const std::string name = text.substr(open + 1, close - open - 1);
     const auto found = placeholders.find(name);
@@ -138,7 +145,20 @@ Installation Installation::require(const Pack& pack, const fs::path& game_dir) {
   auto [program, folders] = locate(pack, game_dir);
   const fs::path content = pack.content.empty() || game_dir.empty() ? fs::path() : os::normal_path(game_dir);
   folders["content"] = content.string();
-  return {program, folders, Bindings(pack.rows, program, pack.version_row), content};
+  const fs::path real = fs::exists(set_aside(program)) ? set_aside(program) : program;
+  return {program, folders, Bindings(pack.rows, real, pack.version_row), content};
+}
+
+fs::path set_aside(const fs::path& program) {
+  return program.parent_path() / (program.filename().string() + ".modproof");
+}
+
+std::vector<fs::path> Installation::programs(const Pack& pack) const {
+  std::vector<fs::path> all{program, set_aside(program)};
+  if (const auto other = pack.graphics.program.empty() ? std::nullopt : find_graphics_program(pack, program)) {
+    all.insert(all.end(), {fs::canonical(*other), set_aside(fs::canonical(*other))});
+  }
+  return all;
 }
 
 std::string Installation::describe() const {

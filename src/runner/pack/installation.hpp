@@ -28,6 +28,9 @@ std::vector<fs::path> installed_addon_folders(const Pack& pack, const fs::path& 
 // Where the addons are that come with the game.
 std::vector<fs::path> built_in_addon_folders(const Pack& pack, const fs::path& game_dir);
 
+// Where a program is while a decoy has its place.
+fs::path set_aside(const fs::path& program);
+
 // A game on this machine.
 struct Installation {
   fs::path program;
@@ -39,6 +42,9 @@ struct Installation {
   std::string describe() const;
   // The program for a start with or without graphics. Throws if it, or the content, is not there.
   fs::path program_for(const Pack& pack, bool graphics) const;
+
+  // Each file that a running game may have been started from.
+  std::vector<fs::path> programs(const Pack& pack) const;
 
   // `game_dir` may be empty. Throws an error that says how to get the game.
   static Installation require(const Pack& pack, const fs::path& game_dir);

@@ -20,6 +20,13 @@ Json graphics_on(bool x11) {
                       : "sudo apt install libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri"}};
 }
 
+Names without_placeholders(Names words) {
+  for (std::string& word : words) {
+    for (std::size_t at = 0; (at = word.find('{', at)) != std::string::npos; at += 2) word.insert(at, "{");
+  }
+  return words;
+}
+
 Json first_guess(const fs::path& program, const Names& arguments) {
   std::string id = program.stem().string();
   std::ranges::transform(id, id.begin(), [](unsigned char c) {
@@ -31,7 +38,7 @@ Json first_guess(const fs::path& program, const Names& arguments) {
           {"name", program.filename().string()},
           {"program", {{"name", program.filename().string()}, {"folders", {program.parent_path().string()}}}},
           {"launch",
-           {{"arguments", arguments},
+           {{"arguments", without_placeholders(arguments)},
             // A game that the system did not install often looks for its files where it stands.
             {"folder", program.generic_string().starts_with("/usr/") ? "{home}" : "{game}"},
             {"variables", {{"SDL_AUDIODRIVER", "dummy"}, {"ALSOFT_DRIVERS", "null"}}},
@@ -81,6 +88,8 @@ class Prober {
 
   // The real clock is tried only for a game that stays up, and gets nowhere without it.
   void find_a_way() {
+    if (mentions(bytes_, R"((libSDL-1\.2\.so))"))
+      throw Error("{} is built on SDL 1, whose picture and input the host cannot reach", program_.string());
     const bool likes_x11 = !mentions(bytes_, R"((libSDL2-))");
     std::string problem;
     for (const char* clock : {"virtual", "real"}) {
@@ -93,7 +102,7 @@ class Prober {
         if (problem.empty()) problem = base_.problem;
         has_stayed_up |= !base_.has_ended;
         // Nothing that it links can draw, so waiting once is enough.
-        if (!mentions(bytes_, R"((?i)(lib(SDL|GL|EGL|X11|sfml|allegro|glfw|vulkan)))")) {
+        if (!can_draw(bytes_)) {
           throw Error("{} seems to be no game: it links nothing that draws, and {}", program_.string(), problem);
         }
       }
@@ -161,6 +170,10 @@ class Prober {
 };
 
 }  // namespace
+
+bool can_draw(const std::string& program) {
+  return mentions(program, R"((?i)(lib(SDL|GL|EGL|X11|sfml|allegro|glfw|vulkan)))");
+}
 
 Probe probe_game(const fs::path& program, const Names& arguments, const fs::path& folder,
                  const std::function<void(const std::string&)>& on_trial) {

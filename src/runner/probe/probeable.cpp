@@ -43,11 +43,13 @@ std::optional<std::string> shipped_pack_for(const fs::path& program) {
   const std::string problem =
       fmt::format("{} is a script, and the host must be loaded into the game itself", script.string());
   for (auto command = commands.rbegin(); command != commands.rend(); ++command) {
-    const auto program = locate(*command, script.parent_path());
+    auto program = locate(*command, script.parent_path());
+    if (!program) program = locate(fs::path(*command).filename().string(), script.parent_path());
     if (!program || os::Image(*program).kind() != Kind::dynamic) continue;
     if (const auto flags = shipped_pack_for(*program)) {
       throw Error("{}. It starts {}, which has a pack already: pass {}", problem, program->string(), *flags);
     }
+    if (!can_draw(os::read_file(*program))) continue;
     throw Error("{}. It seems to start {}: name that, with an --arg for each argument that the script gives it",
                 problem, program->string());
   }

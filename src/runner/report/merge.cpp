@@ -76,6 +76,7 @@ void append(Report& merged, Part& part, const fs::path& out) {
   add_new(merged.notes, report.notes);
   merged.ms += report.ms;
   merged.interrupted |= report.interrupted;
+  merged.was_busy |= report.was_busy;
   if (merged.game != report.game) merged.game = merged.game_build = "";
 }
 
@@ -95,7 +96,7 @@ Report merge_reports(const std::vector<fs::path>& folders, const fs::path& out) 
     throw;
   }
 
-  make_run_folder(out.string());
+  const RunFolder folder = make_run_folder(out.string());
   const Report& first = runs.front().front().report;
   Report merged{.run = os::normal_path(out).filename().string(),
                 .started = first.started,

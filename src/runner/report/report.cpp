@@ -27,6 +27,7 @@ void Report::conclude() {
 
 int Report::exit_code() const {
   if (interrupted) return exit_interrupted;
+  if (was_busy) return exit_busy;
   if (!errors.empty() || count(Status::error) + count(Status::not_run) > 0) return exit_error;
   return count(Status::fail) > 0 ? exit_failed : 0;
 }
@@ -42,8 +43,8 @@ std::string Report::summary() const {
 }
 
 void Report::write(const fs::path& folder) const {
-  os::replace_file(folder / "report.json", to_json_text());
   os::replace_file(folder / "junit.xml", to_junit(*this));
+  os::replace_file(folder / "report.json", to_json_text());
 }
 
 fs::path batch_folder(const fs::path& run_folder, std::size_t index) {

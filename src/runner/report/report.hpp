@@ -15,6 +15,7 @@ const char* name_of(Status status);
 
 constexpr int exit_failed = 1;
 constexpr int exit_error = 2;
+constexpr int exit_busy = 3;
 constexpr int exit_interrupted = 130;
 
 struct StepResult {
@@ -81,6 +82,7 @@ struct Report {
   std::size_t shards = 1;
   std::string selection;
   bool interrupted = false;
+  bool was_busy = false;  // somebody else had the game
   Names errors;
   Names notes;
   std::vector<BatchResult> batches;

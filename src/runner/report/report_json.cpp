@@ -131,6 +131,7 @@ Report read_report(const Json& json) {
   json.at("shard").at("count").get_to(report.shards);
   json.at("selection").get_to(report.selection);
   report.interrupted = json.at("exit_code") == exit_interrupted;
+  report.was_busy = json.at("exit_code") == exit_busy;
   json.at("errors").get_to(report.errors);
   json.at("notes").get_to(report.notes);
   for (const Json& batch : json.at("batches")) report.batches.push_back(read_batch(batch));

@@ -42,34 +42,67 @@ void require_ours(const fs::path& folder) {
   }
 }
 
-fs::path reuse(const fs::path& folder) {
+RunFolder claim(const fs::path& folder) {
   require_ours(folder);
   fs::create_directories(folder);
-  fs::remove_all(folder / "batches");
-  return folder;
+  const os::FolderLock lock(folder);
+  if (lock.is_contested()) throw Error("another run is writing to {}: choose another --out", folder.string());
+  return {folder, lock};
+}
+
+[[noreturn]] void refuse(const fs::filesystem_error& error) {
+  throw Error("cannot write the results to {}: {}: choose a folder with --out", error.path1().string(),
+              error.code().message());
 }
 
 }  // namespace
 
-fs::path make_run_folder(const std::string& chosen) {
+fs::path make_dated_folder(fs::path parent) {
+  if (parent.empty() && fs::is_symlink(default_parent)) {
+    throw Error("{} is a link, and nothing is written through it unasked: choose a folder with --out",
+                default_parent);
+  }
+  if (parent.empty()) parent = default_parent;
+  const std::string name = local_time("%Y%m%d-%H%M%S");
+  fs::path folder = parent / name;
   try {
-    if (!chosen.empty()) return reuse(chosen);
-    const std::string name = local_time("%Y%m%d-%H%M%S");
-    fs::path folder = fs::path(default_parent) / name;
-    fs::create_directories(default_parent);
+    fs::create_directories(parent);
     for (int copy = 2; !fs::create_directory(folder); ++copy)
       folder.replace_filename(fmt::format("{}-{}", name, copy));
+  } catch (const fs::filesystem_error& error) {
+    refuse(error);
+  }
+  return folder;
+}
+
+RunFolder make_run_folder(const std::string& chosen) {
+  try {
+    RunFolder folder = claim(chosen.empty() ? make_dated_folder({}) : fs::path(chosen));
+    os::remove_tree(folder.path / "batches");
     return folder;
   } catch (const fs::filesystem_error& error) {
-    throw Error("cannot write the results to {}: {}: choose a folder with --out", error.path1().string(),
-                error.code().message());
+    refuse(error);
   }
 }
 
-void write_refusal(const Report& report, const fs::path& folder) {
-  require_ours(folder);
-  report.write(folder);
+void write_results(const Report& report, const fs::path& folder) {
+  const auto remove_earlier = [&] {
+    for (const char* name : {"report.json", "junit.xml"}) os::discard(folder / name);
+  };
+  // On a full disk, the earlier report's room may be enough.
+  for (bool is_last_try = false;; is_last_try = true) {
+    try {
+      report.write(folder);
+      return;
+    } catch (const std::runtime_error& error) {
+      remove_earlier();
+      if (is_last_try)
+        throw Error("the report is not written: {}: make room, or choose another --out", os::describe(error));
+    }
+  }
 }
+
+void write_refusal(const Report& report, const fs::path& folder) { write_results(report, claim(folder).path); }
 
 void remember_run(const fs::path& folder, const Report* report) noexcept {
   try {

@@ -4,12 +4,24 @@
 #include <optional>
 #include <string>
 
+#include "os/folder_lock.hpp"
 #include "runner/report/report.hpp"
 
 namespace modproof {
 
+struct RunFolder {
+  fs::path path;
+  os::FolderLock lock;  // keeps other runs out
+};
+
 // `chosen`, emptied of an earlier report, or else a new modproof-out/<time>.
-fs::path make_run_folder(const std::string& chosen);
+RunFolder make_run_folder(const std::string& chosen);
+
+// A new <time> in `parent`, or else in modproof-out.
+fs::path make_dated_folder(fs::path parent);
+
+// If it cannot, it removes the report that was there, which would tell another story, and throws.
+void write_results(const Report& report, const fs::path& folder);
 
 // Puts the report of a command that was refused in the place of any earlier one, whose logs and saves stay.
 void write_refusal(const Report& report, const fs::path& folder);

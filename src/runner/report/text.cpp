@@ -1,8 +1,6 @@
 #include "runner/report/text.hpp"
 
-#include <fmt/chrono.h>
-
-#include <ctime>
+#include <algorithm>
 
 #include "protocol/json.hpp"
 
@@ -26,17 +24,10 @@ std::string printable(std::string_view text) {
   return result;
 }
 
-std::string format_duration(double ms) {
-  if (ms < 999.5) return fmt::format("{:.0f} ms", ms);
-  if (ms < 59'950) return fmt::format("{:.1f} s", ms / 1000);
-  const long seconds = std::lround(ms / 1000);
-  return fmt::format("{} m {} s", seconds / 60, seconds % 60);
+std::string one_line(std::string_view text) {
+  std::string line = printable(text);
+  std::ranges::replace(line, '\n', ' ');
+  return line;
 }
-
-std::string local_time(const char* format) {
-  return fmt::format(fmt::runtime(fmt::format("{{:{}}}", format)), fmt::localtime(std::time(nullptr)));
-}
-
-std::string utc_timestamp() { return fmt::format("{:%Y-%m-%dT%H:%M:%S}Z", fmt::gmtime(std::time(nullptr))); }
 
 }  // namespace modproof

@@ -63,6 +63,9 @@ void BatchRun::attempt(const PlannedTest& planned, TestResult& result) {
     log.write_line(fmt::format("[modproof] test {}/{}", result.suite, result.title()));
     const bool is_unspoilt = run_test(*game, planned, context_.setup.pack, result);
     game.reset();
+    // A line that was never written would pass for one that never came.
+    os::require_room(start_->process().output());
+    os::require_room(start_->process().sandbox().root());
     result.ms = os::real_ms() - begun_ms;
     for (auto& [name, file] : result.gathered.frames) file = path_from_report(file);
     settle_files(planned, result);
@@ -71,7 +74,7 @@ void BatchRun::attempt(const PlannedTest& planned, TestResult& result) {
     throw;
   } catch (const std::exception& error) {
     result.status = Status::error;
-    result.reason = error.what();
+    result.reason = os::describe(error);
   }
   if (!keeps_start) stop_game();
 }
@@ -90,21 +93,23 @@ void BatchRun::start_game() {
     start_ = std::make_unique<Start>(context_.setup, spec, batch_folder(context_.options.folder, record_->index),
                                      context_.options.hang_timeout_ms);
     const os::Confinement& held = start_->process().tree().confinement();
-    record_->sandbox = {{"saves", "redirected"}, {"fence", held.fence}, {"network", held.network}};
+    record_->sandbox = {{"saves", is_in_sandbox(context_.setup.pack.saves) ? "redirected" : "journal"},
+                        {"fence", held.fence},
+                        {"network", held.network}};
     start_->get_ready();
     if (isolation_ == Isolation::snapshot) prepare_copies();
     record_->ready_ms = os::real_ms() - started_ms_;
     record_->renderer = display(start_->status()["renderer"]);
-    files_.emplace(start_->process().sandbox().game_folders());
+    files_.emplace(start_->process().sandbox().game_places());
     const std::lock_guard lock(context_.mutex);
     context_.report.game_build = display(start_->status()["build"]);
-  } catch (const Error& error) {
-    start_failure_ = {.batch = record_->index, .reason = error.what()};
+  } catch (const std::runtime_error& error) {
+    start_failure_ = {.batch = record_->index, .reason = os::describe(error)};
     if (!start_) return;
     const std::optional<os::Exit> exit = start_->process().tree().wait_for_exit(0);
     Crash details = start_->crash_details(exit, {0, start_->process().log().size()});
     start_failure_->log_tail = details.log_tail;
-    if (exit) start_failure_->crash = std::move(details);
+    if (exit || !details.stack.empty()) start_failure_->crash = std::move(details);
   }
 }
 

@@ -1,5 +1,6 @@
 #include "runner/run/host_link.hpp"
 
+#include "os/symbols.hpp"
 #include "os/system.hpp"
 #include "protocol/internal.hpp"
 #include "runner/session/client.hpp"
@@ -8,8 +9,18 @@ namespace modproof {
 
 void HostLink::watch_log() const {
   if (log_.size() - log_start_ > max_log_bytes) {
-    throw Misbehaved("the game logged more than the limit of {} MiB", max_log_bytes >> 20);
+    throw Misbehaved(fmt::format("the game logged more than the limit of {} MiB", max_log_bytes >> 20), {});
   }
+}
+
+Names HostLink::find_hung_thread() {
+  constexpr int patience_ms = 2000;
+  line_.send(Request{internal::where, internal::where}.to_line());
+  while (const std::optional<std::string> line = line_.receive(patience_ms)) {
+    const Json reply = Json::parse(*line);
+    if (reply["id"] == internal::where) return os::symbolise(reply.value("result", Names()));
+  }
+  return {};
 }
 
 Json HostLink::request(const std::string& command, std::vector<Json> args) {
@@ -32,7 +43,8 @@ Json HostLink::await_answer() {
     watch_log();
     if (!line) {
       if (os::real_ms() - last_progress_ms > hang_timeout_ms_) {
-        throw Misbehaved("the game hung: no frame for {:g} s", hang_timeout_ms_ / 1000);
+        throw Misbehaved(fmt::format("the game hung: no frame for {:g} s", hang_timeout_ms_ / 1000),
+                         find_hung_thread());
       }
       if (!std::exchange(awaits_pulse, true)) line_.send(Request{internal::pulse, internal::pulse}.to_line());
       continue;

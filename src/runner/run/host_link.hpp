@@ -12,7 +12,8 @@ namespace modproof {
 // The game went on too long without a frame, or wrote too much. It is still running.
 class Misbehaved : public Error {
  public:
-  using Error::Error;
+  Misbehaved(const std::string& what, Names where) : Error(what), stack(std::move(where)) {}
+  Names stack;  // where a hung game's thread stood
 };
 
 // The runner's connection to its own host. A request may take any time, as long as frames pass.
@@ -33,6 +34,7 @@ class HostLink {
 
  private:
   void watch_log() const;
+  Names find_hung_thread();
 
   os::LineClient line_;
   const LogFile& log_;

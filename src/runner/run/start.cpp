@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "os/fault.hpp"
+#include "os/symbols.hpp"
 #include "os/system.hpp"
 #include "runner/session/client.hpp"
 
@@ -13,6 +14,12 @@ constexpr std::size_t tail_lines = 30;
 
 // From the closing of a game's sockets to the end of its process.
 constexpr int exit_grace_ms = 5000;
+
+const char* phase_of(const Names& stack) {
+  const bool is_leaving =
+      std::ranges::any_of(stack, [](const std::string& frame) { return frame.starts_with("exit+"); });
+  return is_leaving ? " during shutdown" : "";
+}
 
 }  // namespace
 
@@ -81,9 +88,9 @@ class Start::HostedGame : public Game {
       const std::optional<os::Exit> exit = await_exit();
       Crash crash = start_.crash_details(exit, own_lines());
       crash.log_tail = log_tail();
-      throw GameLost(start_.process_.describe_end(exit, "", own_lines()), std::move(crash));
+      throw GameLost(start_.process_.describe_end(exit, phase_of(crash.stack), own_lines()), crash);
     } catch (const Misbehaved& trouble) {
-      throw GameLost(trouble.what(), {"", {}, log_tail()});
+      throw GameLost(trouble.what() + std::string(phase_of(trouble.stack)), {"", trouble.stack, log_tail()});
     }
   }
 
@@ -93,7 +100,7 @@ class Start::HostedGame : public Game {
     if (!outcome.faulted) return outcome;
     const std::string fault = display(outcome.result);
     const std::string cause = fault.substr(fault.rfind(' ') + 1);
-    throw GameLost(fault, {cause.starts_with("SIG") ? cause : "", outcome.fault_stack, log_tail()});
+    throw GameLost(fault, {cause.starts_with("SIG") ? cause : "", os::symbolise(outcome.fault_stack), log_tail()});
   }
 
   Json ask(const std::string& command, const std::string& argument) {
@@ -144,6 +151,7 @@ void Start::get_ready() {
     const std::optional<os::Exit> exit = process_.tree().wait_for_exit(exit_grace_ms);
     throw NotReady(process_.describe_end(exit, " before it was ready", {0, process_.log().size()}));
   } catch (const Misbehaved& trouble) {
+    hung_at_ = trouble.stack;
     throw NotReady("the game never got ready: {}", trouble.what());
   }
   ready_offset_ = process_.log().size();
@@ -173,7 +181,10 @@ std::unique_ptr<Game> Start::copy_of_game(bool another_follows) {
 }
 
 Crash Start::crash_details(const std::optional<os::Exit>& exit, LogSpan lines) const {
-  const Names stack = os::take_crash_stack(process_.sandbox().runtime() / internal::crash_file);
+  const Names stack =
+      !exit && !hung_at_.empty()
+          ? hung_at_
+          : os::symbolise(os::take_crash_stack(process_.sandbox().runtime() / internal::crash_file));
   return {exit ? exit->signal : "", stack.empty() ? process_.last_words(lines).stack : stack,
           process_.log().tail(lines, tail_lines)};
 }

@@ -50,6 +50,7 @@ class Start {
   bool is_forking_ = false;
   int spare_copy_ = 0;
   Json status_;
+  Names hung_at_;  // if it hung on the way to being ready
 };
 
 }  // namespace modproof

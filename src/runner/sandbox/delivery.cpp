@@ -70,6 +70,17 @@ void place(const fs::path& root, const fs::path& original, const fs::path& relat
   fs::create_symlink(source, root / relative);
 }
 
+// Among the player's own files. An addon that is there already stays.
+void link_in_place(Items items, const fs::path& root, InPlace& in_place) {
+  std::erase_if(items, [&](const auto& item) {
+    return os::normal_path(root / item.first) == os::normal_path(item.second.source);
+  });
+  std::vector<fs::path> places;
+  for (const auto& [relative, item] : items) places.push_back(root / relative);
+  in_place.clear(places);
+  for (const auto& [relative, item] : items) fs::create_symlink(item.source, root / relative);
+}
+
 void require_loadable(const Addon& addon, const Pack& pack) {
   if (!addon.has_content(pack)) {
     Names read = names_of(pack.addon_folders);
@@ -90,13 +101,12 @@ void require_loadable(const Addon& addon, const Pack& pack) {
 }  // namespace
 
 std::vector<Json> deliver_addons(const Pack& pack, const std::vector<const Addon*>& addons,
-                                 const Placeholders& placeholders) {
+                                 const Placeholders& placeholders, InPlace& in_place) {
   std::vector<Json> contents(addons.size(), Json::array());
   for (const Addon* addon : addons) require_loadable(*addon, pack);
   for (const AddonFolder& kind : pack.addon_folders) {
     const fs::path root = expand(kind.to, placeholders);
     const fs::path original = expand(kind.over, placeholders);
-    open_up(root, original);
     Items items;
     for (std::size_t i = 0; i < addons.size(); ++i) {
       for (const auto& [relative, source] : offered_by(*addons[i], kind, pack)) {
@@ -105,12 +115,19 @@ std::vector<Json> deliver_addons(const Pack& pack, const std::vector<const Addon
           throw Error("the addon {} did not load: {} also has {}/{}; to override it on purpose, require it",
                       hidden.addon->id, addons[i]->id, kind.name, relative.generic_string());
         }
-        place(root, original, relative, source);
+
         contents[i].push_back({{"folder", kind.name},
                                {"name", relative.generic_string()},
                                {"replaces", !original.empty() && fs::exists(original / relative)}});
       }
     }
+    if (!is_in_sandbox(kind.to) && (original.empty() || original == root)) {
+      link_in_place(std::move(items), root, in_place);
+      continue;
+    }
+    if (!is_in_sandbox(kind.to)) in_place.clear({root});
+    open_up(root, original);
+    for (const auto& [relative, item] : items) place(root, original, relative, item.source);
   }
   return contents;
 }

@@ -8,14 +8,19 @@
 namespace modproof {
 
 FolderState::FolderState(std::vector<fs::path> folders) : folders_(std::move(folders)) {
+  const auto note = [&](const fs::directory_entry& found) {
+    Entry& entry = entries_[found.path()];
+    const fs::file_status status = found.symlink_status();
+    entry.type = status.type();
+    entry.permissions = status.permissions();
+    if (entry.type == fs::file_type::regular) entry.content = os::read_file(found.path());
+    if (entry.type == fs::file_type::symlink) entry.content = fs::read_symlink(found.path()).string();
+  };
   for (const fs::path& folder : folders_) {
-    for (const fs::directory_entry& found : fs::recursive_directory_iterator(folder)) {
-      Entry& entry = entries_[found.path()];
-      const fs::file_status status = found.symlink_status();
-      entry.type = status.type();
-      entry.permissions = status.permissions();
-      if (entry.type == fs::file_type::regular) entry.content = os::read_file(found.path());
-      if (entry.type == fs::file_type::symlink) entry.content = fs::read_symlink(found.path()).string();
+    if (const fs::directory_entry root(folder); root.is_directory()) {
+      std::ranges::for_each(fs::recursive_directory_iterator(folder), note);
+    } else if (root.exists()) {
+      note(root);
     }
   }
 }

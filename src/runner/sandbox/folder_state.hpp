@@ -8,8 +8,8 @@
 
 namespace modproof {
 
-// What some folders hold at one moment. Contents are compared, as two writes may fall in one tick of a file's
-// clock.
+// What some folders or files hold at one moment. Contents are compared, as two writes may fall in one tick of a
+// file's clock.
 class FolderState {
  public:
   explicit FolderState(std::vector<fs::path> folders);

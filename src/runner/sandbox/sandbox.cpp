@@ -39,23 +39,54 @@ std::string Sandbox::with_real_paths(std::string text) const {
   return text;
 }
 
-Sandbox::Folder::~Folder() {
-  std::error_code ignored;
-  if (is_ours) fs::remove_all(path, ignored);
+std::vector<fs::path> Sandbox::game_places() const {
+  std::vector<fs::path> places = in_place_->guarded();
+  places.insert(places.end(), {home(), storage(), temporary()});
+  return places;
 }
 
-Sandbox::Sandbox(const Pack& pack, const Installation& game, const StartSpec& spec, std::int64_t seed)
-    : root_{os::make_private_folder()}, placeholders_(game.folders) {
+void Sandbox::keep() {
+  root_.release();
+  in_place_->leave_to_keeper();
+}
+
+// Before the addons come, so that there is no link of theirs to write through.
+void Sandbox::swap_files(const Swaps& swaps) {
+  for (const auto& [target, source] : swaps) {
+    const fs::path file = saves_ / expand(target, placeholders_);
+    const std::string content = os::read_file(source);
+    if (target.starts_with("{game}/")) in_place_->clear({file});
+    os::write_file(file, content);
+  }
+}
+
+Sandbox::Sandbox(const GameSetup& setup, const StartSpec& spec, const fs::path& output)
+    : placeholders_(setup.game.folders) {
+  const Pack& pack = setup.pack;
+  const Installation& game = setup.game;
+  os::require_room(root());
   placeholders_["home"] = home().string();
   placeholders_["temp"] = temporary().string();
   placeholders_["overlay"] = (root() / "overlay").string();
-  placeholders_["seed"] = std::to_string(seed);
+  placeholders_["seed"] = std::to_string(setup.seed);
   // For a kernel that gives no private network: the folder's name is random, and this is below the ports it hands
   // out.
   placeholders_["port"] = std::to_string(10'000 + fs::hash_value(root()) % 20'000);
   for (const auto& [key, value] : spec.environment.settings.items()) placeholders_["env." + key] = display(value);
-  saves_ = expand(pack.saves, placeholders_);
-  for (const fs::path& folder : {saves_, storage(), temporary(), runtime()}) fs::create_directories(folder);
+  saves_ = os::normal_path(expand(pack.saves, placeholders_));
+
+  std::vector<fs::path> needed{root(), output, fs::current_path()};
+  for (const Addon* addon : spec.addons) needed.push_back(addon->folder);
+  if (spec.fixture) needed.push_back(spec.fixture->folder);
+  in_place_.emplace(pack, game, placeholders_, std::move(needed));
+  if (!is_in_sandbox(pack.saves) && !in_place_->empty(saves_)) {
+    throw Error("refused: {} is a link that leads out of the folder that the pack guards",
+                expand(pack.saves, placeholders_));
+  }
+  for (const AddonFolder& kind : pack.addon_folders) {
+    if (kind.over.empty()) in_place_->empty(expand(kind.to, placeholders_));
+  }
+  for (const fs::path& folder : {home(), saves_, storage(), temporary(), runtime()}) fs::create_directories(folder);
 
   furnish(pack.folder / "home", home(), placeholders_);
   furnish(pack.folder / "profile", saves_, placeholders_);
@@ -64,8 +95,13 @@ Sandbox::Sandbox(const Pack& pack, const Installation& game, const StartSpec& sp
     os::copy_files(spec.fixture->folder / "storage", storage());
   }
 
+  swap_files(setup.swaps);
   cache_.emplace(pack, game, placeholders_, root() / "cache");
-  const std::vector<Json> contents = deliver_addons(pack, spec.addons, placeholders_);
+  const std::vector<Json> contents = deliver_addons(pack, spec.addons, placeholders_, *in_place_);
+  if (!pack.launcher.program.empty()) {
+    const fs::path program = game.program_for(pack, spec.graphics);
+    in_place_->replace_program(program, os::decoy(set_aside(program), root(), tools_folder()));
+  }
   for (const Addon* addon : spec.addons) {
     fs::create_directory(storage() / addon->id);
     for (const AddonFolder& kind : pack.addon_folders) {

@@ -2,9 +2,11 @@
 
 #include <vector>
 
+#include "os/private_folder.hpp"
 #include "protocol/internal.hpp"
 #include "runner/pack/installation.hpp"
 #include "runner/sandbox/game_cache.hpp"
+#include "runner/sandbox/in_place.hpp"
 #include "runner/sandbox/start_spec.hpp"
 
 namespace modproof {
@@ -12,9 +14,10 @@ namespace modproof {
 // A temporary folder that stands in for the player's home: a first-run profile, a fixture, and links to addons.
 class Sandbox {
  public:
-  Sandbox(const Pack& pack, const Installation& game, const StartSpec& spec, std::int64_t seed);
+  // `output` is the start's folder of the results.
+  Sandbox(const GameSetup& setup, const StartSpec& spec, const fs::path& output);
 
-  const fs::path& root() const { return root_.path; }
+  const fs::path& root() const { return root_.path(); }
   fs::path home() const { return root() / "home"; }
   fs::path storage() const { return root() / "storage"; }
   fs::path temporary() const { return root() / "temp"; }
@@ -23,7 +26,10 @@ class Sandbox {
   const GameCache& cache() const { return *cache_; }
 
   // What the game may change, and a test must not pass on to the next.
-  std::vector<fs::path> game_folders() const { return {home(), storage(), temporary()}; }
+  std::vector<fs::path> game_places() const;
+
+  // Whether files outside it must be put back.
+  bool has_journal() const { return in_place_->is_used(); }
 
   const Placeholders& placeholders() const { return placeholders_; }
   const std::vector<internal::AddonConfig>& addons() const { return addons_; }
@@ -32,16 +38,13 @@ class Sandbox {
   std::string with_real_paths(std::string text) const;
 
   // Leaves the folder to the keeper of a game that outlives us.
-  void keep() { root_.is_ours = false; }
+  void keep();
 
  private:
-  struct Folder {
-    fs::path path;
-    bool is_ours = true;
-    ~Folder();
-  };
+  void swap_files(const Swaps& swaps);
 
-  Folder root_;
+  os::PrivateFolder root_;
+  std::optional<InPlace> in_place_;
   fs::path saves_;
   Placeholders placeholders_;
   std::optional<GameCache> cache_;

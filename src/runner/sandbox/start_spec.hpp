@@ -6,8 +6,20 @@
 #include "protocol/environment.hpp"
 #include "runner/addon/addon.hpp"
 #include "runner/fixture/fixture.hpp"
+#include "runner/guard/game_lock.hpp"
 
 namespace modproof {
+
+// The game and the way in which it is run: the same for every start of a command.
+struct GameSetup {
+  const Pack& pack;
+  const Installation& game;
+  std::int64_t seed = 1;
+  bool headed = false;
+  bool realtime = false;
+  const GameLock* lock = nullptr;  // for a pack that needs it
+  Swaps swaps;
+};
 
 // All that makes one start of the game differ from another.
 struct StartSpec {

@@ -16,6 +16,9 @@ Reply Client::send_and_follow(const Request& request) {
   const auto poll = result_command(request.command, reply.result);
   if (!poll) return reply;
   const Json seq = reply.result["seq"];
+  // A plain command's answer may look like a ticket.
+  if (Reply first = send(*poll, {seq}); !first.result.is_object() || first.result["action"] != request.command)
+    return reply;
   while ((reply = send(*poll, {seq})).ok && reply.result["done"] != true) {
     if (os::real_ms() > deadline_ms) {
       send(action_prefix(request.command) + ".cancel");

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "os/endpoint.hpp"
+#include "os/system.hpp"
 #include "protocol/wire.hpp"
 
 namespace modproof {
@@ -12,12 +13,6 @@ namespace modproof {
 class NoAnswer : public Error {
  public:
   using Error::Error;
-};
-
-// The user asked us to stop.
-class Interrupted : public std::exception {
- public:
-  const char* what() const noexcept override { return "interrupted"; }
 };
 
 struct Reply {

@@ -11,15 +11,23 @@ using Purpose = GameProcess::Purpose;
 
 const std::string host_prefix = "[modproof] ";
 
+// The file that the game runs from.
+fs::path real_program(const GameSetup& setup, const StartSpec& spec) {
+  const fs::path program = setup.game.program_for(setup.pack, spec.graphics);
+  return setup.pack.launcher.program.empty() ? program : set_aside(program);
+}
+
+// So that no log or endpoint of an earlier start counts as this one's.
 fs::path emptied(const fs::path& output) {
   fs::create_directories(output);
+  os::require_room(output);
   for (const char* name : {internal::log_name, internal::endpoint_file, "frames"}) fs::remove_all(output / name);
   return os::normal_path(output);
 }
 
 fs::path write_host_config(const GameSetup& setup, const StartSpec& spec, const Sandbox& sandbox,
                            const fs::path& output, Purpose purpose) {
-  const fs::path program = setup.game.program_for(setup.pack, spec.graphics);
+  const fs::path program = real_program(setup, spec);
   internal::HostConfig config{.pack = setup.pack.folder.string(),
                               .program = program.filename().string(),
                               .output = output.string(),
@@ -49,17 +57,26 @@ void add_arguments(const Names& group, const Placeholders& placeholders, Names& 
   for (const std::string& word : group) arguments.push_back(expand(word, placeholders));
 }
 
+os::Launcher describe_launcher(const Pack& pack, Placeholders placeholders, const fs::path& program) {
+  placeholders["program"] = program.string();
+  os::Launcher launcher{{expand(pack.launcher.program, placeholders)}};
+  for (const Names& group : pack.launcher.arguments) add_arguments(group, placeholders, launcher.command);
+  for (const auto& [name, value] : pack.launcher.variables) launcher.variables[name] = expand(value, placeholders);
+  for (const std::string& path : pack.launcher_writes) launcher.writable.emplace_back(expand(path, placeholders));
+  return launcher;
+}
+
 os::Launch describe_launch(const GameSetup& setup, const StartSpec& spec, const Sandbox& sandbox,
                            const fs::path& output, Purpose purpose) {
   if (setup.headed && !os::has_display()) throw Error("--headed needs a display, and this session has none");
-  os::Launch launch{.program = setup.game.program_for(setup.pack, spec.graphics),
+  os::Launch launch{.program = real_program(setup, spec),
                     .inject = host_library(),
                     .output = output / internal::log_name,
                     .scratch = sandbox.root(),
                     .home = sandbox.home(),
                     .working_folder = expand(setup.pack.working_folder, sandbox.placeholders()),
                     .temporary = sandbox.temporary(),
-                    .writable = sandbox.game_folders(),
+                    .writable = sandbox.game_places(),
                     .on_display = setup.headed,
                     .own_x_server = spec.graphics && setup.pack.needs_x11 && !setup.headed};
   if (!fs::exists(launch.inject)) throw Error("{} is missing: build modproof again", launch.inject.string());
@@ -72,6 +89,10 @@ os::Launch describe_launch(const GameSetup& setup, const StartSpec& spec, const 
   }
   launch.variables[internal::config_variable] = write_host_config(setup, spec, sandbox, output, purpose).string();
   launch.variables[internal::switch_variable] = purpose == Purpose::play ? "" : "1";
+  if (!setup.pack.launcher.program.empty())
+    launch.launcher = describe_launcher(setup.pack, sandbox.placeholders(), launch.program);
+  if (setup.lock != nullptr) launch.lock = setup.lock->handle();
+  if (sandbox.has_journal()) launch.afterwards = {(tools_folder() / "modproof-put-back").string(), setup.pack.id};
   return launch;
 }
 
@@ -88,7 +109,7 @@ GameProcess::GameProcess(const GameSetup& setup, const StartSpec& spec, const fs
     : pack_(setup.pack),
       output_(emptied(output)),
       log_(output_ / internal::log_name),
-      sandbox_(setup.pack, setup.game, spec, setup.seed),
+      sandbox_(setup, spec, output_),
       tree_(describe_launch(setup, spec, sandbox_, output_, purpose), tools_folder()) {}
 
 GameProcess::~GameProcess() {
@@ -110,7 +131,9 @@ void GameProcess::pause(double deadline_ms, const std::string& awaited) {
 
 std::string GameProcess::await_endpoint(double deadline_ms) {
   const fs::path file = output_ / internal::endpoint_file;
-  while (!fs::exists(file)) pause(deadline_ms, "the host attached");
+  while (!fs::exists(file))
+    pause(deadline_ms, pack_.launcher.program.empty() ? "the host attached" : "the launcher started the game");
+  tree_.wait_for_exit(0);  // hears which process the game is
   return os::read_file(file);
 }
 
@@ -163,10 +186,10 @@ std::string GameProcess::describe_end(const std::optional<os::Exit>& exit, const
   return fmt::format("the game {}{}{}{}", describe(exit), when, words.empty() ? "" : ": ", words);
 }
 
-os::TreeId GameProcess::detach() {
+void GameProcess::detach() {
   is_detached_ = true;
   sandbox_.keep();
-  return tree_.detach();
+  tree_.detach();
 }
 
 }  // namespace modproof

@@ -9,15 +9,6 @@
 
 namespace modproof {
 
-// The game and the way in which it is run: the same for every start of a command.
-struct GameSetup {
-  const Pack& pack;
-  const Installation& game;
-  std::int64_t seed = 1;
-  bool headed = false;
-  bool realtime = false;
-};
-
 // The game could not be brought to its environment.
 class NotReady : public Error {
  public:
@@ -55,7 +46,7 @@ class GameProcess {
   // "the game crashed (SIGSEGV) before it was ready: <its last words>"
   std::string describe_end(const std::optional<os::Exit>& exit, const std::string& when, LogSpan lines) const;
 
-  os::TreeId detach();
+  void detach();
 
   const Sandbox& sandbox() const { return sandbox_; }
   os::ProcessTree& tree() { return tree_; }

@@ -9,7 +9,7 @@ namespace modproof {
 
 // The game that `modproof launch` left running, as the data folder notes it.
 struct LaunchRecord {
-  os::TreeId tree;
+  os::ProcessId tree;  // its keeper
   int pid = 0;
   std::string endpoint;  // empty if the test host is off
   std::string log;

@@ -89,6 +89,14 @@ function host.explain(problem, thread)
   return host.failure(host.FAILED, message)
 end
 
+--- As pcall, which a game may have replaced by one that takes only text for an error.
+---@param body function
+---@return boolean worked
+---@return any result or the error
+function host.try(body)
+  return xpcall(body, function(problem) return problem end)
+end
+
 --- Runs `body`. An error in it faults the addon, or with "" the game.
 ---@param addon string
 ---@param body function

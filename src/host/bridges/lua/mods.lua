@@ -37,7 +37,8 @@ end
 --- Raises the host's refusal at the line of the mod that caused it.
 ---@return any
 local function register(...)
-  local worked, result = pcall(host.ask, ...)
+  local request = host.pack(...)
+  local worked, result = host.try(function() return host.ask(host.unpack(request, 1, request.n)) end)
   if not worked then error(tostring(result), 3) end
   return result
 end

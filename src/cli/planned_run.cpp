@@ -1,0 +1,115 @@
+#include "cli/planned_run.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include "cli/terminal.hpp"
+#include "os/files.hpp"
+#include "os/system.hpp"
+#include "runner/guard/journal.hpp"
+#include "runner/report/run_folder.hpp"
+#include "runner/report/text.hpp"
+
+namespace modproof::cli {
+namespace {
+
+// The other shards of a --last-failed run must still find the same list.
+void remember(const RunFlags& flags, const fs::path& folder, const Report& report) {
+  remember_run(folder, flags.plan.last_failed && report.shards > 1 ? nullptr : &report);
+}
+
+void announce(const Plan& plan, const Report& report, bool json) {
+  (json ? print_aside : print)("modproof: " + describe(plan));
+  for (const std::string& note : report.notes) print_aside("note: " + note);
+  for (const PlannedTest& test : plan.tests) {
+    if (!test.obstacle.empty() && test.test->body->skip.empty())
+      print_aside(fmt::format("{}: {}", one_line(test.test->id), test.obstacle));
+  }
+}
+
+// Every test that could have run gets the reason why it did not.
+void give_up(const std::exception& error, Status status, const std::string& reason, Report& report) {
+  report.errors.push_back(os::describe(error));
+  for (TestResult& test : report.tests) {
+    if (test.status != Status::not_run) continue;
+    test.status = status;
+    test.reason = reason;
+  }
+}
+
+void run_in_game(const Planned& planned, const RunFlags& flags, const RunOptions& options, Report& report) {
+  const Pack& pack = planned.workspace->pack;
+  const Plan& plan = planned.plan;
+  try {
+    const Installation game =
+        planned.game ? *planned.game : Installation::require(pack, planned.workspace->game_dir);
+    const auto lock = GameLock::take_if_needed(pack, game, flags.purpose, flags.patience, tell_user);
+    if (flags.before_first_start) flags.before_first_start(game);
+    Progress progress(static_cast<std::size_t>(std::ranges::count_if(plan.tests, &PlannedTest::runs)));
+    run_plan(plan, {pack, game, report.seed, flags.plan.options.headed, flags.realtime, lock.get(), flags.swaps},
+             options, progress, report);
+    // A run that could not put the player's files back must not end well.
+    if (const auto news = lock ? Journal(pack.id).finish(Journal::Since::unknown) : std::nullopt)
+      report.notes.push_back(*news);
+  } catch (const Interrupted&) {
+    report.interrupted = true;
+  } catch (const Busy& busy) {
+    report.was_busy = true;
+    give_up(busy, Status::not_run, "the game was in use", report);
+  } catch (const std::exception& error) {
+    give_up(error, Status::error, planned.game ? "the game could not be started" : "the game is not installed",
+            report);
+  }
+}
+
+void expect_refusal(TestResult& test) {
+  if (test.status == Status::error && test.reason.find("refused: ") != std::string::npos) {
+    test.status = Status::pass;
+    test.reason = "as expected, " + test.reason;
+  } else if (test.status == Status::pass) {
+    test.status = Status::fail;
+    test.reason = "it ran, but the manifest expects a refusal";
+    test.failures.push_back({"expect_refusal", "a refusal", "a pass"});
+  }
+}
+
+}  // namespace
+
+Report blank_report(const PlanFlags& flags) { return {.started = utc_timestamp(), .seed = flags.options.seed}; }
+
+Report carry_out(const Planned& planned, const RunFlags& flags, Report report, double begun_ms) {
+  const Plan& plan = planned.plan;
+  const RunFolder folder = make_run_folder(flags.out);
+  RunOptions options = flags.run;
+  options.hang_timeout_ms = flags.hang_timeout_s * 1000;
+  options.folder = folder.path;
+  report.run = os::normal_path(folder.path).filename().string();
+  report.game = planned.workspace->pack.id;
+  report.game_build = planned.game ? planned.game->bindings.version() : "";
+  report.selection = plan.fingerprint;
+  report.notes = plan.notes;
+  list_tests(plan, options, report);
+  announce(plan, report, flags.plan.json);
+
+  // What stands if we are killed: no pass, and no report of an earlier run.
+  report.interrupted = true;
+  write_results(report, folder.path);
+  report.interrupted = false;
+  remember(flags, folder.path, report);
+
+  if (plan.game_starts() > 0) run_in_game(planned, flags, options, report);
+  if (flags.expects_refusal) std::ranges::for_each(report.tests, expect_refusal);
+  report.conclude();
+  report.ms = os::real_ms() - begun_ms;
+  try {
+    write_results(report, folder.path);
+  } catch (const Error& error) {
+    report.errors.emplace_back(error.what());
+  }
+  remember(flags, folder.path, report);
+  for (const std::string& note : std::span(report.notes).subspan(plan.notes.size())) print_aside("note: " + note);
+  print_report(report, folder.path, flags.plan.json);
+  return report;
+}
+
+}  // namespace modproof::cli

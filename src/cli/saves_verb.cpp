@@ -1,0 +1,101 @@
+#include "cli/common_flags.hpp"
+#include "cli/terminal.hpp"
+#include "cli/verbs.hpp"
+#include "runner/guard/players_saves.hpp"
+
+namespace modproof::cli {
+namespace {
+
+struct Options {
+  GameChoice game;
+  std::string backups;
+  std::string name;
+  Patience patience;
+  bool json = false;
+};
+
+struct Subject {
+  explicit Subject(const Options& options)
+      : workspace(Workspace::with_addons({}, options.game)),
+        game(Installation::require(workspace->pack, workspace->game_dir)),
+        saves(workspace->pack, game, options.backups) {}
+
+  std::unique_ptr<Workspace> workspace;
+  Installation game;
+  PlayersSaves saves;
+};
+
+Json describe(const std::optional<Backup>& backup) {
+  if (!backup) return nullptr;
+  Names paths;
+  for (const Backup::Place& place : backup->places) paths.push_back(place.path);
+  return {{"name", backup->folder.filename().string()},
+          {"folder", backup->folder.string()},
+          {"created", backup->created},
+          {"reason", backup->reason},
+          {"paths", paths}};
+}
+
+void answer(const Options& options, const Json& data, const std::string& text) {
+  options.json ? print_json(data) : print(text);
+}
+
+int back_up(const Options& options) {
+  const Subject subject(options);
+  const auto lock =
+      GameLock::take_if_needed(subject.workspace->pack, subject.game, "saves backup", options.patience, tell_user);
+  const std::optional<Backup> backup = subject.saves.back_up();
+  const std::string folder = subject.saves.folders().front().string();
+  answer(options, describe(backup),
+         backup ? fmt::format("{} is backed up in {}", folder, backup->folder.string())
+                : fmt::format("there are no saves to back up: {} does not exist", folder));
+  return 0;
+}
+
+int restore(const Options& options) {
+  const Subject subject(options);
+  const Backup backup = subject.saves.find(options.name);
+  // Whatever the pack allows: a running game would write its own state over the restored one.
+  const GameLock lock(subject.workspace->pack, subject.game, "saves restore", options.patience, tell_user);
+  const std::optional<Backup> replaced = subject.saves.restore(backup);
+  const std::string name = backup.folder.filename().string();
+  answer(options, {{"restored", describe(backup)}, {"replaced", describe(replaced)}},
+         replaced
+             ? fmt::format("restored {}. What was there before is kept: `modproof saves restore {}` brings it back",
+                           name, replaced->folder.string())
+             : fmt::format("the saves are as in {} already", name));
+  return 0;
+}
+
+int list(const Options& options) {
+  Json all = Json::array();
+  Names lines;
+  for (const Backup& backup : Subject(options).saves.backups()) {
+    all.push_back(describe(backup));
+    lines.push_back(fmt::format("{}  {}", backup.folder.filename().string(), backup.reason));
+  }
+  answer(options, all, lines.empty() ? "there is no backup yet" : join(lines, "\n"));
+  return 0;
+}
+
+Options& add_verb(Flags verb, int (*run)(const Options&)) {
+  Options& options = options_for(verb, run);
+  add_game_flags(verb, options.game);
+  verb.text("--backups", "DIR", options.backups, "Where backups are kept (default: backups/ in the data folder)");
+  verb.flag("--json", options.json, "Prints JSON");
+  if (run != list) add_lock_flags(verb, options.patience, "0");
+  return options;
+}
+
+}  // namespace
+
+void add_saves(Flags program) {
+  const Flags group = program.group("saves", "Your own saves");
+  add_verb(group.verb("backup", "Copies them"), back_up);
+  add_verb(group.verb("list", "Lists the backups"), list);
+  const Flags verb = group.verb("restore", "Puts a backup in their place, after making one of them");
+  verb.text("backup", "NAME", add_verb(verb, restore).name,
+            "Its name or folder (default: the latest that was asked for)");
+}
+
+}  // namespace modproof::cli

@@ -1,0 +1,160 @@
+#include "runner/guard/backup.hpp"
+
+#include <algorithm>
+
+#include "os/calendar.hpp"
+#include "os/files.hpp"
+#include "os/system.hpp"
+#include "protocol/document.hpp"
+#include "runner/guard/mirror.hpp"
+
+namespace modproof {
+namespace {
+
+constexpr const char* manifest_name = "backup.json";
+
+fs::path copy_of(const Backup& backup, const Backup::Place& place) {
+  return backup.folder / "files" / std::to_string(&place - backup.places.data() + 1);
+}
+
+void flush(const fs::path& place) {
+  fs::path folder = place;
+  while (!fs::is_directory(fs::symlink_status(folder))) folder = folder.parent_path();
+  os::flush_to_disk(folder);
+}
+
+std::string manifest_of(const Backup& backup) {
+  Json places = Json::array();
+  for (const Backup::Place& place : backup.places)
+    places.push_back({{"path", place.path}, {"sha256", place.sha256}});
+  return to_text({{"schema", 1}, {"created", backup.created}, {"reason", backup.reason}, {"places", places}}, 2) +
+         "\n";
+}
+
+void copy_places(Backup& backup) {
+  fs::create_directories(backup.folder / "files");
+  for (Backup::Place& place : backup.places) {
+    if (Json::parse(to_text(place.path)) != place.path)
+      throw Error("the name of {} is not UTF-8: rename it", place.path);
+    if (os::is_within(os::normal_path(backup.folder), place.path)) {
+      throw Error("{} would be backed up into itself: choose another folder than {}", place.path,
+                  backup.folder.string());
+    }
+    mirror(place.path, copy_of(backup, place));
+    place.sha256 = hash_of_tree(copy_of(backup, place));
+    if (hash_of_tree(place.path) != place.sha256) {
+      throw Error("{} changed while it was backed up: close what uses it, and try again", place.path);
+    }
+  }
+  flush(backup.folder);
+  os::replace_file(backup.folder / manifest_name, manifest_of(backup));
+  flush(backup.folder);
+}
+
+}  // namespace
+
+Backup Backup::take(const fs::path& folder, const std::vector<fs::path>& paths, const std::string& reason) {
+  Backup backup{folder, utc_timestamp(), reason, {}};
+  for (const fs::path& path : paths) backup.places.push_back({path.string(), ""});
+  try {
+    copy_places(backup);
+  } catch (const fs::filesystem_error& error) {
+    os::discard(folder);
+    throw Error("cannot back up {} in {}: {}", error.path1().string(), folder.string(), error.code().message());
+  } catch (...) {
+    os::discard(folder);
+    throw;
+  }
+  return backup;
+}
+
+bool Backup::is_in(const fs::path& folder) { return fs::exists(folder / manifest_name); }
+
+Backup Backup::load(const fs::path& folder) {
+  Backup backup{folder};
+  const Document document(folder / manifest_name);
+  if (document.has_root()) {
+    Fields fields(document.root());
+    fields.require_schema();
+    backup.created = fields.required_text("created");
+    backup.reason = fields.required_text("reason");
+    for (const Node& node : fields.items("places")) {
+      Fields place(node);
+      backup.places.push_back({place.required_text("path"), place.required_text("sha256")});
+    }
+  }
+  document.throw_if_errors();
+  return backup;
+}
+
+std::vector<fs::path> Backup::changed() const {
+  std::vector<fs::path> paths;
+  for (const Place& place : places) {
+    if (!has_hash(place.path, place.sha256)) paths.emplace_back(place.path);
+  }
+  return paths;
+}
+
+bool Backup::is_whole() const {
+  return std::ranges::all_of(places,
+                             [&](const Place& place) { return has_hash(copy_of(*this, place), place.sha256); });
+}
+
+void Backup::put_back(const std::vector<fs::path>& paths) const {
+  if (!is_whole()) throw Error("the copies in {} are damaged", folder.string());
+  std::vector<const Place*> chosen;
+  for (const Place& place : places) {
+    if (std::ranges::find(paths, fs::path(place.path)) != paths.end()) chosen.push_back(&place);
+  }
+  for (const Place* place : chosen) {
+    try {
+      if (fs::exists(fs::symlink_status(copy_of(*this, *place))))
+        fs::create_directories(fs::path(place->path).parent_path());
+      mirror(copy_of(*this, *place), place->path);
+    } catch (const fs::filesystem_error& error) {
+      throw Error("cannot put {} back: {}; its copy is {}", place->path, error.code().message(),
+                  copy_of(*this, *place).string());
+    }
+    if (!has_hash(place->path, place->sha256)) {
+      throw Error("{} changed while it was put back: close what uses it; its copy is {}", place->path,
+                  copy_of(*this, *place).string());
+    }
+  }
+  for (const Place* place : chosen) flush(place->path);
+}
+
+void Backup::remove() const {
+  fs::remove(folder / manifest_name);
+  flush(folder);
+  os::remove_tree(folder);
+}
+
+fs::path backups_of(const std::string& game, const fs::path& chosen) {
+  return (chosen.empty() ? os::data_folder() / "backups" : fs::absolute(chosen)) / game;
+}
+
+std::vector<Backup> list_backups(const fs::path& store) {
+  std::vector<Backup> backups;
+  for (const fs::path& folder : os::list_folder(store)) {
+    try {
+      if (Backup::is_in(folder)) backups.push_back(Backup::load(folder));
+    } catch (const InvalidFiles&) {
+      backups.push_back({folder, "", "damaged", {}});
+    }
+  }
+  return backups;
+}
+
+// The number keeps them in order, whatever the clock does.
+fs::path next_backup_folder(const fs::path& store) {
+  long last = 0;
+  for (const fs::path& folder : os::list_folder(store))
+    last = std::max(last, std::strtol(folder.filename().string().substr(0, 6).c_str(), nullptr, 10));
+  fs::create_directories(store);
+  while (true) {
+    fs::path folder = store / fmt::format("{:05}-{}", ++last, local_time("%Y%m%d-%H%M%S"));
+    if (fs::create_directory(folder)) return folder;
+  }
+}
+
+}  // namespace modproof

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "os/process.hpp"
+#include "runner/pack/installation.hpp"
+
+namespace modproof {
+
+// Somebody else has the game.
+class Busy : public Error {
+ public:
+  using Error::Error;
+};
+
+using Tell = std::function<void(const std::string&)>;
+
+struct Patience {
+  double wait_s = 0;
+  bool take_over = false;
+};
+
+// The sole use of a game, among those who share a data folder.
+class GameLock {
+ public:
+  // Waits for other holders and for a game that the player started, and finishes an open journal. `purpose` is what
+  // others are told. Throws Busy or Interrupted.
+  GameLock(const Pack& pack, const Installation& game, std::string purpose, Patience patience, const Tell& tell);
+  GameLock(const GameLock&) = delete;
+  GameLock& operator=(const GameLock&) = delete;
+  ~GameLock();
+
+  // Null for a pack that allows many games at a time.
+  static std::unique_ptr<GameLock> take_if_needed(const Pack& pack, const Installation& game,
+                                                  const std::string& purpose, Patience patience, const Tell& tell);
+
+  const os::FolderLock& handle() const { return lock_; }
+
+  // Names the keeper of a launched game, which has the lock too, as its holder.
+  void pass_to(const os::ProcessId& keeper);
+
+ private:
+  void sign(const os::ProcessId& holder) const;
+
+  fs::path folder_;
+  std::string purpose_;
+  os::FolderLock lock_;
+  bool is_passed_on_ = false;
+};
+
+// Clears up after runs that were killed: their journals, their claims and their sandboxes.
+void clear_up(const Tell& tell);
+
+}  // namespace modproof

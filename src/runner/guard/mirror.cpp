@@ -1,0 +1,89 @@
+#include "runner/guard/mirror.hpp"
+
+#include <set>
+
+#include "os/files.hpp"
+#include "os/sha256.hpp"
+#include "os/system.hpp"
+
+namespace modproof {
+namespace {
+
+using Type = fs::file_type;
+
+Type type_of(const fs::path& path) {
+  const fs::file_status status = fs::symlink_status(path);
+  return fs::is_other(status) ? Type::not_found : status.type();
+}
+
+// Throws if it cannot be read, which must never pass for being empty.
+std::set<fs::path> names_in(const fs::path& folder) {
+  std::set<fs::path> names;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (type_of(entry.path()) != Type::not_found) names.insert(entry.path().filename());
+  }
+  return names;
+}
+
+void mirror_file(const fs::path& from, const fs::path& to) {
+  if (type_of(to) == Type::regular && fs::file_size(to) == fs::file_size(from) && has_hash(to, hash_of_tree(from)))
+    return;
+  const fs::path partial = to.parent_path() / ".modproof-partial";
+  fs::remove(partial);
+  try {
+    fs::copy_file(from, partial);
+  } catch (const fs::filesystem_error&) {
+    os::require_room(to.parent_path());  // the library reports a full disk as any other error
+    throw;
+  }
+  os::give_to_owner_of_folder(partial);
+  fs::rename(partial, to);
+}
+
+// What is too much goes first, to make room on a full disk.
+void mirror_folder(const fs::path& from, const fs::path& to) {
+  if (fs::create_directory(to)) os::give_to_owner_of_folder(to);
+  std::error_code not_ours;
+  fs::permissions(to, fs::perms::owner_all, fs::perm_options::add, not_ours);
+  const std::set<fs::path> wanted = names_in(from);
+  for (const fs::path& name : names_in(to)) {
+    if (!wanted.contains(name)) os::remove_tree(to / name);
+  }
+  for (const fs::path& name : wanted) mirror(from / name, to / name);
+}
+
+}  // namespace
+
+void mirror(const fs::path& from, const fs::path& to) {
+  const Type type = type_of(from);
+  if (type != type_of(to) || (type == Type::symlink && fs::read_symlink(from) != fs::read_symlink(to)))
+    os::remove_tree(to);
+  if (type == Type::symlink && type_of(to) != type) fs::copy_symlink(from, to);
+  if (type == Type::regular) mirror_file(from, to);
+  if (type == Type::directory) mirror_folder(from, to);
+  if (type != Type::regular && type != Type::directory) return;
+  std::error_code not_kept_here;
+  fs::last_write_time(to, fs::last_write_time(from), not_kept_here);
+  fs::permissions(to, fs::status(from).permissions(), not_kept_here);
+}
+
+std::string hash_of_tree(const fs::path& root) {
+  const Type type = type_of(root);
+  if (type == Type::regular) return os::sha256("file " + os::sha256_of_file(root));
+  if (type == Type::symlink) return os::sha256("link " + fs::read_symlink(root).string());
+  if (type != Type::directory) return os::sha256("nothing");
+  std::string entries = "folder ";
+  for (const fs::path& name : names_in(root))
+    entries += fmt::format("{}/{}", name.string(), hash_of_tree(root / name));
+  return os::sha256(entries);
+}
+
+bool has_hash(const fs::path& root, const std::string& hash) {
+  try {
+    return hash_of_tree(root) == hash;
+  } catch (const std::runtime_error&) {
+    return false;
+  }
+}
+
+}  // namespace modproof

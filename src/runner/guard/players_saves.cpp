@@ -1,0 +1,71 @@
+#include "runner/guard/players_saves.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "os/files.hpp"
+
+namespace modproof {
+namespace {
+
+constexpr const char* on_request = "on request";
+
+}  // namespace
+
+PlayersSaves::PlayersSaves(const Pack& pack, const Installation& game, const fs::path& store)
+    : store_(backups_of(pack.id, store)) {
+  for (const std::string& folder : pack.players_saves)
+    folders_.push_back(os::normal_path(expand(folder, game.folders)));
+  if (folders_.empty()) {
+    throw Error("the {} pack does not say where the player's saves are: give its game.json \"players_saves\"",
+                pack.id);
+  }
+  restorable_ = folders_;
+  for (const std::string& place : pack.guarded) restorable_.push_back(os::normal_path(expand(place, game.folders)));
+}
+
+std::optional<Backup> PlayersSaves::back_up() const {
+  if (std::ranges::none_of(folders_, [](const fs::path& folder) { return fs::exists(folder); }))
+    return std::nullopt;
+  const std::vector<Backup> earlier = backups();
+  if (!earlier.empty() && earlier.back().reason == on_request &&
+      std::ranges::equal(earlier.back().places, folders_, {},
+                         [](const Backup::Place& place) { return fs::path(place.path); }) &&
+      earlier.back().changed().empty() && earlier.back().is_whole()) {
+    return earlier.back();
+  }
+  return Backup::take(next_backup_folder(store_), folders_, on_request);
+}
+
+Backup PlayersSaves::find(const std::string& name) const {
+  if (!name.empty() && Backup::is_in(name)) return Backup::load(fs::absolute(name));
+  const std::vector<Backup> all = backups();
+  for (const Backup& backup : std::views::reverse(all)) {
+    if (name.empty() ? backup.reason == on_request || backup.places.empty() : backup.folder.filename() == name)
+      return Backup::load(backup.folder);
+  }
+  throw Error("there is no backup {}in {}: `modproof saves list` shows them, and `modproof saves backup` makes one",
+              name.empty() ? "" : name + " ", store_.string());
+}
+
+// A backup is a file that anybody may have edited, so it decides nothing about where modproof writes.
+std::optional<Backup> PlayersSaves::restore(const Backup& backup) const {
+  const auto is_ours = [&](const fs::path& path) {
+    return std::ranges::find(restorable_, path) != restorable_.end();
+  };
+  if (std::ranges::none_of(backup.places, is_ours, &Backup::Place::path)) {
+    throw Error(
+        "{} is no backup of {}: pass the --game and --game-dir that it was made with, or copy its files/ by hand",
+        backup.folder.string(), folders_.front().string());
+  }
+  std::vector<fs::path> changed = backup.changed();
+  std::erase_if(changed, std::not_fn(is_ours));
+  if (changed.empty()) return std::nullopt;
+  if (!backup.is_whole())
+    throw Error("the backup {} is damaged, so nothing is restored: choose another", backup.folder.string());
+  Backup replaced = Backup::take(next_backup_folder(store_), changed, "before a restore");
+  backup.put_back(changed);
+  return replaced;
+}
+
+}  // namespace modproof

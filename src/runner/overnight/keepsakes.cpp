@@ -1,0 +1,43 @@
+#include "runner/overnight/keepsakes.hpp"
+
+#include <fstream>
+
+#include "os/files.hpp"
+#include "protocol/internal.hpp"
+#include "runner/report/text.hpp"
+
+namespace modproof {
+namespace {
+
+std::string section(const std::string& title, const Listing& listing, const fs::path& saves) {
+  const fs::path file = saves / listing.file;
+  Names items = fs::is_regular_file(file) ? listing.item.groups_in(os::read_file(file)) : Names();
+  if (items.empty()) items.emplace_back("(none)");
+  std::string text = one_line(title) + "\n";
+  for (const std::string& item : items) text += fmt::format("  {}\n", one_line(item));
+  return text;
+}
+
+}  // namespace
+
+void gather_logs(const Report& report, const fs::path& report_folder, const fs::path& file) {
+  std::ofstream all(file, std::ios::binary);
+  for (const BatchResult& batch : report.batches) {
+    all << fmt::format("[modproof] start {}: {}\n", batch.index, one_line(batch.env));
+    std::ifstream log(batch_folder(report_folder, batch.index) / internal::log_name, std::ios::binary);
+    if (log.peek() != EOF) all << log.rdbuf();
+  }
+  if (!all.flush()) throw Error("cannot write {}", file.string());
+}
+
+void write_listing(const Listing& listing, const Report& report, const fs::path& report_folder,
+                   const fs::path& players_saves, const fs::path& file) {
+  std::string text;
+  for (const TestResult& test : report.tests) {
+    if (!test.saves.empty()) text += section("after " + test.title(), listing, report_folder / test.saves / "save");
+  }
+  if (!players_saves.empty()) text += section("the player's own", listing, players_saves);
+  os::write_file(file, text);
+}
+
+}  // namespace modproof

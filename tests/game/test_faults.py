@@ -1,0 +1,98 @@
+"""The seeded fault suite. scripts/faults runs its long form."""
+
+import json
+import os
+import random
+import shutil
+import signal
+import subprocess
+import time
+from collections import Counter
+from pathlib import Path
+
+from portable_game import PortableGame, descendants, playing, program_of, send
+from support import User, eventually
+
+RUNS = int(os.environ.get("MODPROOF_FAULT_RUNS", 30))
+SEED = int(os.environ.get("MODPROOF_FAULT_SEED", 1))
+LAUNCHER = {"program": "env", "arguments": ["-i", "setsid", "-f", "{game}/minetestserver"]}
+
+
+def await_put_back(runner: subprocess.Popen[str]) -> None:
+    while runner.poll() is None and "modproof-put-back" not in map(program_of, descendants(runner.pid)):
+        time.sleep(0.001)
+
+
+def strike(runner: subprocess.Popen[str], victim: str, how: signal.Signals) -> str:
+    """Returns what the run was at."""
+    if runner.poll() is not None:
+        return "after the end"
+    tree = {process: program_of(process) for process in descendants(runner.pid)}
+    games = [process for process, program in tree.items() if program.startswith("minetestserver")]
+    chosen = {"runner": [runner.pid], "game": games[-1:], "original": games[:1], "all": [runner.pid, *tree]}[victim]
+    if not any([send(process, how) for process in chosen]):
+        return "with no game to hit"
+    return (
+        "in the put-back" if "modproof-put-back" in tree.values() else "in the game" if games else "around a start"
+    )
+
+
+def check_verdicts(out: Path, code: int) -> int:
+    """Returns how many tests passed."""
+    if not (out / "report.json").exists():
+        assert code != 0
+        return 0
+    report = json.loads((out / "report.json").read_text())
+    passed = [test for test in report["tests"] if test["status"] == "pass"]
+    assert code < 0 or code == report["exit_code"] != 3
+    assert (report["exit_code"] == 0) <= (len(passed) == len(report["tests"]))
+    for test in passed:
+        assert test["id"] != "wrong" and test["values"] == {"sees": False}
+        assert f"the end of {test['id']}" in (out / "batches" / str(test["batch"]) / "loader.log").read_text()
+    return len(passed)
+
+
+def test_runs_that_are_killed_at_random(user: User) -> None:
+    chance = random.Random(SEED)
+    game = PortableGame(user, many_saves=300)
+    packs = {"direct": game.flags("direct"), "launcher": game.flags("launcher", LAUNCHER)}
+    good = game.suite("good", playing("a"), playing("b"), playing("c"))
+    mixed = game.suite("mixed", playing("a"), playing("wrong", [{"value": "sees", "is": True}]), playing("c"))
+    seconds = {}
+    for pack in packs:
+        for isolation in ("snapshot", "fresh"):
+            result = user.run(good, *packs[pack], "--isolation", isolation).passed()
+            seconds[pack, isolation] = result.report["ms"] / 1000
+
+    tally: Counter[str] = Counter()
+    out = user.work / "out"
+    for number in range(RUNS):
+        victim = chance.choice(["runner", "runner", "game", "original", "all"])
+        how = signal.SIGKILL if victim == "all" else chance.choice([signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
+        # With every keeper dead, what a launcher starts afterwards is an ordinary game, and not ours to end.
+        pack = "direct" if victim == "all" else chance.choice(list(packs))
+        isolation, suite, share = (
+            chance.choice(["snapshot", "fresh"]),
+            chance.choice([good, mixed]),
+            chance.random(),
+        )
+        aims_at_put_back = chance.random() < 0.35 and victim in ("runner", "all")
+        shutil.rmtree(out, ignore_errors=True)
+        flags = ["--isolation", isolation, "--out", out, "--wait", 0, "--hang-timeout", "3s"]
+        with user.start("run", suite, *packs[pack], *flags) as runner:
+            if aims_at_put_back:
+                await_put_back(runner)
+            time.sleep(share * (0.02 if aims_at_put_back else seconds[pack, isolation]))
+            moment = strike(runner, victim, how)
+            said = runner.communicate(timeout=120)
+        story = f"run {number} of seed {SEED}: {how.name} to {victim} {moment}; {pack}, {isolation}: {said}"
+
+        after = user.call("game", "list").passed()
+        assert game.is_as_before(), story
+        assert not list(game.claims.iterdir()) and not list(user.temp.iterdir()), story
+        eventually(lambda: not user.processes(), 5)
+        tally["passes checked"] += check_verdicts(out, runner.returncode)
+        tally["finished by the next command"] += "was cut short" in after.err
+        tally.update([moment, f"{how.name} to {victim}", f"exit {runner.returncode}"])
+    user.run(good, *packs["direct"], "--wait", 0).passed()
+    print(f"\n{RUNS} runs:", *(f"{count:5} {what}" for what, count in sorted(tally.items())), sep="\n")

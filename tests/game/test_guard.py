@@ -1,0 +1,220 @@
+"""The lock, the journal, launchers and backups."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from portable_game import HANG, TINY, PortableGame, descendants, playing, send
+from support import EXAMPLES, GAME, GAME_DATA, KARTS, NOBODY, BUILD, User, case, command, eventually, state_of
+
+
+@contextmanager
+def stuck_run(user: User, game: PortableGame, flags: list[object]) -> Iterator[subprocess.Popen[str]]:
+    log = user.work / "stuck" / "batches" / "1" / "loader.log"
+    shutil.rmtree(user.work / "stuck", ignore_errors=True)
+    with user.start("run", game.suite("stuck", HANG), *flags, "--out", "stuck") as runner:
+        try:
+            eventually(lambda: log.exists() and "stuck now" in log.read_text())
+            yield runner
+        finally:
+            runner.kill()
+
+
+def cut_the_power(runner: subprocess.Popen[str]) -> None:
+    everything = [runner.pid, *descendants(runner.pid)]
+    for number in (signal.SIGSTOP, signal.SIGKILL):
+        for process in everything:
+            send(process, number)
+    runner.wait()
+
+
+def test_an_ordinary_users_game_folder_is_put_back(user: User) -> None:
+    game = PortableGame(user)
+    words = [
+        game.suite("s", playing("a"), playing("b"), playing("wrong", [{"value": "sees", "is": True}])),
+        *game.flags(),
+    ]
+    if os.geteuid() == 0:
+        for part in ("bin", "lib"):
+            shutil.copytree(BUILD / part, user.root / part)
+        subprocess.run(["chown", "-R", "65534:65534", user.root], check=True)
+        user.program, game.before = [*NOBODY, str(user.root / "bin" / "modproof")], state_of(game.folder)
+    result = user.run(*words)
+    assert result.statuses == {"a": "pass", "b": "pass", "wrong": "fail"}, result.text
+    assert result.report["batches"][0]["sandbox"]["saves"] == "journal"
+    assert (result.folder / result.tests["a"]["saves"] / "save" / "career").read_text() == "of a test"
+    assert game.is_as_before() and not list(game.claims.iterdir())
+
+
+def test_an_addon_replaces_a_file_in_the_games_own_folder(user: User) -> None:
+    folder = user.root / "karts"
+    (folder / "data").mkdir(parents=True)
+    shutil.copy(GAME, folder)
+    for entry in GAME_DATA.iterdir():
+        (folder / "data" / entry.name).symlink_to(entry)
+
+    def in_place(pack: dict) -> None:
+        pack["addons"]["folders"]["data"]["to"] = "{data}"
+        pack["launch"]["variables"]["SUPERTUXKART_DATADIR"] = "{game}"
+
+    before, original = state_of(folder), (GAME_DATA / "kart_characteristics.xml").read_bytes()
+    user.run(EXAMPLES / "heavy-karts", "--game", user.pack(in_place), "--game-dir", folder).passed()
+    assert state_of(folder) == before and (GAME_DATA / "kart_characteristics.xml").read_bytes() == original
+
+
+def test_an_addon_among_the_files_to_be_replaced_is_refused(user: User) -> None:
+    game = PortableGame(user)
+    game.suite("s", playing("a"))
+    addon = Path(shutil.move(game.addon(), game.world))
+    game.before = state_of(game.folder)
+    assert "which must stay" in user.run(addon, *game.flags()).tests["a"]["reason"]
+    assert game.is_as_before()
+
+
+def test_a_second_run_waits_gives_up_or_takes_over(user: User) -> None:
+    game = PortableGame(user)
+    flags, suite = game.flags(), game.suite("s", playing("a"))
+    with stuck_run(user, game, flags) as first:
+        busy = user.run(suite, *flags, "--wait", "0.2s")
+        assert (busy.code, busy.statuses) == (3, {"a": "not_run"})
+        assert f"in use by `modproof run` in {user.work} (process {first.pid}" in busy.err
+        assert user.call("launch", *flags).code == user.call("saves", "restore", *flags).code + 1 == 3
+        same_folder = user.call("run", suite, *flags, "--out", "stuck")
+        assert same_folder.code == 2 and "another run is writing to stuck" in same_folder.err
+        user.run(suite, *flags, "--take-over", "--wait", 0).passed()
+        assert first.wait() == 130
+    with stuck_run(user, game, flags) as first, user.start("run", suite, *flags) as second:
+        assert second.stderr and "waiting up to 30 m" in second.stderr.readline()
+        first.kill()
+        assert second.wait() == 0
+    assert game.is_as_before()
+
+
+def test_a_launched_game_holds_the_lock_until_it_is_stopped(user: User) -> None:
+    game = PortableGame(user)
+    flags, suite = game.flags(), game.suite("s", playing("a"))
+    launch = ["launch", *flags, "--addon", game.addon(), "--env", json.dumps(TINY), "--headless", "--test-host"]
+    user.call(*launch).passed()
+    user.call("send", "call", "leave", "career").passed()
+    assert "in use by `modproof launch`" in user.run(suite, *flags, "--wait", 0).err
+    user.call("stop").passed()
+    assert game.is_as_before() and not list(game.claims.iterdir())
+    user.call(*launch).passed()
+    assert "cut short" not in user.run(suite, *flags, "--take-over").passed().err
+    assert game.is_as_before()
+
+
+def test_the_players_own_game_is_named_and_left_alone(user: User) -> None:
+    game = PortableGame(user)
+    flags = game.flags()
+    shutil.copy("/usr/bin/sleep", game.program)
+    with subprocess.Popen([game.program, "600"]) as players:
+        try:
+            result = user.run(game.suite("s", playing("a")), *flags, "--take-over", "--wait", 0)
+            assert result.code == 3 and f"process {players.pid}, which this modproof did not start" in result.err
+            assert players.poll() is None
+        finally:
+            players.kill()
+
+
+def test_what_the_player_saves_after_a_power_cut_is_kept(user: User) -> None:
+    game = PortableGame(user)
+    flags = game.flags()
+    with stuck_run(user, game, flags) as runner:
+        cut_the_power(runner)
+    assert not (game.world / "career").exists()
+    (game.world / "career").write_text("played since")
+
+    copy = next(game.claims.glob("journal/*/files/*/career"))
+    copy.rename(user.work / "career")
+    assert "are damaged" in user.call("game", "list").err
+    assert "not put back yet" in user.run(game.suite("s", playing("a")), *flags).report["errors"][0]
+    assert (game.world / "career").read_text() == "played since"
+    (user.work / "career").rename(copy)
+
+    news = user.call("game", "list").err
+    assert "was cut short" in news and game.is_as_before() and not list(user.temp.iterdir())
+    user.call("saves", "restore", news.split("saves restore ")[1].split("`")[0], *flags).passed()
+    assert (game.world / "career").read_text() == "played since"
+
+
+@pytest.fixture
+def launcher_pipe(user: User) -> Iterator[Path]:
+    """A launcher that was running before us. It starts the program that a line names, with no environment."""
+    pipe = user.root / "launcher.pipe"
+    os.mkfifo(pipe)
+
+    def serve() -> None:
+        with open(os.open(pipe, os.O_RDWR)) as lines:
+            while program := lines.readline().strip():
+                subprocess.run([program], env={}, stdout=subprocess.DEVNULL, start_new_session=True)
+
+    launcher = threading.Thread(target=serve, daemon=True)
+    launcher.start()
+    yield pipe
+    pipe.write_text("\n")
+    launcher.join()
+
+
+def test_a_game_is_followed_through_its_launcher(user: User, launcher_pipe: Path) -> None:
+    game = PortableGame(user)
+    ask = ["-c", 'echo "$0" > "$1"', "{game}/minetestserver", str(launcher_pipe)]
+    flags = game.flags("pack", {"program": "sh", "arguments": ask, "writes": [str(launcher_pipe)]})
+    crash = case("quits", command("console", "os.exit(7)"), env=TINY)
+    suite = game.suite("s", playing("a"), crash, playing("b"))
+    for isolation in ("snapshot", "fresh"):
+        result = user.run(suite, *flags, "--isolation", isolation)
+        assert result.statuses == {"a": "pass", "quits": "fail", "b": "pass"}, result.text
+        assert game.is_as_before()
+    with stuck_run(user, game, flags):
+        second_start = subprocess.run([game.program], capture_output=True, text=True)
+        assert "modproof is testing this game" in second_start.stderr
+    eventually(lambda: not user.processes())
+    assert game.is_as_before()
+
+    launch = ["--addon", game.addon(), "--env", json.dumps(TINY), "--headless", "--test-host"]
+    launched = user.json("launch", *flags, *launch)
+    assert json.loads(user.call("send", "status").out)["pid"] == launched["pid"]
+    user.call("stop").passed()
+    assert game.is_as_before()
+
+    # The log of that launch is still there, and says that the game is ready.
+    (Path(launched["log"]).parent / "testhost.pipe").write_text(launched["endpoint"])
+    idle = user.call("launch", *game.flags("idle", {"program": "true"}), *launch, "--timeout", "1s")
+    assert idle.code == 1 and "the time ran out" in idle.err
+    broken = user.run(suite, *game.flags("broken", {"program": "false"}))
+    assert "quit with code 1 before the launcher started the game" in broken.tests["a"]["reason"]
+    assert game.is_as_before()
+
+
+def test_a_restore_keeps_what_it_replaces(user: User) -> None:
+    assert "no saves to back up" in user.call("saves", "backup", *KARTS).passed().out
+    assert user.call("saves", "restore", *KARTS).code == 2
+    saves = user.home / ".config" / "supertuxkart" / "config-0.10"
+    saves.mkdir(parents=True)
+    (saves / "players.xml").write_text("monday")
+    monday, backup = state_of(saves), user.json("saves", "backup", *KARTS)
+    assert user.json("saves", "backup", *KARTS) == backup
+    (saves / "players.xml").write_text("tuesday")
+    (saves / "replay").write_text("new")
+    tuesday = state_of(saves)
+
+    replaced = user.json("saves", "restore", *KARTS)["replaced"]
+    assert state_of(saves) == monday
+    assert "already" in user.call("saves", "restore", *KARTS).passed().out
+    user.call("saves", "restore", replaced["name"], *KARTS).passed()
+    assert state_of(saves) == tuesday and len(user.json("saves", "list", *KARTS)) == 3
+
+    manifest = Path(backup["folder"]) / "backup.json"
+    (manifest.parent / "files" / "1" / "players.xml").write_text("rotten")
+    assert "is damaged" in user.call("saves", "restore", *KARTS).err
+    manifest.write_text(manifest.read_text().replace("config-0.10", "elsewhere"))
+    assert "is no backup of" in user.call("saves", "restore", *KARTS).err
+    assert state_of(saves) == tuesday and list(saves.parent.iterdir()) == [saves]
