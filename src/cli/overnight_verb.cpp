@@ -122,7 +122,7 @@ class SuiteRun {
     if (pack.players_saves.empty()) return print("no backup: the pack does not say where the player's saves are");
     const PlayersSaves saves(pack, game, options_.backups);
     players_saves_ = saves.folders().front();
-    const std::optional<Backup> backup = saves.back_up();
+    const std::optional<Backup> backup = saves.back_up(PlayersSaves::Occasion::before_a_suite);
     print(backup ? "backup: " + backup->folder.string() : "no backup: the player has no saves");
   }
 

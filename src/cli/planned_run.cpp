@@ -63,7 +63,7 @@ void run_in_game(const Planned& planned, const RunFlags& flags, const RunOptions
 }
 
 void expect_refusal(TestResult& test) {
-  if (test.status == Status::error && test.reason.find("refused: ") != std::string::npos) {
+  if (test.status == Status::error && test.is_refused) {
     test.status = Status::pass;
     test.reason = "as expected, " + test.reason;
   } else if (test.status == Status::pass) {

@@ -44,7 +44,7 @@ int back_up(const Options& options) {
   const Subject subject(options);
   const auto lock =
       GameLock::take_if_needed(subject.workspace->pack, subject.game, "saves backup", options.patience, tell_user);
-  const std::optional<Backup> backup = subject.saves.back_up();
+  const std::optional<Backup> backup = subject.saves.back_up(PlayersSaves::Occasion::on_request);
   const std::string folder = subject.saves.folders().front().string();
   answer(options, describe(backup),
          backup ? fmt::format("{} is backed up in {}", folder, backup->folder.string())
@@ -59,11 +59,17 @@ int restore(const Options& options) {
   const GameLock lock(subject.workspace->pack, subject.game, "saves restore", options.patience, tell_user);
   const std::optional<Backup> replaced = subject.saves.restore(backup);
   const std::string name = backup.folder.filename().string();
+  for (std::size_t i = 0; i < backup.places.size(); ++i) {
+    if (subject.saves.covers(backup.places[i].path)) continue;
+    tell_user(fmt::format(
+        "{} is not among the saves, and is left as it is; the backup's copy, if there was anything to copy, is {}",
+        backup.places[i].path, (backup.folder / "files" / std::to_string(i + 1)).string()));
+  }
   answer(options, {{"restored", describe(backup)}, {"replaced", describe(replaced)}},
-         replaced
-             ? fmt::format("restored {}. What was there before is kept: `modproof saves restore {}` brings it back",
-                           name, replaced->folder.string())
-             : fmt::format("the saves are as in {} already", name));
+         replaced ? fmt::format(
+                        "restored {}. What was there before is kept: `modproof saves restore {} {}` brings it back",
+                        name, os::quoted_for_shell(replaced->folder), subject.game.flags(subject.workspace->pack))
+                  : fmt::format("the saves are as in {} already", name));
   return 0;
 }
 

@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <pthread.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <charconv>
@@ -22,8 +23,8 @@
 namespace modproof::os {
 namespace {
 
-// The first frames of a stack taken in the handler are the handler and the kernel's trampoline.
-constexpr int handler_frames = 2;
+// The first frames of a stack taken in the handler are `take`, the handler and the kernel's trampoline.
+constexpr int handler_frames = 3;
 
 struct Guard {
   sigjmp_buf resume;
@@ -31,6 +32,7 @@ struct Guard {
 };
 
 [[gnu::tls_model("initial-exec")]] thread_local Guard* innermost_guard = nullptr;
+[[gnu::tls_model("initial-exec")]] thread_local sigjmp_buf* out_of_unwinder = nullptr;
 
 std::array<char, 4096> crash_path{};
 std::array<char, 4096> program_file{};
@@ -40,7 +42,15 @@ struct Stack {
   std::array<void*, 64> frames{};
   int depth = 0;
 
-  [[gnu::always_inline]] void take() { depth = backtrace(frames.data(), static_cast<int>(frames.size())); }
+  // The unwinder aborts in some code that a script engine has generated. What it had found by then still holds.
+  [[gnu::noinline]] void take() {
+    frames.fill(nullptr);
+    sigjmp_buf resume;
+    out_of_unwinder = &resume;
+    if (sigsetjmp(resume, 0) == 0) backtrace(frames.data(), static_cast<int>(frames.size()));
+    out_of_unwinder = nullptr;
+    depth = static_cast<int>(std::ranges::find(frames, nullptr) - frames.begin());
+  }
 
   // Calls `visit` with the pieces of each line. It allocates nothing, as the heap may be what is broken.
   template <class Visit>
@@ -52,7 +62,7 @@ struct Stack {
       const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(frames[i]) - (is_known ? module->l_addr : 0);
       std::array<char, 20> digits{'+', '0', 'x'};
       const char* end = std::to_chars(&digits[3], digits.end(), offset, 16).ptr;
-      visit(std::string_view(!is_known                 ? "?"
+      visit(std::string_view(!is_known                 ? "generated code"
                              : *module->l_name != '\0' ? module->l_name
                                                        : program_file.data()),
             std::string_view(digits.data(), end));
@@ -86,6 +96,7 @@ constinit Stack asked_stack;
 std::atomic<bool> has_answered = false;
 
 void on_fault(int number, siginfo_t* info, void* /*context*/) {
+  if (out_of_unwinder != nullptr) siglongjmp(*out_of_unwinder, 1);
   const bool sent_from_outside = info->si_code <= 0 && info->si_pid != getpid();
   if (innermost_guard != nullptr && !sent_from_outside) {
     guarded_stack.take();

@@ -147,14 +147,15 @@ Descriptor open_door_in(const fs::path& scratch) {
 void keep(bool awaits_launcher, const fs::path& scratch, std::span<char*> words) {
   const std::size_t length = std::stoul(words[0]);
   std::vector<char*> afterwards(words.begin() + 1, words.begin() + 1 + static_cast<std::ptrdiff_t>(length));
-  const bool has_lock = fcntl(keeper_lock, F_SETFD, FD_CLOEXEC) == 0;
+  int end_of_locks = first_keeper_lock;
+  while (fcntl(end_of_locks, F_SETFD, FD_CLOEXEC) == 0) ++end_of_locks;
   {
     const FolderLock in_use(scratch, FolderLock::Kind::shared);
     Keeper(&words[1 + length], awaits_launcher ? open_door_in(scratch) : Descriptor(), false).keep();
     discard(scratch);
   }
   if (afterwards.empty()) return;
-  if (has_lock) fcntl(keeper_lock, F_SETFD, 0);
+  for (int lock = first_keeper_lock; lock < end_of_locks; ++lock) fcntl(lock, F_SETFD, 0);
   afterwards.push_back(nullptr);
   execv(afterwards[0], afterwards.data());
 }

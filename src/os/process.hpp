@@ -48,7 +48,7 @@ struct Launch {
   // With one, `decoy` must stand where the launcher looks for the program.
   std::optional<Launcher> launcher;
 
-  std::optional<FolderLock> lock;       // the keeper has it too, until it is done
+  std::vector<FolderLock> locks;        // the keeper has them too, until it is done
   std::vector<std::string> afterwards;  // a command for when all processes are gone, also if we are
 };
 
@@ -57,6 +57,10 @@ constexpr const char* x_server = "Xvfb";
 
 // A program that brings `real` under the keeper of `scratch`. With no such keeper, it just runs it.
 std::string decoy(const fs::path& real, const fs::path& scratch, const fs::path& tools);
+bool is_decoy(const fs::path& file);
+
+// As one word of a command line.
+std::string quoted_for_shell(const fs::path& path);
 
 // Identifies a process, also after its number has been given to another.
 struct ProcessId {

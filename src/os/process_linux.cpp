@@ -22,6 +22,7 @@ using Variables = std::map<std::string, std::string>;
 using Words = std::vector<std::string>;
 
 constexpr const char* keeper_name = "modproof-keeper";
+constexpr std::string_view decoy_start = "#!/bin/sh\n# modproof is testing this game";
 
 std::string before_own(const char* name, const std::string& first) {
   const auto own = variable(name);
@@ -114,12 +115,6 @@ void leave_words_for_follower(const Launch& launch) {
   write_file(launch.scratch / follower_words, words);
 }
 
-std::string quoted_for_shell(const fs::path& path) {
-  std::string quoted = "'";
-  for (const char character : path.string()) quoted += character == '\'' ? R"('\'')" : std::string(1, character);
-  return quoted + "'";
-}
-
 pid_t spawn_keeper(Words words, const Launch& launch, int channel) {
   std::vector<char*> arguments;
   arguments.reserve(words.size() + 1);
@@ -128,15 +123,20 @@ pid_t spawn_keeper(Words words, const Launch& launch, int channel) {
 
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
-  // A copy out of the way, as the lock's own number may be that which the channel is about to take.
-  const Descriptor lock(launch.lock ? fcntl(descriptor_of(*launch.lock), F_DUPFD_CLOEXEC, keeper_lock + 1) : -1);
   posix_spawn_file_actions_adddup2(&files, channel, keeper_channel);
-  if (lock) posix_spawn_file_actions_adddup2(&files, lock.get(), keeper_lock);
+  // By way of copies, as a lock's own number may be one that another is about to take.
+  const int first_unused = first_keeper_lock + static_cast<int>(launch.locks.size());
+  std::vector<Descriptor> locks;
+  for (const FolderLock& lock : launch.locks) {
+    const int number = first_keeper_lock + static_cast<int>(locks.size());
+    locks.emplace_back(fcntl(descriptor_of(lock), F_DUPFD_CLOEXEC, first_unused));
+    posix_spawn_file_actions_adddup2(&files, locks.back().get(), number);
+  }
   posix_spawn_file_actions_addopen(&files, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, launch.output.c_str(), O_WRONLY | O_CREAT | O_APPEND,
                                    0666);
   posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
-  posix_spawn_file_actions_addclosefrom_np(&files, lock ? keeper_lock + 1 : keeper_lock);
+  posix_spawn_file_actions_addclosefrom_np(&files, first_unused);
 
   // A session of its own keeps Ctrl-C from reaching the game before we have written down what ran.
   posix_spawnattr_t attributes;
@@ -227,13 +227,21 @@ void ProcessTree::detach() {
   state_->keeper = 0;
 }
 
+std::string quoted_for_shell(const fs::path& path) {
+  std::string quoted = "'";
+  for (const char character : path.string()) quoted += character == '\'' ? R"('\'')" : std::string(1, character);
+  return quoted + "'";
+}
+
+bool is_decoy(const fs::path& file) { return read_file(file, decoy_start.size()) == decoy_start; }
+
 std::string decoy(const fs::path& real, const fs::path& scratch, const fs::path& tools) {
-  return fmt::format(R"(#!/bin/sh
-# modproof is testing this game, and puts its program back afterwards. If this is still here, run any modproof command.
+  return fmt::format(R"({3}, and puts its program back afterwards. If this is still here, run any modproof command.
 [ -x {0} ] && exec {0} follow {1} {2} "$@"
 exec {2} "$@"
 )",
-                     quoted_for_shell(tools / keeper_name), quoted_for_shell(scratch), quoted_for_shell(real));
+                     quoted_for_shell(tools / keeper_name), quoted_for_shell(scratch), quoted_for_shell(real),
+                     decoy_start);
 }
 
 void end_detached(const ProcessId& keeper) {

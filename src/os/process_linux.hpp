@@ -13,7 +13,7 @@ namespace modproof::os {
 // The keeper's socket to the runner. It sends lines: "started <pid>", "fence <level>", "network <level>",
 // "error <message>", "running" and "exit <wait status>". Any byte from the runner detaches it.
 constexpr int keeper_channel = 3;
-constexpr int keeper_lock = 4;
+constexpr int first_keeper_lock = 4;  // the others follow without a gap
 
 // In the scratch folder: what a second keeper, which a launcher starts through the decoy, needs of the first.
 constexpr const char* follower_socket = "follow";

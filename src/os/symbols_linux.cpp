@@ -11,6 +11,13 @@
 namespace modproof::os {
 namespace {
 
+// Without its version, and without the pages that a template's name can fill.
+std::string readable(const char* symbol) {
+  constexpr std::size_t longest = 120;
+  const std::string name = demangle(std::string(symbol, std::strcspn(symbol, "@")));
+  return name.size() > longest ? name.substr(0, longest) + "..." : name;
+}
+
 // One file, at the addresses that it was linked for.
 class Module {
  public:
@@ -27,11 +34,9 @@ class Module {
     const char* function = module_ == nullptr
                                ? nullptr
                                : dwfl_module_addrinfo(module_, within, &offset, &symbol, nullptr, nullptr, nullptr);
-    std::string text =
-        function != nullptr && offset < symbol.st_size
-            ? fmt::format("{}+{:#x} in {}", demangle(std::string(function, std::strcspn(function, "@"))),
-                          offset + address - within, name_)
-            : fmt::format("+{:#x} in {}", address, name_);
+    std::string text = function != nullptr && offset < symbol.st_size
+                           ? fmt::format("{}+{:#x} in {}", readable(function), offset + address - within, name_)
+                           : fmt::format("+{:#x} in {}", address, name_);
     int line = 0;
     Dwfl_Line* row = module_ == nullptr ? nullptr : dwfl_module_getsrc(module_, within);
     if (const char* source = dwfl_lineinfo(row, nullptr, &line, nullptr, nullptr, nullptr)) {

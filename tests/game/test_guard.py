@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import signal
 import subprocess
@@ -12,7 +13,7 @@ from pathlib import Path
 
 import pytest
 from portable_game import HANG, TINY, PortableGame, descendants, playing, send
-from support import EXAMPLES, GAME, GAME_DATA, KARTS, NOBODY, BUILD, User, case, command, eventually, state_of
+from support import EXAMPLES, GAME, GAME_DATA, KARTS, NOBODY, BUILD, User, eventually, state_of
 
 
 @contextmanager
@@ -97,6 +98,40 @@ def test_a_second_run_waits_gives_up_or_takes_over(user: User) -> None:
     assert game.is_as_before()
 
 
+def test_a_run_with_another_data_folder_waits_until_all_is_back(user: User) -> None:
+    game = PortableGame(user, many_saves=2000)
+    flags, suite = game.flags(), game.suite("s", playing("a"))
+    with stuck_run(user, game, flags) as first:
+        user.environ["MODPROOF_DATA_DIR"] = str(user.root / "other data")
+        with user.start("run", suite, *flags) as second:
+            assert second.stderr and "another data folder" in second.stderr.readline()
+            first.kill()
+            assert second.wait() == 0
+    assert game.is_as_before()
+
+
+def test_an_update_after_a_power_cut_stays(user: User) -> None:
+    game = PortableGame(user)
+    with stuck_run(user, game, game.flags("pack", {"program": "{game}/minetestserver"})) as runner:
+        cut_the_power(runner)
+    game.program.write_text("the update")
+    user.call("game", "list").passed()
+    assert game.program.read_text() == "the update" and state_of(game.folder).keys() == game.before.keys()
+
+
+def test_a_linked_world_is_backed_up_and_a_night_does_not_replace_the_backup(user: User) -> None:
+    worlds, elsewhere = user.home / ".minetest" / "worlds", user.root / "other disk"
+    for folder in (worlds, elsewhere):
+        folder.mkdir(parents=True)
+    (worlds / "big").symlink_to(elsewhere)
+    (elsewhere / "map").write_text("whole")
+    user.call("saves", "backup", "--game", "luanti").passed()
+    (elsewhere / "map").write_text("broken")
+    user.call("overnight", EXAMPLES / "overnight.json", "--suites", "mesecons-circuits").passed()
+    user.call("saves", "restore", "--game", "luanti").passed()
+    assert (elsewhere / "map").read_text() == "whole" and (worlds / "big").is_symlink()
+
+
 def test_a_launched_game_holds_the_lock_until_it_is_stopped(user: User) -> None:
     game = PortableGame(user)
     flags, suite = game.flags(), game.suite("s", playing("a"))
@@ -106,6 +141,8 @@ def test_a_launched_game_holds_the_lock_until_it_is_stopped(user: User) -> None:
     assert "in use by `modproof launch`" in user.run(suite, *flags, "--wait", 0).err
     user.call("stop").passed()
     assert game.is_as_before() and not list(game.claims.iterdir())
+    [kept] = user.json("saves", "list", *flags)
+    assert next(Path(kept["folder"]).glob("files/*/career")).read_text() == "of a test"
     user.call(*launch).passed()
     assert "cut short" not in user.run(suite, *flags, "--take-over").passed().err
     assert game.is_as_before()
@@ -141,7 +178,7 @@ def test_what_the_player_saves_after_a_power_cut_is_kept(user: User) -> None:
 
     news = user.call("game", "list").err
     assert "was cut short" in news and game.is_as_before() and not list(user.temp.iterdir())
-    user.call("saves", "restore", news.split("saves restore ")[1].split("`")[0], *flags).passed()
+    user.call(*shlex.split(news.split("`")[1])[1:]).passed()
     assert (game.world / "career").read_text() == "played since"
 
 
@@ -167,11 +204,11 @@ def test_a_game_is_followed_through_its_launcher(user: User, launcher_pipe: Path
     game = PortableGame(user)
     ask = ["-c", 'echo "$0" > "$1"', "{game}/minetestserver", str(launcher_pipe)]
     flags = game.flags("pack", {"program": "sh", "arguments": ask, "writes": [str(launcher_pipe)]})
-    crash = case("quits", command("console", "os.exit(7)"), env=TINY)
-    suite = game.suite("s", playing("a"), crash, playing("b"))
+    suite = game.suite("s", playing("a"), HANG, playing("b"))
     for isolation in ("snapshot", "fresh"):
-        result = user.run(suite, *flags, "--isolation", isolation)
-        assert result.statuses == {"a": "pass", "quits": "fail", "b": "pass"}, result.text
+        result = user.run(suite, *flags, "--isolation", isolation, "--hang-timeout", "2s")
+        assert result.statuses == {"a": "pass", "stuck": "fail", "b": "pass"}, result.text
+        assert "the game hung" in result.tests["stuck"]["reason"] and result.tests["stuck"]["crash"]["stack"]
         assert game.is_as_before()
     with stuck_run(user, game, flags):
         second_start = subprocess.run([game.program], capture_output=True, text=True)

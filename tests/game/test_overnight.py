@@ -52,7 +52,9 @@ def test_one_suites_trouble_never_stops_the_next(user: User) -> None:
         suite(user, "fails", case(markup, checks=[{"log": "never"}]), case("b"), case("c", skip="later")),
         suite(user, "lacks", case("a", addons=["extra"])),
         suite(user, "has_addon", case("a", addons=["extra"]), addons_from="addons/extra"),
-        suite(user, "refusal", refused, expect_refusal=True),
+        suite(user, "refusal", refused, case("grid", env={**RACE, "grid_pos": 9}), expect_refusal=True),
+        suite(user, "other_error", case("a", env={"kind": "career", "fixture": "../x"}), expect_refusal=True),
+        suite(user, "misspelt", case("a"), swaps=["upd"]),
         suite(user, "no_refusal", case("a"), expect_refusal=True),
         suite(user, "unjudged", refused),
         suite(user, "telemetry", case("a"), udp=True),
@@ -69,7 +71,7 @@ def test_one_suites_trouble_never_stops_the_next(user: User) -> None:
     found = rows(user.work / "out" / "summary.md")
     assert result.code == 1 and "\x1b" not in result.text and "\n# `z`" not in result.text
     assert " ".join(row[0] for row in found.values()) == (
-        "ERROR ERROR FAIL SKIP PASS PASS FAIL ERROR SKIP SKIP ERROR ERROR ERROR ERROR ERROR"
+        "ERROR ERROR FAIL SKIP PASS PASS ERROR ERROR FAIL ERROR SKIP SKIP ERROR ERROR ERROR ERROR ERROR"
     ), result.text
     assert found["fails"][1:4] == ["1", "1", "1"] and found["fails"][4].startswith(r"\<b\>\|\[x\](y) # \`z\`:")
     assert all("leads out of" in found[name][4] for name in ("up", "heavy-karts", "big-tank", "swap"))

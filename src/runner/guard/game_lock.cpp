@@ -39,30 +39,42 @@ void pause() {
   std::this_thread::sleep_for(std::chrono::milliseconds(20));
 }
 
+// False if somebody else has one of them.
+bool lock_all(const Names& folders, std::vector<os::FolderLock>& locks) {
+  for (const std::string& folder : folders) {
+    os::FolderLock lock(folder);
+    if (lock.is_contested()) return false;
+    if (lock.is_held()) locks.push_back(std::move(lock));
+  }
+  return true;
+}
+
 class Waiter {
  public:
   Waiter(const Pack& pack, Patience patience, const Tell& tell) : pack_(pack), patience_(patience), tell_(tell) {}
 
-  os::FolderLock take(const fs::path& folder, const std::vector<fs::path>& programs) {
+  std::vector<os::FolderLock> take(const fs::path& folder, const Journal::Game& game) {
     fs::create_directories(folder);
     for (;; pause()) {
-      os::FolderLock lock(folder);
-      if (lock.is_contested()) {
+      std::vector<os::FolderLock> locks{os::FolderLock(folder)};
+      if (locks[0].is_contested()) {
         deal_with(living_holder(folder));
-      } else if (!lock.is_held()) {
+      } else if (!locks[0].is_held()) {
         throw Error("{} cannot be locked: set MODPROOF_DATA_DIR to a folder on a local disk", folder.string());
-      } else if (const auto process = find_process(programs)) {
+      } else if (!lock_all(game.folders, locks)) {
+        wait_for("a modproof with another data folder or pack", "stop that");
+      } else if (const auto process = find_process(game.programs)) {
         wait_for(fmt::format("process {}, which this modproof did not start, and leaves alone", *process),
                  "close the game");
       } else {
-        return lock;
+        return locks;
       }
     }
   }
 
  private:
-  static std::optional<int> find_process(const std::vector<fs::path>& programs) {
-    for (const fs::path& program : programs) {
+  static std::optional<int> find_process(const Names& programs) {
+    for (const std::string& program : programs) {
       if (const auto process = os::find_process_of(program)) return process;
     }
     return std::nullopt;
@@ -108,7 +120,8 @@ void clear_up_after(const std::string& game, const Tell& tell) {
        pause()) {
     const os::FolderLock lock(folder);
     if (lock.is_contested()) continue;
-    if (!lock.is_held()) return;
+    std::vector<os::FolderLock> in_place;
+    if (!lock.is_held() || !lock_all(Journal(game).game().folders, in_place)) return;
     if (const auto news = Journal(game).finish(Journal::Since::unknown)) tell(*news);
     for (const fs::path& claim : os::list_folder(folder)) os::discard(claim);
     return;
@@ -121,7 +134,7 @@ GameLock::GameLock(const Pack& pack, const Installation& game, std::string purpo
                    const Tell& tell)
     : folder_(Journal::folder_of(pack.id)),
       purpose_(std::move(purpose)),
-      lock_(Waiter(pack, patience, tell).take(folder_, game.programs(pack))) {
+      locks_(Waiter(pack, patience, tell).take(folder_, Journal::Game::of(pack, game))) {
   if (const auto news = Journal(pack.id).finish(Journal::Since::unknown)) tell(*news);
   sign(os::this_process());
 }
@@ -150,7 +163,7 @@ void clear_up(const Tell& tell) {
   for (const std::string& game : Journal::games()) {
     try {
       clear_up_after(game, tell);
-    } catch (const Error& error) {
+    } catch (const std::runtime_error& error) {
       tell(error.what());
     }
   }

@@ -22,7 +22,8 @@ struct Patience {
   bool take_over = false;
 };
 
-// The sole use of a game, among those who share a data folder.
+// The sole use of a game: a lock in the data folder, and one on each folder that a start changes in place, for
+// those who come with another data folder or another pack.
 class GameLock {
  public:
   // Waits for other holders and for a game that the player started, and finishes an open journal. `purpose` is what
@@ -36,7 +37,7 @@ class GameLock {
   static std::unique_ptr<GameLock> take_if_needed(const Pack& pack, const Installation& game,
                                                   const std::string& purpose, Patience patience, const Tell& tell);
 
-  const os::FolderLock& handle() const { return lock_; }
+  const std::vector<os::FolderLock>& handles() const { return locks_; }
 
   // Names the keeper of a launched game, which has the lock too, as its holder.
   void pass_to(const os::ProcessId& keeper);
@@ -46,7 +47,7 @@ class GameLock {
 
   fs::path folder_;
   std::string purpose_;
-  os::FolderLock lock_;
+  std::vector<os::FolderLock> locks_;
   bool is_passed_on_ = false;
 };
 

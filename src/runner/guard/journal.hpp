@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "os/error.hpp"
+#include "runner/pack/installation.hpp"
 
 namespace modproof {
 
@@ -12,14 +12,29 @@ namespace modproof {
 // data folder, so whoever has the game's lock next can finish it.
 class Journal {
  public:
-  explicit Journal(const std::string& game) : game_(game) {}
+  // What whoever finishes it must know, without the pack.
+  struct Game {
+    Names programs;  // nothing is put back while one of them runs
+    Names folders;   // to be locked
+    std::string flags;
+
+    static Game of(const Pack& pack, const Installation& game);
+  };
+
+  explicit Journal(std::string id) : game_(std::move(id)) {}
 
   // The folder of the game's lock, which holds its journal.
   static fs::path folder_of(const std::string& game);
   static std::vector<std::string> games();
 
-  // Call before changing any of them. Nothing is put back while one of `programs` runs.
-  void guard(const std::vector<fs::path>& paths, const std::vector<fs::path>& programs) const;
+  // Call before changing any of them.
+  void guard(const std::vector<fs::path>& paths, const Game& game) const;
+
+  // Empty unless it is open.
+  Game game() const;
+
+  // Has what the put-back finds be kept, as others may have had a hand in it.
+  void doubt() const;
 
   enum class Since : std::uint8_t {
     our_game,  // nobody else can have changed the files

@@ -20,21 +20,37 @@ PlayersSaves::PlayersSaves(const Pack& pack, const Installation& game, const fs:
     throw Error("the {} pack does not say where the player's saves are: give its game.json \"players_saves\"",
                 pack.id);
   }
+  // People move a large save to another disk, and leave a link. Deeper links are more often to their work.
+  for (const fs::path& folder : std::vector(folders_)) {
+    for (const fs::path& entry : os::list_folder(folder)) {
+      if (!fs::is_symlink(entry) || !fs::exists(entry)) continue;
+      const fs::path target = os::normal_path(entry);
+      const auto overlaps = [&](const fs::path& known) {
+        return os::is_within(target, known) || os::is_within(known, target);
+      };
+      if (std::ranges::none_of(folders_, overlaps)) folders_.push_back(target);
+    }
+  }
   restorable_ = folders_;
   for (const std::string& place : pack.guarded) restorable_.push_back(os::normal_path(expand(place, game.folders)));
 }
 
-std::optional<Backup> PlayersSaves::back_up() const {
+std::optional<Backup> PlayersSaves::back_up(Occasion occasion) const {
+  const bool is_asked_for = occasion == Occasion::on_request;
   if (std::ranges::none_of(folders_, [](const fs::path& folder) { return fs::exists(folder); }))
     return std::nullopt;
   const std::vector<Backup> earlier = backups();
-  if (!earlier.empty() && earlier.back().reason == on_request &&
+  if (!earlier.empty() && (earlier.back().reason == on_request || !is_asked_for) &&
       std::ranges::equal(earlier.back().places, folders_, {},
                          [](const Backup::Place& place) { return fs::path(place.path); }) &&
       earlier.back().changed().empty() && earlier.back().is_whole()) {
     return earlier.back();
   }
-  return Backup::take(next_backup_folder(store_), folders_, on_request);
+  return Backup::take(next_backup_folder(store_), folders_, is_asked_for ? on_request : "before a suite");
+}
+
+bool PlayersSaves::covers(const fs::path& place) const {
+  return std::ranges::find(restorable_, place) != restorable_.end();
 }
 
 Backup PlayersSaves::find(const std::string& name) const {
@@ -50,9 +66,7 @@ Backup PlayersSaves::find(const std::string& name) const {
 
 // A backup is a file that anybody may have edited, so it decides nothing about where modproof writes.
 std::optional<Backup> PlayersSaves::restore(const Backup& backup) const {
-  const auto is_ours = [&](const fs::path& path) {
-    return std::ranges::find(restorable_, path) != restorable_.end();
-  };
+  const auto is_ours = [&](const fs::path& path) { return covers(path); };
   if (std::ranges::none_of(backup.places, is_ours, &Backup::Place::path)) {
     throw Error(
         "{} is no backup of {}: pass the --game and --game-dir that it was made with, or copy its files/ by hand",

@@ -16,14 +16,19 @@ class PlayersSaves {
   const std::vector<fs::path>& folders() const { return folders_; }
   std::vector<Backup> backups() const { return list_backups(store_); }
 
-  // Nothing if there are no saves. The latest backup serves again if it is the same.
-  std::optional<Backup> back_up() const;
+  enum class Occasion : std::uint8_t { on_request, before_a_suite };
 
-  // By its name or its folder; with neither, the latest that `back_up` made.
+  // Nothing if there are no saves. The latest backup serves again if it is the same.
+  std::optional<Backup> back_up(Occasion occasion) const;
+
+  // By its name or its folder; with neither, the latest that was made on request.
   Backup find(const std::string& name) const;
 
   // Returns the backup of what it has replaced, or nothing if there was no difference.
   std::optional<Backup> restore(const Backup& backup) const;
+
+  // Whether `restore` writes to that place of a backup.
+  bool covers(const fs::path& place) const;
 
  private:
   fs::path store_;

@@ -85,13 +85,22 @@ Swaps Manifest::swaps_of(const Entry& entry, const Pack& pack) const {
   Swaps swaps;
   for (const std::string& name : entry.packs_swaps) {
     const auto offered = pack.swaps.find(name);
-    if (offered == pack.swaps.end())
-      throw Unavailable("unavailable: {}: needs a swap of that name in the {} pack", name, pack.id);
+    if (offered == pack.swaps.end()) {
+      if (name == "udp") throw Unavailable("unavailable: udp: needs a swap of that name in the {} pack", pack.id);
+      Names known;
+      for (const auto& swap : pack.swaps) known.push_back(swap.first);
+      throw Error("swaps: {}", unknown_name("swap", name, known));
+    }
     swaps.insert(offered->second.begin(), offered->second.end());
   }
   for (const auto& [target, file] : entry.settings) {
     if (const auto fault = fault_of_swap(target)) throw Error(*fault);
+    if (target.starts_with("{game}/") && pack.most_at_once != 1) {
+      throw Error("settings: {} is outside the sandbox, and the {} pack allows several games at a time", target,
+                  pack.id);
+    }
     swaps[target] = resolve(file);
+    if (!fs::is_regular_file(swaps[target])) throw Error("settings: {} is no file", swaps[target].string());
   }
   return swaps;
 }

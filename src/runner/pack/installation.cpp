@@ -153,6 +153,13 @@ fs::path set_aside(const fs::path& program) {
   return program.parent_path() / (program.filename().string() + ".modproof");
 }
 
+std::string Installation::flags(const Pack& pack) const {
+  const bool is_shipped = pack.folder == os::normal_path(tools_folder() / "games" / pack.id);
+  const fs::path game_dir = pack.content.empty() ? program.parent_path() : content;
+  return fmt::format("--game {}{}", is_shipped ? pack.id : os::quoted_for_shell(pack.folder),
+                     game_dir.empty() ? "" : " --game-dir " + os::quoted_for_shell(game_dir));
+}
+
 std::vector<fs::path> Installation::programs(const Pack& pack) const {
   std::vector<fs::path> all{program, set_aside(program)};
   if (const auto other = pack.graphics.program.empty() ? std::nullopt : find_graphics_program(pack, program)) {

@@ -43,6 +43,9 @@ struct Installation {
   // The program for a start with or without graphics. Throws if it, or the content, is not there.
   fs::path program_for(const Pack& pack, bool graphics) const;
 
+  // "--game ... --game-dir ...", for a command that the user is to type.
+  std::string flags(const Pack& pack) const;
+
   // Each file that a running game may have been started from.
   std::vector<fs::path> programs(const Pack& pack) const;
 

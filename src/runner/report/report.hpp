@@ -44,6 +44,7 @@ struct TestResult {
   double ms = 0;
   double game_ms = 0;
   std::string reason;
+  bool is_refused = false;  // its error is that the game or the pack declines what it asks for
   std::vector<Mismatch> failures;
   std::vector<StepResult> steps;
   Gathered gathered;  // with the frames' paths from the report

@@ -51,6 +51,7 @@ void BatchRun::attempt(const PlannedTest& planned, TestResult& result) {
       result.batch = start_failure_->batch;
       result.crash = start_failure_->crash;
       result.log_tail = start_failure_->log_tail;
+      result.is_refused = start_failure_->is_refused;
       throw Error(start_failure_->reason);
     }
     result.batch = record_->index;
@@ -104,7 +105,9 @@ void BatchRun::start_game() {
     const std::lock_guard lock(context_.mutex);
     context_.report.game_build = display(start_->status()["build"]);
   } catch (const std::runtime_error& error) {
-    start_failure_ = {.batch = record_->index, .reason = os::describe(error)};
+    start_failure_ = {.batch = record_->index,
+                      .reason = os::describe(error),
+                      .is_refused = dynamic_cast<const Refused*>(&error) != nullptr};
     if (!start_) return;
     const std::optional<os::Exit> exit = start_->process().tree().wait_for_exit(0);
     Crash details = start_->crash_details(exit, {0, start_->process().log().size()});

@@ -17,6 +17,10 @@ class GameLost : public Error {
   Crash crash;
 };
 
+inline bool is_refusal(const internal::Outcome& outcome) {
+  return outcome.cause == Cause::invalid && outcome.error.starts_with("refused: ");
+}
+
 // Every function may throw GameLost or Interrupted.
 class Game {
  public:

@@ -27,6 +27,7 @@ TestResult describe(const PlannedTest& planned, bool skip_unavailable) {
   } else if (!planned.obstacle.empty()) {
     result.status = planned.is_unavailable && skip_unavailable ? Status::skipped : Status::error;
     result.reason = planned.obstacle;
+    result.is_refused = planned.test->environment.refusal() == planned.obstacle;
   }
   return result;
 }

@@ -145,6 +145,7 @@ void Start::get_ready() {
   try {
     link_.emplace(endpoint_, process_.log(), patience_ms);
     const auto outcome = link_->request(internal::enter, {spec_.environment.settings}).get<internal::Outcome>();
+    if (is_refusal(outcome)) throw Refused(outcome.error);
     if (!outcome.error.empty()) throw NotReady(outcome.error);
     status_ = link_->request("status");
   } catch (const os::Disconnected&) {

@@ -9,6 +9,12 @@
 
 namespace modproof {
 
+// The adapter declines to go to the environment.
+class Refused : public NotReady {
+ public:
+  using NotReady::NotReady;
+};
+
 // One launch of the game under our own host, which gives out ready games.
 class Start {
  public:

@@ -69,6 +69,7 @@ class TestRun : Evidence {
   bool absorb(Game::Outcome outcome, const std::string& place) {
     result_.game_ms = outcome.game_ms;
     result_.gathered.take_from(std::move(outcome.gathered));
+    result_.is_refused = result_.status == Status::not_run && is_refusal(outcome);
     bool is_explained = outcome.error.empty();
     for (Mismatch& mismatch : outcome.mismatches) {
       is_explained = is_explained || mismatch.describe() == outcome.error;
@@ -123,6 +124,7 @@ bool run_test(Game& game, const PlannedTest& planned, const Pack& pack, TestResu
     run.blame(Status::fail, run.place().empty() ? lost.what() : fmt::format("{} in {}", lost.what(), run.place()));
     result.failures.push_back({"no_crash", "the game and its mods to keep running", lost.what()});
     result.crash = lost.crash;
+    result.is_refused = false;
   } catch (const Interrupted&) {
     throw;
   } catch (const std::exception& error) {

@@ -50,7 +50,13 @@ void InPlace::guard(const std::vector<fs::path>& paths) {
                 paths.front().string(), pack_.id);
   }
   undoing_.is_due = true;
-  undoing_.journal.guard(paths, game_.programs(pack_));
+  undoing_.journal.guard(paths, Journal::Game::of(pack_, game_));
+}
+
+// It may run for hours, in which a sync client can bring files.
+void InPlace::leave_to_keeper() {
+  if (undoing_.is_due) undoing_.journal.doubt();
+  undoing_.is_due = false;
 }
 
 bool InPlace::empty(const fs::path& folder) {
@@ -80,10 +86,13 @@ void InPlace::replace_program(const fs::path& program, const std::string& decoy)
         "{} is left from a run with another data folder: run any modproof command with that, or rename it to {}",
         set_aside(program).string(), program.filename().string());
   }
-  guard({program, set_aside(program)});
+  const fs::path unfinished = set_aside(program).string() + "-decoy";
+  guard({program, set_aside(program), unfinished});
   fs::rename(program, set_aside(program));
-  os::write_file(program, decoy);
-  fs::permissions(program, fs::status(set_aside(program)).permissions());
+  // A kill must not leave half a decoy, which would pass for an update.
+  os::write_file(unfinished, decoy);
+  fs::permissions(unfinished, fs::status(set_aside(program)).permissions());
+  fs::rename(unfinished, program);
 }
 
 }  // namespace modproof

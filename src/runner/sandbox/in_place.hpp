@@ -30,7 +30,7 @@ class InPlace {
   void replace_program(const fs::path& program, const std::string& decoy);
 
   // The keeper of a game that outlives us puts things back.
-  void leave_to_keeper() { undoing_.is_due = false; }
+  void leave_to_keeper();
 
  private:
   struct Undoing {

@@ -91,7 +91,7 @@ os::Launch describe_launch(const GameSetup& setup, const StartSpec& spec, const 
   launch.variables[internal::switch_variable] = purpose == Purpose::play ? "" : "1";
   if (!setup.pack.launcher.program.empty())
     launch.launcher = describe_launcher(setup.pack, sandbox.placeholders(), launch.program);
-  if (setup.lock != nullptr) launch.lock = setup.lock->handle();
+  if (setup.lock != nullptr) launch.locks = setup.lock->handles();
   if (sandbox.has_journal()) launch.afterwards = {(tools_folder() / "modproof-put-back").string(), setup.pack.id};
   return launch;
 }
