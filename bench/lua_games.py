@@ -11,11 +11,17 @@ MR_RESCUE = "/usr/share/games/mrrescue/mrrescue.love"
 def measure_luanti_tests() -> None:
     steps = [{"set": {"node[0,0,0]": "default:stone"}}, {"read": "node[0,0,0].name", "as": "name"}]
     one, hundred = suite("luanti", 1, steps, WORLD), suite("luanti", 100, steps, WORLD)
-    single, copies = medians(
-        lambda: seconds_of(command("run", one)), lambda: seconds_of(command("run", hundred, "-j", "1")), rounds=15
+    single, copies, shared = medians(
+        lambda: seconds_of(command("run", one)),
+        lambda: seconds_of(command("run", hundred, "-j", "1")),
+        lambda: seconds_of(command("run", hundred, "--isolation", "shared")),
+        rounds=15,
     )
-    figures = f"{copies:.2f} s, {single:.2f} s"
-    show("time of 100 trivial Luanti tests, `-j 1`", "a run of one", copies / single, "at most 2", figures)
+    for what, seconds in (
+        ("time of 100 trivial Luanti tests, `-j 1`", copies),
+        ("the same with `--isolation shared`", shared),
+    ):
+        show(what, "a run of one", seconds / single, "at most 2", f"{seconds:.2f} s, {single:.2f} s")
 
 
 def measure_luanti_furnace() -> None:

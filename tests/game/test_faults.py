@@ -18,20 +18,24 @@ SEED = int(os.environ.get("MODPROOF_FAULT_SEED", 1))
 LAUNCHER = {"program": "env", "arguments": ["-i", "setsid", "-f", "{game}/minetestserver"]}
 
 
-def await_put_back(runner: subprocess.Popen[str]) -> None:
-    while runner.poll() is None and "modproof-put-back" not in map(program_of, descendants(runner.pid)):
+def await_process(runner: subprocess.Popen[str], name: str) -> None:
+    while runner.poll() is None and not any(
+        program_of(child).startswith(name) for child in descendants(runner.pid)
+    ):
         time.sleep(0.001)
 
 
 def strike(runner: subprocess.Popen[str], victim: str, how: signal.Signals) -> str:
-    """Returns what the run was at."""
+    """Returns what the run was at, or "too late"."""
+    if victim in ("game", "original"):
+        await_process(runner, "minetestserver")
     if runner.poll() is not None:
-        return "after the end"
+        return "too late"
     tree = {process: program_of(process) for process in descendants(runner.pid)}
     games = [process for process, program in tree.items() if program.startswith("minetestserver")]
     chosen = {"runner": [runner.pid], "game": games[-1:], "original": games[:1], "all": [runner.pid, *tree]}[victim]
     if not any([send(process, how) for process in chosen]):
-        return "with no game to hit"
+        return "too late"
     return (
         "in the put-back" if "modproof-put-back" in tree.values() else "in the game" if games else "around a start"
     )
@@ -66,7 +70,7 @@ def test_runs_that_are_killed_at_random(user: User) -> None:
 
     tally: Counter[str] = Counter()
     out = user.work / "out"
-    for number in range(RUNS):
+    while (number := tally["runs"]) - tally["too late"] < RUNS:
         victim = chance.choice(["runner", "runner", "game", "original", "all"])
         how = signal.SIGKILL if victim == "all" else chance.choice([signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
         # With every keeper dead, what a launcher starts afterwards is an ordinary game, and not ours to end.
@@ -81,18 +85,18 @@ def test_runs_that_are_killed_at_random(user: User) -> None:
         flags = ["--isolation", isolation, "--out", out, "--wait", 0, "--hang-timeout", "3s"]
         with user.start("run", suite, *packs[pack], *flags) as runner:
             if aims_at_put_back:
-                await_put_back(runner)
+                await_process(runner, "modproof-put-back")
             time.sleep(share * (0.02 if aims_at_put_back else seconds[pack, isolation]))
             moment = strike(runner, victim, how)
             said = runner.communicate(timeout=120)
         story = f"run {number} of seed {SEED}: {how.name} to {victim} {moment}; {pack}, {isolation}: {said}"
 
         after = user.call("game", "list").passed()
-        assert game.is_as_before(), story
+        assert game.is_as_before(), story + after.err
         assert not list(game.claims.iterdir()) and not list(user.temp.iterdir()), story
         eventually(lambda: not user.processes(), 5)
         tally["passes checked"] += check_verdicts(out, runner.returncode)
         tally["finished by the next command"] += "was cut short" in after.err
-        tally.update([moment, f"{how.name} to {victim}", f"exit {runner.returncode}"])
+        tally.update(["runs", moment, *([] if moment == "too late" else [f"{how.name} to {victim}"])])
     user.run(good, *packs["direct"], "--wait", 0).passed()
-    print(f"\n{RUNS} runs:", *(f"{count:5} {what}" for what, count in sorted(tally.items())), sep="\n")
+    print(f"\n{RUNS} kills:", *(f"{count:5} {what}" for what, count in sorted(tally.items())), sep="\n")

@@ -16,7 +16,7 @@ void scramble(const fs::path& path, const fs::path& outside, std::mt19937& rando
   if (choice == 2) fs::create_directory_symlink(outside, path);
   if (choice < 3 || depth == 3) return;
   fs::create_directory(path);
-  for (const char* name : {"a", "b", ".modproof-partial.not"}) scramble(path / name, outside, random, depth + 1);
+  for (const char* name : {"a", "b", "c"}) scramble(path / name, outside, random, depth + 1);
 }
 
 TEST(Mirror, TurnsAnyTreeIntoAnyOtherAndNeverFollowsALink) {
@@ -33,6 +33,16 @@ TEST(Mirror, TurnsAnyTreeIntoAnyOtherAndNeverFollowsALink) {
     ASSERT_EQ(hash_of_tree(scratch.path / "to"), wanted);
     ASSERT_EQ(hash_of_tree(outside), untouched);
   }
+}
+
+TEST(Backup, IsNotUpsetByWhatAKilledPutBackLeft) {
+  const Scratch scratch;
+  const fs::path saves = scratch.write("saves/slot", "old").parent_path();
+  const Backup backup = Backup::take(scratch.path / "backup", {saves}, "a test");
+  scratch.write("saves/.modproof-partial", "ol");
+  EXPECT_TRUE(Backup::take(scratch.path / "found", {saves}, "a test").is_whole());
+  backup.put_back({saves});
+  EXPECT_THAT(os::list_files(saves), ElementsAre("slot"));
 }
 
 TEST(Backup, PutsBackWhatChangedAndNothingFromADamagedCopy) {

@@ -115,13 +115,22 @@ class Waiter {
 
 void clear_up_after(const std::string& game, const Tell& tell) {
   const fs::path folder = Journal::folder_of(game);
+  constexpr double letting_go_ms = 200;
+  std::optional<double> refused_ms;
   // The keeper of a killed run may still be at it.
   for (const double begun_ms = os::real_ms(); !living_holder(folder) && os::real_ms() < begun_ms + leaving_ms;
        pause()) {
     const os::FolderLock lock(folder);
     if (lock.is_contested()) continue;
     std::vector<os::FolderLock> in_place;
-    if (!lock.is_held() || !lock_all(Journal(game).game().folders, in_place)) return;
+    if (!lock.is_held()) return;
+    if (!lock_all(Journal(game).game().folders, in_place)) {
+      // A dying process lets go of one lock after the other.
+      if (!refused_ms) refused_ms = os::real_ms();
+      if (os::real_ms() < *refused_ms + letting_go_ms) continue;
+      throw Error("the files that a run of {} has changed are not put back yet: another modproof has the game",
+                  game);
+    }
     if (const auto news = Journal(game).finish(Journal::Since::unknown)) tell(*news);
     for (const fs::path& claim : os::list_folder(folder)) os::discard(claim);
     return;

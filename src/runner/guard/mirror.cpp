@@ -11,6 +11,9 @@ namespace {
 
 using Type = fs::file_type;
 
+// A file on its way to its place. One that a kill has left is no part of any tree.
+constexpr const char* partial_name = ".modproof-partial";
+
 Type type_of(const fs::path& path) {
   const fs::file_status status = fs::symlink_status(path);
   return fs::is_other(status) ? Type::not_found : status.type();
@@ -22,13 +25,14 @@ std::set<fs::path> names_in(const fs::path& folder) {
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     if (type_of(entry.path()) != Type::not_found) names.insert(entry.path().filename());
   }
+  names.erase(partial_name);
   return names;
 }
 
 void mirror_file(const fs::path& from, const fs::path& to) {
   if (type_of(to) == Type::regular && fs::file_size(to) == fs::file_size(from) && has_hash(to, hash_of_tree(from)))
     return;
-  const fs::path partial = to.parent_path() / ".modproof-partial";
+  const fs::path partial = to.parent_path() / partial_name;
   fs::remove(partial);
   try {
     fs::copy_file(from, partial);
@@ -45,6 +49,7 @@ void mirror_folder(const fs::path& from, const fs::path& to) {
   if (fs::create_directory(to)) os::give_to_owner_of_folder(to);
   std::error_code not_ours;
   fs::permissions(to, fs::perms::owner_all, fs::perm_options::add, not_ours);
+  os::remove_tree(to / partial_name);
   const std::set<fs::path> wanted = names_in(from);
   for (const fs::path& name : names_in(to)) {
     if (!wanted.contains(name)) os::remove_tree(to / name);
