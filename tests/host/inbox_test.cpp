@@ -13,7 +13,7 @@ namespace modproof::host {
 
 // There is no virtual clock here to leave.
 hooks::RealTime::RealTime() : was_virtual_(false) {}
-hooks::RealTime::~RealTime() = default;  // NOLINT(performance-trivially-destructible)
+hooks::RealTime::~RealTime() { EXPECT_FALSE(was_virtual_); }
 
 namespace {
 

@@ -104,11 +104,11 @@ class Probe {
       return size;
     });
     mod.add_action("probe.slow", "", [&mod](const Value& args) -> modproof::Task<Value> {
-      const Value outcome = args[0];
+      Value outcome = args[0];
       co_await modproof::next_frame;
       if (outcome.is_text()) mod.command("probe.cancel");
       co_await modproof::next_frame;
-      co_return outcome;
+      co_return std::move(outcome);
     });
     mod.add_action("outer.slow", "", [&mod](const Value& args) { return mod.run("probe.slow", args); });
     add("first", [](const Value& args) { return args[0]; });

@@ -105,7 +105,7 @@ void set_x11_mouse_button(int button, bool pressed) {
 }
 
 void type_by_x11(const std::string& character) {
-  const auto keysym = static_cast<KeySym>(character[0]);
+  const auto keysym = KeySym{static_cast<unsigned char>(character[0])};
   const KeyCode code = character.size() == 1 ? MODPROOF_XLIB(XKeysymToKeycode)(game->display, keysym) : 0;
   if (code == 0) throw Error("type: the keyboard has no key for {}", character);
   for (const int type : {KeyPress, KeyRelease}) {

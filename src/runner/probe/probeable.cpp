@@ -1,5 +1,7 @@
 // What can be told of a program without starting it.
 
+#include <ranges>
+
 #include "os/files.hpp"
 #include "os/image.hpp"
 #include "os/system.hpp"
@@ -42,9 +44,9 @@ std::optional<std::string> shipped_pack_for(const fs::path& program) {
   const Names commands = command_at_start.groups_in(os::read_file(script));
   const std::string problem =
       fmt::format("{} is a script, and the host must be loaded into the game itself", script.string());
-  for (auto command = commands.rbegin(); command != commands.rend(); ++command) {
-    auto program = locate(*command, script.parent_path());
-    if (!program) program = locate(fs::path(*command).filename().string(), script.parent_path());
+  for (const std::string& command : std::views::reverse(commands)) {
+    auto program = locate(command, script.parent_path());
+    if (!program) program = locate(fs::path(command).filename().string(), script.parent_path());
     if (!program || os::Image(*program).kind() != Kind::dynamic) continue;
     if (const auto flags = shipped_pack_for(*program)) {
       throw Error("{}. It starts {}, which has a pack already: pass {}", problem, program->string(), *flags);

@@ -1,5 +1,7 @@
 #include "runner/probe/trial.hpp"
 
+#include <ranges>
+
 #include "os/files.hpp"
 #include "os/system.hpp"
 #include "runner/run/start.hpp"
@@ -30,9 +32,9 @@ void play(Game& game, const Pack& pack, Trial& trial) {
 
 std::string with_last_line(const std::string& problem, const LogFile& log) {
   const Names lines = log.tail({0, log.size()}, 5);
-  for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
-    if (!line->empty() && !line->starts_with("[modproof]"))
-      return fmt::format("{} (its last words: {})", problem, line->substr(0, 200));
+  for (const std::string& line : std::views::reverse(lines)) {
+    if (!line.empty() && !line.starts_with("[modproof]"))
+      return fmt::format("{} (its last words: {})", problem, line.substr(0, 200));
   }
   return problem;
 }
