@@ -89,7 +89,7 @@ int capture(const Options& options) {
     }
     fixture.holds = Json::array({"a copy of a save folder"});
   }
-  if (fs::is_regular_file(program)) fixture.program_sha256 = os::sha256(os::read_file(program));
+  if (fs::is_regular_file(program)) fixture.program_sha256 = os::sha256_of_file(program);
   const bool has_parts =
       options.from.empty() || fs::exists(source / "fixture.json") || fs::exists(source / "origin.json");
   fixture.capture(has_parts ? source / "save" : source, has_parts ? source / "storage" : fs::path());

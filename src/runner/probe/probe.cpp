@@ -151,8 +151,7 @@ class Prober {
   void judge_saves() {
     fs::path common = base_.written.empty() ? "" : fs::path(base_.written.front()).parent_path();
     for (const std::string& file : base_.written) {
-      while (!common.empty() && !os::stays_inside(fs::path(file).lexically_relative(common)))
-        common = common.parent_path();
+      while (!common.empty() && !os::is_within(file, common)) common = common.parent_path();
     }
     note("saves", base_.written.empty()
                       ? "it wrote nothing yet; all of its home is redirected, and a fixture holds it"

@@ -31,7 +31,7 @@ bool FolderState::differs_in(const FolderState& other, const fs::path& folder) c
       const auto& [path, entry] = item;
       const auto twin = rest.entries_.find(path);
       return entry.type == fs::file_type::regular && (twin == rest.entries_.end() || twin->second != entry) &&
-             os::stays_inside(path.lexically_relative(folder));
+             os::is_within(path, folder);
     });
   };
   return has_own_file(*this, other) || has_own_file(other, *this);

@@ -66,25 +66,17 @@ function mods.make(owner, addon, is_on)
     host.ask("want_frames")
   end
 
-  ---@param name string
-  ---@param help string
-  ---@param handler function
-  function mod.add_command(name, help, handler)
-    require_function(handler, "mod.add_command(name, help, handler)")
-    if not is_on then return end
-    register("add_command", owner, name, help)
-    mods.commands[name] = { owner = owner, handler = handler }
+  ---@param request string
+  ---@return fun(name: string, help: string, handler: function)
+  local function adder(request)
+    return function(name, help, handler)
+      require_function(handler, "mod." .. request .. "(name, help, handler)")
+      if not is_on then return end
+      register(request, owner, name, help)
+      mods.commands[name] = { owner = owner, handler = handler }
+    end
   end
-
-  ---@param name string
-  ---@param help string
-  ---@param handler function
-  function mod.add_action(name, help, handler)
-    require_function(handler, "mod.add_action(name, help, handler)")
-    if not is_on then return end
-    register("add_action", owner, name, help)
-    mods.commands[name] = { owner = owner, handler = handler }
-  end
+  mod.add_command, mod.add_action = adder("add_command"), adder("add_action")
 
   ---@param pattern string
   ---@param help string
