@@ -15,6 +15,7 @@
 #include "os/fault.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
+#include "os/territory.hpp"
 
 namespace modproof::host {
 namespace {
@@ -37,9 +38,7 @@ std::optional<internal::HostConfig> config_for_normal_play() {
         .pack = folder.string(), .output = own.string(), .is_sandboxed = false, .virtual_clock = false};
     config.runtime = (own / "runtime").string();
     config.announcement = (own / internal::endpoint_file).string();
-    std::error_code ignored;
-    fs::remove_all(config.runtime, ignored);
-    fs::remove(own / internal::endpoint_file, ignored);
+    for (const std::string& earlier : {config.runtime, config.announcement}) os::Territory(earlier).discard();
     os::write_file(own / internal::log_name, "");
     fs::create_directory(config.runtime);
     for (const fs::path& file : os::list_folder(program.parent_path() / "modproof" / "mods")) {

@@ -6,6 +6,7 @@
 #include "host/host.hpp"
 #include "os/fault.hpp"
 #include "os/system.hpp"
+#include "os/territory.hpp"
 
 namespace modproof::host {
 
@@ -155,8 +156,7 @@ void Plugin::unload() {
     state_ = State::not_loaded;
     problem_ = "it was reloaded meanwhile";
   }
-  std::error_code ignored;
-  if (!loaded_copy_.empty()) fs::remove_all(loaded_copy_, ignored);
+  if (!loaded_copy_.empty()) os::Territory(loaded_copy_).discard();
 }
 
 void Plugin::stop(const os::Fault& fault) {

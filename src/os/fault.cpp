@@ -2,6 +2,8 @@
 
 #include <fstream>
 
+#include "os/territory.hpp"
+
 namespace modproof::os {
 
 Places take_crash_stack(const fs::path& crash_file) {
@@ -10,8 +12,7 @@ Places take_crash_stack(const fs::path& crash_file) {
     std::ifstream file(crash_file);
     for (std::string line; std::getline(file, line);) stack.push_back(line);
   }
-  std::error_code ignored;
-  fs::remove(crash_file, ignored);
+  Territory(crash_file).discard();
   return stack;
 }
 

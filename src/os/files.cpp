@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "os/system.hpp"
+#include "os/territory.hpp"
 
 namespace modproof::os {
 
@@ -35,11 +36,12 @@ void write_file(const fs::path& file, std::string_view content) {
 void replace_file(const fs::path& file, std::string_view content) {
   fs::path partial = file;
   partial += fmt::format(".{}.partial", process_id());
+  const Territory own(partial);
   try {
-    write_file(partial, content);
-    outlast_locks([&] { fs::rename(partial, file); });
+    own.write(partial, content);
+    own.move(partial, Territory(file), file);
   } catch (...) {
-    discard(partial);
+    own.discard();
     throw;
   }
 }
@@ -63,19 +65,9 @@ std::vector<fs::path> list_files(const fs::path& folder) {
 }
 
 void copy_files(const fs::path& from, const fs::path& to) {
+  const Territory copies(normal_path(to));
   for (const fs::path& file : list_files(from)) {
-    if (fs::is_regular_file(fs::symlink_status(from / file))) write_file(to / file, read_file(from / file));
-  }
-}
-
-void link_or_copy(const fs::path& target, const fs::path& link) {
-  if (!is_windows) return fs::create_symlink(target, link);
-  if (!fs::is_directory(target)) return static_cast<void>(fs::copy_file(target, link));
-  fs::create_directory(link);
-  for (const fs::path& entry : list_folder(target)) {
-    // A mod's folder often holds its history, and the results of its runs.
-    if (entry.filename() != ".git" && entry.filename() != "modproof-out")
-      link_or_copy(entry, link / entry.filename());
+    if (fs::is_regular_file(fs::symlink_status(from / file))) copies.write(to / file, read_file(from / file));
   }
 }
 
@@ -93,23 +85,6 @@ void outlast_locks(const std::function<void()>& work) {
 fs::path data_folder() {
   const auto chosen = variable("MODPROOF_DATA_DIR");
   return fs::absolute(chosen ? fs::path(*chosen) : user_data_folder() / "modproof");
-}
-
-void remove_tree(const fs::path& path) {
-  const bool is_real = !is_link(path);
-  const bool is_folder = is_real && fs::is_directory(path);
-  std::error_code not_ours;
-  if (is_folder || (is_real && is_windows))
-    fs::permissions(path, fs::perms::owner_all, fs::perm_options::add, not_ours);
-  for (const fs::path& entry : is_folder ? list_folder(path) : std::vector<fs::path>()) remove_tree(entry);
-  outlast_locks([&] { fs::remove(path); });
-}
-
-void discard(const fs::path& path) noexcept {
-  try {
-    remove_tree(path);
-  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): see the header
-  }
 }
 
 void require_room(const fs::path& path) {

@@ -26,20 +26,12 @@ std::vector<fs::path> list_files(const fs::path& folder);
 // Copies the regular files below `from`, as files that their owner may write.
 void copy_files(const fs::path& from, const fs::path& to);
 
-// Makes `link` stand for `target`. On Windows, where links take a privilege, it is a copy.
-void link_or_copy(const fs::path& target, const fs::path& link);
-
 // On Windows, a virus scanner or a sync client may have a file to itself for a moment. There, `work` is tried
 // again for some seconds before its error counts.
 void outlast_locks(const std::function<void()>& work);
 
 // modproof's own: MODPROOF_DATA_DIR, else a folder in the user's.
 fs::path data_folder();
-
-// As remove_all, but also where a folder's permissions are in the way. `discard` does what it can, and never
-// throws.
-void remove_tree(const fs::path& path);
-void discard(const fs::path& path) noexcept;
 
 // Throws if there is next to no room left beside `path`. A game does not tell when its writes fail.
 void require_room(const fs::path& path);

@@ -18,6 +18,7 @@
 #include "os/files.hpp"
 #include "os/process_linux.hpp"
 #include "os/socket_address_linux.hpp"
+#include "os/territory.hpp"
 
 namespace modproof::os {
 namespace {
@@ -152,7 +153,7 @@ void keep(bool awaits_launcher, const fs::path& scratch, std::span<char*> words)
   {
     const FolderLock in_use(scratch, FolderLock::Kind::shared);
     Keeper(&words[1 + length], awaits_launcher ? open_door_in(scratch) : Descriptor(), false).keep();
-    discard(scratch);
+    Territory(scratch).discard();
   }
   if (afterwards.empty()) return;
   for (int lock = first_keeper_lock; lock < end_of_locks; ++lock) fcntl(lock, F_SETFD, 0);

@@ -8,6 +8,7 @@
 #include "os/files.hpp"
 #include "os/process_windows.hpp"
 #include "os/system.hpp"
+#include "os/territory.hpp"
 
 namespace modproof::os {
 namespace {
@@ -47,7 +48,7 @@ void keep(const fs::path& scratch) {
     tell_runner(std::string("error ") + error.what());
   }
   await_runner();
-  discard(scratch);
+  Territory(scratch).discard();
 }
 
 }  // namespace

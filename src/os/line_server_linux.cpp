@@ -13,6 +13,7 @@
 #include "os/line_splitter.hpp"
 #include "os/socket_address_linux.hpp"
 #include "os/system.hpp"
+#include "os/territory.hpp"
 
 namespace modproof::os {
 namespace {
@@ -137,7 +138,7 @@ LineServer::LineServer(const std::string& endpoint, std::size_t line_limit, std:
   state_->line_limit = line_limit;
   state_->receive = std::move(receive);
   state_->tick = std::move(tick);
-  unlink(endpoint.c_str());
+  Territory(endpoint).discard();
   const int listener = state_->listener.get();
   // On Linux, the socket's file takes the mode that the socket had before bind.
   if (fchmod(listener, 0600) != 0 || bind(listener, SocketAddress(endpoint).get(), SocketAddress::size) != 0 ||
@@ -151,7 +152,7 @@ LineServer::~LineServer() {
   state_->stopping = true;
   eventfd_write(state_->wake.get(), 1);
   state_->thread.join();
-  unlink(state_->endpoint.c_str());
+  Territory(state_->endpoint).discard();
 }
 
 void LineServer::send(ClientId client, std::string line) {

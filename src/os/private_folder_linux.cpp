@@ -6,6 +6,7 @@
 #include "os/files.hpp"
 #include "os/private_folder.hpp"
 #include "os/system.hpp"
+#include "os/territory.hpp"
 
 namespace modproof::os {
 namespace {
@@ -30,7 +31,7 @@ PrivateFolder::PrivateFolder() {
 }
 
 PrivateFolder::~PrivateFolder() {
-  if (is_ours_) discard(path_);
+  if (is_ours_) Territory(path_).discard();
 }
 
 void PrivateFolder::sweep() noexcept {
@@ -42,7 +43,7 @@ void PrivateFolder::sweep() noexcept {
           lstat(entry.path().c_str(), &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != geteuid()) {
         continue;
       }
-      if (const FolderLock lock(entry.path()); lock.is_held()) discard(entry.path());
+      if (const FolderLock lock(entry.path()); lock.is_held()) Territory(entry.path()).discard();
     }
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): whoever needs a new one says what is wrong
   }

@@ -4,6 +4,7 @@
 #include "os/handle_windows.hpp"
 #include "os/private_folder.hpp"
 #include "os/system.hpp"
+#include "os/territory.hpp"
 
 namespace modproof::os {
 namespace {
@@ -26,7 +27,7 @@ PrivateFolder::PrivateFolder() {
 }
 
 PrivateFolder::~PrivateFolder() {
-  if (is_ours_) discard(path_);
+  if (is_ours_) Territory(path_).discard();
 }
 
 void PrivateFolder::sweep() noexcept {
@@ -34,7 +35,7 @@ void PrivateFolder::sweep() noexcept {
   for (const fs::path& entry : list_folder(fs::temp_directory_path(unknown))) {
     const std::wstring name = entry.filename();
     if (!name.starts_with(wide(std::string(prefix))) || name.size() != prefix.size() + digits) continue;
-    if (const FolderLock lock(entry); lock.is_held()) discard(entry);
+    if (const FolderLock lock(entry); lock.is_held()) Territory(entry).discard();
   }
 }
 

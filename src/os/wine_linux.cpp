@@ -4,6 +4,7 @@
 
 #include "os/files.hpp"
 #include "os/system.hpp"
+#include "os/territory.hpp"
 #include "os/windows_start.hpp"
 
 namespace modproof::os {
@@ -12,23 +13,24 @@ namespace {
 // The registry is a copy, each user's folder is the sandbox's home, and the rest of drive C is links, which the
 // fence keeps the game from writing through.
 void make_prefix(const fs::path& prefix, const fs::path& players, const fs::path& home) {
+  const Territory own(prefix);
   const fs::path users = prefix / "drive_c" / "users";
   fs::create_directories(users / "Public");
   fs::create_directory(prefix / "dosdevices");
-  fs::create_directory_symlink("../drive_c", prefix / "dosdevices" / "c:");
-  fs::create_directory_symlink("/", prefix / "dosdevices" / "z:");
+  own.link("../drive_c", prefix / "dosdevices" / "c:");
+  own.link("/", prefix / "dosdevices" / "z:");
   for (const fs::path& file : list_folder(players)) {
     if (file.extension() == ".reg") write_file(prefix / file.filename(), read_file(file));
   }
   write_file(prefix / ".update-timestamp", "disable\n");
   for (const fs::path& entry : list_folder(players / "drive_c")) {
-    if (entry.filename() != "users") fs::create_symlink(entry, prefix / "drive_c" / entry.filename());
+    if (entry.filename() != "users") own.link(entry, prefix / "drive_c" / entry.filename());
   }
   furnish_windows_home(home);
   std::vector<fs::path> names = list_folder(players / "drive_c" / "users");
   names.emplace_back("player");
   for (const fs::path& name : names) {
-    if (!fs::exists(users / name.filename())) fs::create_directory_symlink(home, users / name.filename());
+    if (!fs::exists(users / name.filename())) own.link(home, users / name.filename());
   }
 }
 

@@ -6,6 +6,8 @@
 #include <cctype>
 #include <numeric>
 
+#include "os/system.hpp"
+
 namespace modproof {
 namespace {
 
@@ -50,6 +52,19 @@ std::optional<std::string> near_miss(std::string_view name, const Names& known) 
     }
   }
   return best;
+}
+
+std::optional<std::string> fault_of_name(std::string_view name) {
+  constexpr std::size_t longest = 200;
+  const auto is_unfit = [](unsigned char byte) {
+    return byte < ' ' || byte == '/' || byte == '\\' || (os::is_windows && byte == ':');
+  };
+  if (!name.empty() && name.size() <= longest && !name.starts_with('.') && std::ranges::none_of(name, is_unfit))
+    return std::nullopt;
+  return fmt::format(
+      "\"{}\" also names a folder: it cannot hold a slash or a control character, start with a dot, or be longer "
+      "than {} bytes",
+      name.substr(0, longest), longest);
 }
 
 std::string join(const Names& names, std::string_view separator) {

@@ -13,6 +13,9 @@ using Names = std::vector<std::string>;
 // The one of `known` that `name` is most likely a slip for.
 std::optional<std::string> near_miss(std::string_view name, const Names& known);
 
+// Why a text from somebody's file cannot be the name of a folder, if it cannot.
+std::optional<std::string> fault_of_name(std::string_view name);
+
 // "a, b, c"
 std::string join(const Names& names, std::string_view separator = ", ");
 

@@ -76,6 +76,9 @@ void read_saves(Fields& fields, Pack& pack) {
 Listing read_listing(const Node& node) {
   Fields fields(node);
   const auto item = fields.require("item");
+  if (const auto fault = fault_of_name(node.key())) node.key_error(*fault);
+  const auto file = fields.find("file");
+  if (file && !os::stays_inside(file->text())) file->error("name a file below the saves");
   return {node.key(), fields.required_text("file"), item ? Pattern::read(*item) : Pattern()};
 }
 

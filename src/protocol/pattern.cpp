@@ -18,6 +18,15 @@ Pattern::Pattern(std::string source) : source_(std::move(source)) {
   }
 }
 
+std::string Pattern::quote(std::string_view text) {
+  std::string source;
+  for (const char character : text) {
+    if (std::string_view(R"(\^$.|?*+()[]{})").find(character) != std::string_view::npos) source += '\\';
+    source += character;
+  }
+  return source;
+}
+
 Pattern Pattern::read(const Node& node) {
   try {
     return Pattern(node.text());

@@ -12,7 +12,8 @@ namespace modproof {
 class Pattern {
  public:
   Pattern() = default;
-  explicit Pattern(std::string source);  // throws if it is malformed
+  explicit Pattern(std::string source);             // throws if it is malformed
+  static std::string quote(std::string_view text);  // the source that matches just that
   static Pattern read(const Node& node);
 
   const std::string& source() const { return source_; }

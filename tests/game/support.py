@@ -25,6 +25,7 @@ NOBODY = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
 Json = Any
 BOOT = {"kind": "boot"}
 RACE = {"kind": "benchmark", "track": "hacienda", "laps": 3, "cars": 4}
+SMALL_WORLD = {"kind": "world", "radius": 1}
 GO = {"wait": {"event": "race.start"}}
 ALIVE = [{"no_crash": True}]
 
@@ -162,6 +163,19 @@ class User:
                 json.dumps({"schema": 1, "suite": name, **suite, "tests": tests}, indent=1)
             )
         return folder
+
+    def files(self, files: dict[str, Json]) -> None:
+        """Writes texts, and anything else as JSON, below the working folder."""
+        for name, content in files.items():
+            (self.work / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.work / name).write_text(content if isinstance(content, str) else json.dumps(content))
+
+    def mod(self, source: str, *tests: Json, name: str = "m") -> Path:
+        """A mod for Luanti."""
+        suite = {"schema": 1, "suite": "s", "tests": tests or [case("t", wait_ms(200), env=SMALL_WORLD)]}
+        self.files({f"{name}/mod.conf": f"name = {Path(name).name}\n", f"{name}/init.lua": source})
+        self.files({f"{name}/tests/a.test.json": suite})
+        return self.work / name
 
     def probe(self, *tests: Json, **suite: Json) -> Path:
         """An addon with the mod that misbehaves on demand, and its test library."""

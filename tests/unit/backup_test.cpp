@@ -2,6 +2,7 @@
 
 #include <random>
 
+#include "os/territory.hpp"
 #include "runner/guard/mirror.hpp"
 #include "support.hpp"
 
@@ -11,7 +12,7 @@ namespace {
 // Puts a file, a folder, a link to `outside` or nothing at a few names.
 void scramble(const fs::path& path, const fs::path& outside, std::mt19937& random, int depth = 0) {
   const auto choice = random() % 6;
-  if (choice < 4 || !fs::is_directory(fs::symlink_status(path))) os::remove_tree(path);
+  if (choice < 4 || !fs::is_directory(fs::symlink_status(path))) os::Territory(path).remove();
   if (choice == 1) os::write_file(path, std::to_string(random() % 3));
   if (choice == 2 && !os::is_windows) fs::create_directory_symlink(outside, path);
   if (choice < 3 || depth == 3) return;

@@ -18,13 +18,35 @@ TEST(FolderState, PutsEverythingBackAndNeverFollowsALink) {
   scratch.write("box/added/file", "new");
   EXPECT_FALSE(before.differs_in(before.again(), box / "saves"));
   fs::remove_all(box / "saves");
-  os::link_or_copy(outside.parent_path(), box / "saves");
+  os::Territory(box).link(outside.parent_path(), box / "saves");
   EXPECT_TRUE(before.differs_in(before.again(), box / "saves"));
 
   before.restore(before.again());
   EXPECT_THAT(os::list_files(box), ElementsAre("changed", "saves/kept"));
   EXPECT_FALSE(before.differs_in(before.again(), box));
   EXPECT_EQ(os::read_file(outside), "precious");
+}
+
+TEST(Territory, RefusesWhatLeadsElsewhere) {
+  const Scratch scratch;
+  const fs::path kept = scratch.write("outside/kept", "precious");
+  const fs::path box = scratch.write("box/own", "").parent_path();
+  const os::Territory own(box);
+  std::vector<fs::path> ways_out{kept, box / "../outside/kept", box / "..", box / "missing/../../outside",
+                                 box / ""};
+  if (!os::is_windows) {
+    own.link(kept.parent_path(), box / "link");
+    ways_out.insert(ways_out.end(), {box / "link/kept", box / "missing/../link/kept", box / "link/."});
+  }
+  for (const fs::path& path : ways_out) {
+    EXPECT_THAT(error_of([&] { own.remove(path); }), HasSubstr("leads out of")) << path;
+    EXPECT_THAT(error_of([&] { own.write(path, ""); }), HasSubstr("leads out of")) << path;
+    EXPECT_THAT(error_of([&] { own.link(box, path); }), HasSubstr("leads out of")) << path;
+    EXPECT_THAT(error_of([&] { own.move(box / "own", path); }), HasSubstr("leads out of")) << path;
+  }
+  own.remove();
+  EXPECT_THAT(os::list_files(scratch.path), ElementsAre("outside/kept"));
+  EXPECT_EQ(os::read_file(kept), "precious");
 }
 
 TEST(Paths, AreUtf8) {

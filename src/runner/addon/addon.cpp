@@ -25,6 +25,13 @@ Version parse_version(const std::string& text) {
   return version;
 }
 
+std::string read_id(Fields& fields) {
+  const auto node = fields.require("id");
+  std::string id = node ? node->text() : "";
+  if (const auto fault = id.empty() ? std::nullopt : fault_of_name(id)) node->error(*fault);
+  return id;
+}
+
 void read_manifest(const Node& root, bool is_foreign, Addon& addon) {
   const auto tolerate = [&](Fields& fields) {
     if (is_foreign) fields.ignore_unknown();
@@ -32,12 +39,7 @@ void read_manifest(const Node& root, bool is_foreign, Addon& addon) {
   Fields fields(root);
   tolerate(fields);
   fields.find("$schema");
-  if (const auto id = fields.require("id")) {
-    addon.id = id->text();
-    if (addon.id.find_first_of("/\\") != std::string::npos || addon.id.starts_with('.')) {
-      id->error("an id also names a folder: it cannot hold a slash or start with a dot");
-    }
-  }
+  addon.id = read_id(fields);
   addon.version = fields.text("version");
   if (!is_foreign) {
     addon.game = fields.required_text("game");
@@ -51,7 +53,7 @@ void read_manifest(const Node& root, bool is_foreign, Addon& addon) {
   for (const Node& node : fields.items("requires")) {
     Fields requirement(node);
     tolerate(requirement);
-    addon.requirements.push_back({requirement.required_text("id"), requirement.text("version")});
+    addon.requirements.push_back({read_id(requirement), requirement.text("version")});
   }
   for (const Node& node : fields.items("options")) {
     Fields option(node);

@@ -74,7 +74,10 @@ bool AddonCatalog::is_built_in(const std::string& id) {
     for (const fs::path& parent : built_in_folders_) {
       for (const fs::path& folder : os::list_folder(parent)) {
         Addon addon{.folder = folder, .id = folder.filename().string()};
-        addon.read_games_manifests(pack_);
+        try {
+          addon.read_games_manifests(pack_);
+        } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the game could not load that one either
+        }
         built_in_->insert(addon.members.begin(), addon.members.end());
       }
     }

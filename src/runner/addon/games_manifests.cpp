@@ -14,10 +14,15 @@ Names find_all(const std::optional<Pattern>& pattern, std::string_view text) {
   return pattern ? pattern->groups_in(text) : Names();
 }
 
-void add_requirements(std::string list, Addon& addon) {
+const std::string& checked_name(const std::string& name, const fs::path& file) {
+  if (const auto fault = fault_of_name(name)) throw Error("{}: the name {}", file.string(), *fault);
+  return name;
+}
+
+void add_requirements(std::string list, const fs::path& file, Addon& addon) {
   std::ranges::replace(list, ',', ' ');
   std::istringstream words(list);
-  for (std::string id; words >> id;) addon.requirements.push_back({id, "", true});
+  for (std::string id; words >> id;) addon.requirements.push_back({checked_name(id, file), "", true});
 }
 
 // Returns the id that the folder gives itself; empty for none.
@@ -29,20 +34,20 @@ std::string read_folder(const fs::path& folder, const Pack& pack, Addon& addon) 
     if (!fs::is_regular_file(folder / manifest.name)) continue;
     const std::string text = os::read_file(folder / manifest.name);
     if (!manifest.bundle.empty()) bundle = manifest.bundle;
-    for (const std::string& found : find_all(manifest.id, text)) id = found;
+    for (const std::string& found : find_all(manifest.id, text)) id = checked_name(found, folder / manifest.name);
     for (const std::string& found : find_all(manifest.version, text)) {
       if (addon.version.empty() && folder == addon.folder) addon.version = found;
     }
     // Of two files that list them, the pack names the one that counts first.
     const Names lists = has_requirements ? Names() : find_all(manifest.requirements, text);
-    for (const std::string& list : lists) add_requirements(list, addon);
+    for (const std::string& list : lists) add_requirements(list, folder / manifest.name, addon);
     has_requirements |= !lists.empty();
     for (const std::string& option : find_all(manifest.options, text)) addon.options.emplace(option, nullptr);
   }
   if (!bundle.empty()) {
     for (const fs::path& member : os::list_folder(folder / bundle)) {
-      if (!member.filename().string().starts_with('.') && Addon::looks_made_for(member, pack))
-        read_folder(member, pack, addon);
+      if (member.filename().string().starts_with('.') || !Addon::looks_made_for(member, pack)) continue;
+      if (!os::is_within(os::normal_path(folder), os::normal_path(member))) read_folder(member, pack, addon);
     }
   } else if (Addon::looks_made_for(folder, pack)) {
     addon.members.push_back(!id.empty() ? id : folder == addon.folder ? addon.id : folder.filename().string());

@@ -5,6 +5,7 @@
 #include "os/calendar.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
+#include "os/territory.hpp"
 #include "protocol/document.hpp"
 #include "runner/guard/mirror.hpp"
 
@@ -61,10 +62,10 @@ Backup Backup::take(const fs::path& folder, const std::vector<fs::path>& paths, 
   try {
     copy_places(backup);
   } catch (const fs::filesystem_error& error) {
-    os::discard(folder);
+    os::Territory(folder).discard();
     throw Error("cannot back up {} in {}: {}", error.path1().string(), folder.string(), error.code().message());
   } catch (...) {
-    os::discard(folder);
+    os::Territory(folder).discard();
     throw;
   }
   return backup;
@@ -126,9 +127,10 @@ void Backup::put_back(const std::vector<fs::path>& paths) const {
 }
 
 void Backup::remove() const {
-  fs::remove(folder / manifest_name);
+  const os::Territory own(folder);
+  own.remove(folder / manifest_name);
   flush(folder);
-  os::remove_tree(folder);
+  own.remove();
 }
 
 fs::path backups_of(const std::string& game, const fs::path& chosen) {

@@ -6,6 +6,7 @@
 #include "os/files.hpp"
 #include "os/private_folder.hpp"
 #include "os/system.hpp"
+#include "os/territory.hpp"
 #include "runner/guard/journal.hpp"
 
 namespace modproof {
@@ -132,7 +133,7 @@ void clear_up_after(const std::string& game, const Tell& tell) {
                   game);
     }
     if (const auto news = Journal(game).finish(Journal::Since::unknown)) tell(*news);
-    for (const fs::path& claim : os::list_folder(folder)) os::discard(claim);
+    for (const fs::path& claim : os::list_folder(folder)) os::Territory(claim).discard();
     return;
   }
 }
@@ -149,7 +150,7 @@ GameLock::GameLock(const Pack& pack, const Installation& game, std::string purpo
 }
 
 GameLock::~GameLock() {
-  if (!is_passed_on_) os::discard(holder_file(folder_));
+  if (!is_passed_on_) os::Territory(holder_file(folder_)).discard();
 }
 
 std::unique_ptr<GameLock> GameLock::take_if_needed(const Pack& pack, const Installation& game,

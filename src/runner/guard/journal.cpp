@@ -9,6 +9,7 @@
 #include "os/files.hpp"
 #include "os/process.hpp"
 #include "os/system.hpp"
+#include "os/territory.hpp"
 #include "protocol/json.hpp"
 #include "protocol/names.hpp"
 #include "runner/guard/backup.hpp"
@@ -136,7 +137,7 @@ std::optional<std::string> Journal::finish(Since since) const {
       entry.put_back(paths_to_put_back(entry));
       entry.remove();
     }
-    os::remove_tree(folder());
+    os::Territory(folder()).remove();
   } catch (const std::exception& error) {
     throw Error(
         "the files that a run of {} has changed are not put back yet: {}. Any modproof command tries again; "

@@ -5,6 +5,7 @@
 #include "os/files.hpp"
 #include "os/sha256.hpp"
 #include "os/system.hpp"
+#include "os/territory.hpp"
 
 namespace modproof {
 namespace {
@@ -33,46 +34,50 @@ std::set<fs::path> names_in(const fs::path& folder) {
   return names;
 }
 
-void mirror_file(const fs::path& from, const fs::path& to) {
+void mirror_file(const fs::path& from, const fs::path& to, const os::Territory& own) {
   if (type_of(to) == Type::regular && fs::file_size(to) == fs::file_size(from) && has_hash(to, hash_of_tree(from)))
     return;
-  const fs::path partial = to.parent_path() / partial_name;
-  fs::remove(partial);
+  const os::Territory partial(to.parent_path() / partial_name);
+  partial.remove();
   try {
-    fs::copy_file(from, partial);
+    fs::copy_file(from, partial.root());
   } catch (const fs::filesystem_error&) {
     os::require_room(to.parent_path());  // the library reports a full disk as any other error
     throw;
   }
-  os::give_to_owner_of_folder(partial);
+  os::give_to_owner_of_folder(partial.root());
   if (os::is_windows && fs::exists(to)) fs::permissions(to, fs::perms::owner_write, fs::perm_options::add);
-  fs::rename(partial, to);
+  partial.move(partial.root(), own, to);
 }
 
+void mirror_tree(const fs::path& from, const fs::path& to, const os::Territory& own);
+
 // What is too much goes first, to make room on a full disk.
-void mirror_folder(const fs::path& from, const fs::path& to) {
+void mirror_folder(const fs::path& from, const fs::path& to, const os::Territory& own) {
   if (fs::create_directory(to)) os::give_to_owner_of_folder(to);
   std::error_code not_ours;
   fs::permissions(to, fs::perms::owner_all, fs::perm_options::add, not_ours);
-  os::remove_tree(to / partial_name);
+  own.remove(to / partial_name);
   const std::set<fs::path> wanted = names_in(from);
   for (const fs::path& name : names_in(to)) {
-    if (!wanted.contains(name)) os::remove_tree(to / name);
+    if (!wanted.contains(name)) own.remove(to / name);
   }
-  for (const fs::path& name : wanted) mirror(from / name, to / name);
+  for (const fs::path& name : wanted) mirror_tree(from / name, to / name, own);
+}
+
+void mirror_tree(const fs::path& from, const fs::path& to, const os::Territory& own) {
+  const Type type = type_of(from);
+  if (type != type_of(to) || (type == Type::symlink && fs::read_symlink(from) != fs::read_symlink(to)))
+    own.remove(to);
+  if (type == Type::symlink && type_of(to) != type) own.link(fs::read_symlink(from), to);
+  if (type == Type::regular) mirror_file(from, to, own);
+  if (type == Type::directory) mirror_folder(from, to, own);
+  if (type == Type::regular || type == Type::directory) os::copy_attributes(from, to);
 }
 
 }  // namespace
 
-void mirror(const fs::path& from, const fs::path& to) {
-  const Type type = type_of(from);
-  if (type != type_of(to) || (type == Type::symlink && fs::read_symlink(from) != fs::read_symlink(to)))
-    os::remove_tree(to);
-  if (type == Type::symlink && type_of(to) != type) fs::copy_symlink(from, to);
-  if (type == Type::regular) mirror_file(from, to);
-  if (type == Type::directory) mirror_folder(from, to);
-  if (type == Type::regular || type == Type::directory) os::copy_attributes(from, to);
-}
+void mirror(const fs::path& from, const fs::path& to) { mirror_tree(from, to, os::Territory(to)); }
 
 std::string hash_of_tree(const fs::path& root) {
   const Type type = type_of(root);

@@ -4,6 +4,7 @@
 #include "os/private_folder.hpp"
 #include "os/process.hpp"
 #include "os/system.hpp"
+#include "os/territory.hpp"
 
 namespace modproof {
 namespace {
@@ -40,7 +41,7 @@ std::vector<Finding> examine_machine() {
               [] {
                 const fs::path probe = os::data_folder() / fmt::format("probe-{}", os::process_id());
                 os::write_file(probe, "");
-                fs::remove(probe);
+                os::Territory(probe).remove();
                 return os::data_folder().string();
               }),
       attempt("sandbox folder", "set TMPDIR to a folder that you can write",

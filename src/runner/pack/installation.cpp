@@ -95,6 +95,12 @@ Placeholders users_folders() {
           {"user_documents", os::user_documents_folder().string()}};
 }
 
+void require_harmless(const std::string& name, const std::string& value) {
+  const fs::path path = value;
+  if (value.find_first_of("\r\n\0", 0, 3) != std::string::npos || std::ranges::count(path, "..") > 0)
+    throw Error("{} cannot hold a line break, or \"..\" as a part of a path", name);
+}
+
 // The program, and the placeholders that follow from where it is.
 std::pair<fs::path, Placeholders> locate(const Pack& pack, const fs::path& game_dir) {
   const fs::path program = fs::canonical(find_program(pack, pack.content.empty() ? game_dir : fs::path()));
@@ -177,6 +183,8 @@ std::string expand(const std::string& text, const Placeholders& placeholders) {
     if (close == std::string::npos || (found == placeholders.end() && !name.starts_with("env."))) {
       throw Error("the pack's \"{}\" has a placeholder that is not known there", text);
     }
+    // It comes from a test, and goes into paths and into the game's settings.
+    if (found != placeholders.end() && name.starts_with("env.")) require_harmless(name, found->second);
     result.append(text, at, open - at).append(found != placeholders.end() ? found->second : "");
     at = close + 1;
   }

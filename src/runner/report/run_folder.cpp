@@ -5,6 +5,7 @@
 
 #include "os/files.hpp"
 #include "os/system.hpp"
+#include "os/territory.hpp"
 #include "protocol/json.hpp"
 #include "runner/report/page.hpp"
 #include "runner/report/text.hpp"
@@ -79,7 +80,7 @@ fs::path make_dated_folder(fs::path parent) {
 RunFolder make_run_folder(const std::string& chosen) {
   try {
     RunFolder folder = claim(chosen.empty() ? make_dated_folder({}) : fs::path(chosen));
-    os::remove_tree(folder.path / "batches");
+    os::Territory(folder.path / "batches").remove();
     return folder;
   } catch (const fs::filesystem_error& error) {
     refuse(error);
@@ -88,8 +89,8 @@ RunFolder make_run_folder(const std::string& chosen) {
 
 void write_results(const Report& report, const fs::path& folder) {
   const auto remove_earlier = [&] {
-    for (const char* name : {"report.json", "junit.xml"}) os::discard(folder / name);
-    os::discard(page_file(folder));
+    for (const char* name : {"report.json", "junit.xml"}) os::Territory(folder / name).discard();
+    os::Territory(page_file(folder)).discard();
   };
   // On a full disk, the earlier report's room may be enough.
   for (bool is_last_try = false;; is_last_try = true) {

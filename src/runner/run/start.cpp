@@ -5,6 +5,7 @@
 #include "os/fault.hpp"
 #include "os/symbols.hpp"
 #include "os/system.hpp"
+#include "os/territory.hpp"
 #include "runner/run/foreign_source.hpp"
 #include "runner/run/polled_game.hpp"
 #include "runner/run/telemetry_source.hpp"
@@ -117,8 +118,7 @@ class Start::HostedGame : public Game {
   std::optional<os::Exit> reap(int grace_ms) {
     const int copy = std::exchange(copy_, 0);
     const Json exit = start_.idle_link().request(internal::reap, {copy, grace_ms});
-    std::error_code ignored;
-    fs::remove(os::endpoint_name(start_.process_.sandbox().runtime(), copy), ignored);
+    os::Territory(os::endpoint_name(start_.process_.sandbox().runtime(), copy)).discard();
     if (exit.is_null()) return std::nullopt;
     return os::Exit{exit["code"].get<int>(), exit["signal"].get<std::string>()};
   }

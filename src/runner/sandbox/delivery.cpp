@@ -1,9 +1,11 @@
 #include "runner/sandbox/delivery.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <map>
 
 #include "os/files.hpp"
+#include "os/territory.hpp"
 
 namespace modproof {
 namespace {
@@ -53,21 +55,22 @@ bool requires_addon(const Addon& addon, const Addon& other) {
 }
 
 // Makes `target` a real folder of links to the entries of `original`, so that one of them can be replaced.
-void open_up(const fs::path& target, const fs::path& original) {
-  if (fs::is_symlink(target)) fs::remove(target);
+void open_up(const os::Territory& own, const fs::path& target, const fs::path& original) {
+  if (fs::is_symlink(target)) own.remove(target);
   if (!fs::create_directories(target)) return;
-  for (const fs::path& entry : os::list_folder(original)) os::link_or_copy(entry, target / entry.filename());
+  for (const fs::path& entry : os::list_folder(original)) own.link(entry, target / entry.filename());
 }
 
 // Every folder on the way is opened up first, so nothing is ever written through a link.
-void place(const fs::path& root, const fs::path& original, const fs::path& relative, const fs::path& source) {
+void place(const os::Territory& own, const fs::path& root, const fs::path& original, const fs::path& relative,
+           const fs::path& source) {
   fs::path way;
   for (const fs::path& part : relative.parent_path()) {
     way /= part;
-    open_up(root / way, original / way);
+    open_up(own, root / way, original / way);
   }
-  fs::remove_all(root / relative);  // a fixture may hold an older copy of the addon
-  os::link_or_copy(source, root / relative);
+  own.remove(root / relative);  // a fixture may hold an older copy of the addon
+  own.link(source, root / relative);
 }
 
 // Among the player's own files. An addon that is there already stays.
@@ -78,7 +81,8 @@ void link_in_place(Items items, const fs::path& root, InPlace& in_place) {
   std::vector<fs::path> places;
   for (const auto& [relative, item] : items) places.push_back(root / relative);
   in_place.clear(places);
-  for (const auto& [relative, item] : items) os::link_or_copy(item.source, root / relative);
+  for (const auto& [relative, item] : items)
+    os::Territory(os::normal_path(root)).link(item.source, root / relative);
 }
 
 // Windows takes names that differ only in case for one, and so must a game under Wine.
@@ -87,10 +91,9 @@ Items as_spelt_in(const fs::path& root, const Items& items) {
   for (const auto& [relative, item] : items) {
     fs::path way;
     for (const fs::path& part : relative) {
-      const Pattern same(fmt::format(R"((?i)\A\Q{}\E\z)", part.string()));
       const std::vector<fs::path> entries = os::list_folder(root / way);
       const auto found = std::ranges::find_if(
-          entries, [&](const fs::path& entry) { return same.found_in(entry.filename().string()); });
+          entries, [&](const fs::path& entry) { return boost::iequals(entry.filename().string(), part.string()); });
       way /= found != entries.end() ? found->filename() : part;
     }
     result[way] = item;
@@ -144,8 +147,9 @@ std::vector<Json> deliver_addons(const Pack& pack, const std::vector<const Addon
       continue;
     }
     if (!is_in_sandbox(kind.to)) in_place.clear({root});
-    open_up(root, original);
-    for (const auto& [relative, item] : items) place(root, original, relative, item.source);
+    const os::Territory own(root);
+    open_up(own, root, original);
+    for (const auto& [relative, item] : items) place(own, root, original, relative, item.source);
   }
   return contents;
 }

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "os/files.hpp"
+#include "os/territory.hpp"
 
 namespace modproof {
 
@@ -37,23 +38,28 @@ bool FolderState::differs_in(const FolderState& other, const fs::path& folder) c
   return has_own_file(*this, other) || has_own_file(other, *this);
 }
 
+os::Territory FolderState::territory_of(const fs::path& path) const {
+  return os::Territory(
+      *std::ranges::find_if(folders_, [&](const fs::path& folder) { return os::is_within(path, folder); }));
+}
+
 void FolderState::restore(const FolderState& now) const {
   // Children first: once a folder is gone, its name may not be resolved again.
   for (const auto& [path, entry] : std::views::reverse(now.entries_)) {
     const auto before = entries_.find(path);
     if (before == entries_.end() || before->second.type != entry.type ||
         (entry.type == fs::file_type::symlink && before->second != entry)) {
-      fs::remove_all(path);
+      territory_of(path).remove(path);
     }
   }
   for (const auto& [path, entry] : entries_) {
     if (const auto current = now.entries_.find(path); current != now.entries_.end() && current->second == entry)
       continue;
     if (entry.type == fs::file_type::directory) fs::create_directory(path);
-    if (entry.type == fs::file_type::symlink) fs::create_symlink(entry.content, path);
+    if (entry.type == fs::file_type::symlink) territory_of(path).link(entry.content, path);
     if (entry.type == fs::file_type::regular) {
       if (fs::exists(path)) fs::permissions(path, fs::perms::owner_write, fs::perm_options::add);
-      os::write_file(path, entry.content);
+      territory_of(path).write(path, entry.content);
     }
     if (entry.type == fs::file_type::regular || entry.type == fs::file_type::directory)
       fs::permissions(path, entry.permissions);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "os/error.hpp"
+#include "os/territory.hpp"
 
 namespace modproof {
 
@@ -29,6 +30,8 @@ class FolderState {
     std::string content;  // of a file, or the target of a link
     bool operator==(const Entry&) const = default;
   };
+
+  os::Territory territory_of(const fs::path& path) const;
 
   std::vector<fs::path> folders_;
   std::map<fs::path, Entry> entries_;

@@ -3,6 +3,7 @@
 #include "os/files.hpp"
 #include "os/sha256.hpp"
 #include "os/system.hpp"
+#include "os/territory.hpp"
 
 namespace modproof {
 
@@ -15,13 +16,13 @@ GameCache::GameCache(const Pack& pack, const Installation& game, const Placehold
                   fs::last_write_time(game.program).time_since_epoch().count(), join(pack.cached_folders));
   kept_ = os::data_folder() / "cache" / os::sha256(build).substr(0, 16);
   os::copy_files(kept_, folder_);
+  const os::Territory sandbox(folder_.parent_path());
   for (std::size_t number = 0; number < pack.cached_folders.size(); ++number) {
     const fs::path link = expand(pack.cached_folders[number], placeholders);
     // A fixture that was captured from a player's own folder may have brought one.
-    fs::remove_all(link);
-    fs::create_directories(link.parent_path());
+    sandbox.remove(link);
     fs::create_directory(folder_ / std::to_string(number));
-    fs::create_directory_symlink(folder_ / std::to_string(number), link);
+    sandbox.link(folder_ / std::to_string(number), link);
   }
 }
 
@@ -29,11 +30,12 @@ void GameCache::keep() const noexcept {
   std::error_code ignored;
   if (kept_.empty() || fs::exists(kept_, ignored)) return;
   const fs::path partial = kept_.parent_path() / folder_.parent_path().filename();
+  const os::Territory caches(os::normal_path(kept_.parent_path()));
   try {
     os::copy_files(folder_, partial);
-    fs::rename(partial, kept_);
+    caches.move(partial, kept_);
   } catch (const std::exception&) {
-    fs::remove_all(partial, ignored);
+    caches.discard(partial);
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include "os/files.hpp"
 #include "os/system.hpp"
+#include "os/territory.hpp"
 
 namespace modproof {
 
@@ -67,7 +68,7 @@ bool InPlace::empty(const fs::path& folder) {
     return false;
   if (os::is_within(game_.program, path))
     throw Error("refused: the {} pack would empty {}, which holds the game", pack_.id, path.string());
-  for (const fs::path& entry : os::list_folder(path)) os::remove_tree(entry);
+  for (const fs::path& entry : os::list_folder(path)) os::Territory(path).remove(entry);
   return true;
 }
 
@@ -77,7 +78,7 @@ void InPlace::clear(std::vector<fs::path> paths) {
   for (fs::path& path : paths) require_unneeded(path = os::normal_path(path.parent_path()) / path.filename());
   guard(paths);
   for (const fs::path& path : paths) {
-    os::remove_tree(path);
+    os::Territory(path).remove();
     fs::create_directories(path.parent_path());
   }
 }
@@ -90,11 +91,12 @@ void InPlace::replace_program(const fs::path& program, const std::string& decoy)
   }
   const fs::path unfinished = set_aside(program).string() + "-decoy";
   guard({program, set_aside(program), unfinished});
-  fs::rename(program, set_aside(program));
+  const os::Territory folder(program.parent_path());
+  folder.move(program, set_aside(program));
   // A kill must not leave half a decoy, which would pass for an update.
   os::write_file(unfinished, decoy);
   fs::permissions(unfinished, fs::status(set_aside(program)).permissions());
-  fs::rename(unfinished, program);
+  folder.move(unfinished, program);
 }
 
 }  // namespace modproof

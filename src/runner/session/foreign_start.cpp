@@ -17,7 +17,7 @@ void require_loaded(const internal::AddonConfig& addon, const Json& mods, const 
     const fs::path file = display(item["name"]);
     if (!Pattern(R"((?i)\.dll\z)").found_in(file.string())) continue;
     libraries.push_back(file.filename().string());
-    const Pattern named(fmt::format(R"re((?i)["/\\]\Q{}\E(\.dll\b|"))re", file.stem().string()));
+    const Pattern named(fmt::format(R"re((?i)["/\\]{}(\.dll\b|"))re", Pattern::quote(file.stem().string())));
     for (const Json& refused : not_loaded) {
       if (named.found_in(to_text(refused)))
         throw NotReady("the addon {} did not load: the host lists {} as not loaded", addon.id, display(refused));

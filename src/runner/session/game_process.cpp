@@ -2,6 +2,7 @@
 
 #include "os/files.hpp"
 #include "os/system.hpp"
+#include "os/territory.hpp"
 #include "runner/session/client.hpp"
 
 namespace modproof {
@@ -37,7 +38,7 @@ fs::path emptied(const fs::path& output) {
   fs::create_directories(output);
   os::require_room(output);
   for (const char* name : {internal::log_name, internal::endpoint_file, packets_name, "frames"})
-    fs::remove_all(output / name);
+    os::Territory(output / name).remove();
   return os::normal_path(output);
 }
 
@@ -152,8 +153,7 @@ GameProcess::GameProcess(const GameSetup& setup, const StartSpec& spec, const fs
       tree_(describe_launch(setup, spec, sandbox_, output_, purpose), tools_folder()) {}
 
 GameProcess::~GameProcess() {
-  std::error_code ignored;
-  if (!is_detached_) fs::remove(output_ / internal::endpoint_file, ignored);
+  if (!is_detached_) os::Territory(output_).discard(output_ / internal::endpoint_file);
 }
 
 void GameProcess::pause(double deadline_ms, const std::string& awaited) {

@@ -3,6 +3,7 @@
 #include "os/endpoint.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
+#include "os/territory.hpp"
 #include "protocol/internal.hpp"
 
 namespace modproof {
@@ -26,8 +27,8 @@ void LaunchRecord::save() const { os::replace_file(record_file(), to_text(*this,
 
 void LaunchRecord::stop() const {
   os::end_detached(tree);
-  fs::remove(folder() / "output" / internal::endpoint_file);
-  fs::remove(record_file());
+  for (const fs::path& file : {folder() / "output" / internal::endpoint_file, record_file()})
+    os::Territory(file).remove();
   remove_marker(program);
 }
 
@@ -37,9 +38,10 @@ bool LaunchRecord::has_endpoint(const std::string& name) const {
 
 void remove_marker(const fs::path& program) {
   const fs::path marker = program.parent_path() / internal::marker_file;
-  std::error_code error;
-  if (fs::exists(marker) && !fs::remove(marker, error)) {
-    throw Error("cannot remove {}, which keeps the test host on: {}", marker.string(), error.message());
+  try {
+    if (fs::is_regular_file(marker)) os::Territory(marker).remove();
+  } catch (const fs::filesystem_error& error) {
+    throw Error("cannot remove {}, which keeps the test host on: {}", marker.string(), error.code().message());
   }
 }
 
