@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import json
+import os
+import re
 import statistics
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +41,31 @@ def seconds_of(words: list[str]) -> float:
     begun = time.perf_counter()
     subprocess.run(words, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     return time.perf_counter() - begun
+
+
+@dataclass
+class Cost:
+    seconds: float
+    megabytes: float
+
+
+def cost_of(words: list[str]) -> Cost:
+    """The peak is the process's own. It is read while the process waits to print its result into a full pipe."""
+    begun = time.perf_counter()
+    ours, theirs = os.pipe()
+    os.write(theirs, bytes(65536))
+    with subprocess.Popen([*words, "--json"], stdout=theirs, stderr=subprocess.DEVNULL) as process:
+        os.close(theirs)
+        while "pipe_write" not in Path(f"/proc/{process.pid}/wchan").read_text():
+            if process.poll() is not None:
+                raise RuntimeError(f"{words} ended with {process.returncode}")
+            time.sleep(0.001)
+        peak = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[0]
+        with open(ours, "rb") as output:
+            output.read()
+    if process.returncode != 0:
+        raise RuntimeError(f"{words} ended with {process.returncode}")
+    return Cost(time.perf_counter() - begun, int(peak) / 1024)
 
 
 def medians(*measurements: Callable[[], float], rounds: int = ROUNDS) -> list[float]:

@@ -11,11 +11,10 @@ import statistics
 import subprocess
 import tempfile
 import time
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from harness import MODPROOF, ROOT, command, medians, scratch, seconds_of, show, speed_of, suite
+from harness import MODPROOF, ROOT, Cost, command, cost_of, medians, scratch, seconds_of, show, speed_of, suite
 from modproof import Client
 
 GAME = [
@@ -38,33 +37,8 @@ WHOLE_RACE = [
 ]
 
 
-@dataclass
-class Cost:
-    seconds: float
-    megabytes: float
-
-
 def races(count: int, steps: list[Any]) -> Path:
     return suite("supertuxkart", count, steps, RACE)
-
-
-def cost_of(words: list[str]) -> Cost:
-    """The peak is the process's own. It is read while the process waits to print its result into a full pipe."""
-    begun = time.perf_counter()
-    ours, theirs = os.pipe()
-    os.write(theirs, bytes(65536))
-    with subprocess.Popen([*words, "--json"], stdout=theirs, stderr=subprocess.DEVNULL) as process:
-        os.close(theirs)
-        while "pipe_write" not in Path(f"/proc/{process.pid}/wchan").read_text():
-            if process.poll() is not None:
-                raise RuntimeError(f"{words} ended with {process.returncode}")
-            time.sleep(0.001)
-        peak = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[0]
-        with open(ours, "rb") as output:
-            output.read()
-    if process.returncode != 0:
-        raise RuntimeError(f"{words} ended with {process.returncode}")
-    return Cost(time.perf_counter() - begun, int(peak) / 1024)
 
 
 def start_bare_game(*flags: str) -> subprocess.Popen[str]:

@@ -11,11 +11,26 @@ function Get-LaunchedEndpoint {
     if (-not $data) {
         $data = [IO.Path]::Combine([Environment]::GetFolderPath('LocalApplicationData', 'DoNotVerify'), 'modproof')
     }
-    $file = [IO.Path]::Combine($data, 'launch', 'output', 'testhost.pipe')
-    if (-not [IO.File]::Exists($file)) {
-        throw [IO.IOException] 'no game is running: start one with `modproof launch --test-host`'
+    # That of the working folder or a folder above it, or else the only one that there is.
+    $slashed = { param($path) "$path".Replace('\', '/').TrimEnd('/') + '/' }
+    $here, $ownHome = (& $slashed $PWD.ProviderPath), (& $slashed $HOME)
+    $above, $others = @(), @()
+    foreach ($folder in Get-ChildItem -LiteralPath $data -Filter 'launch*' -Directory -ErrorAction Ignore) {
+        $file = [IO.Path]::Combine($folder.FullName, 'launch.json')
+        if (-not [IO.File]::Exists($file)) { continue }
+        $record = [IO.File]::ReadAllText($file) | ConvertFrom-Json
+        $project = & $slashed $record.project
+        if ($here -eq $project -or ($here.StartsWith($project) -and -not $ownHome.StartsWith($project))) {
+            $above += $record
+        } else {
+            $others += $record
+        }
     }
-    [IO.File]::ReadAllText($file)
+    $chosen = @(if ($above) { $above | Sort-Object { $_.project.Length } | Select-Object -Last 1 } else { $others })
+    if ($chosen.Count -ne 1 -or -not $chosen[0].endpoint) {
+        throw [IO.IOException] 'no game is running for this folder: start one with `modproof launch --test-host`'
+    }
+    $chosen[0].endpoint
 }
 
 function Send-Line {

@@ -31,14 +31,21 @@ class Unreachable(ConnectionError):
 
 
 def launched_endpoint() -> str:
-    """The endpoint of the game that `modproof launch --test-host` left running."""
+    """The endpoint of the game that `modproof launch --test-host` left running.
+
+    That is the one of the working folder or a folder above it, or else the only one that there is.
+    """
     variable = "LOCALAPPDATA" if sys.platform == "win32" else "XDG_DATA_HOME"
     user_data = os.environ.get(variable) or Path.home() / ".local" / "share"
     data = os.environ.get("MODPROOF_DATA_DIR") or Path(user_data) / "modproof"
-    try:
-        return (Path(data) / "launch" / "output" / "testhost.pipe").read_text(encoding="utf-8")
-    except FileNotFoundError:
-        raise Unreachable("no game is running: start one with `modproof launch --test-host`") from None
+    records = [json.loads(file.read_bytes()) for file in Path(data).glob("launch*/launch.json")]
+    endpoints = {Path(record["project"]).resolve(): str(record["endpoint"]) for record in records}
+    here, home = Path.cwd().resolve(), Path.home().resolve()
+    above = [here, *(folder for folder in here.parents if folder != home and folder not in home.parents)]
+    chosen = [folder for folder in above if folder in endpoints][:1] or list(endpoints)
+    if len(chosen) != 1 or not endpoints[chosen[0]]:
+        raise Unreachable("no game is running for this folder: start one with `modproof launch --test-host`")
+    return endpoints[chosen[0]]
 
 
 if sys.platform == "win32":

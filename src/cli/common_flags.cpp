@@ -4,6 +4,8 @@
 #include <sstream>
 
 #include "cli/terminal.hpp"
+#include "os/path_aliases.hpp"
+#include "os/system.hpp"
 #include "runner/plan/requirements.hpp"
 #include "runner/report/run_folder.hpp"
 
@@ -42,14 +44,33 @@ void add_game_flags(Flags verb, GameChoice& choice) {
   verb.list("--addon-path", "DIR", choice.addon_paths, "Another folder in which to look for addons");
 }
 
-std::string flags_to_repeat(const GameChoice& choice, std::int64_t seed) {
+std::string path_to_type(const std::string& path) {
+  const std::string shown = os::PathAliases::of_user().in(path);
+  if (!shown.starts_with('~') || shown == path) return os::quoted_for_shell(shown);
+  if (os::is_windows) return os::quoted_for_shell("%USERPROFILE%" + shown.substr(1));
+  return "~/" + os::quoted_for_shell(shown.substr(std::min<std::size_t>(shown.size(), 2)));
+}
+
+void add_variable_flag(Flags verb, Names& names) {
+  verb.list("--pass-env", "NAME", names, "A variable of yours that the game gets too");
+}
+
+std::optional<std::string> finish_journal(const GameLock* lock, const Pack& pack) {
+  if (lock == nullptr) return std::nullopt;
+  const Journal journal(pack.id);
+  journal.finish(Journal::Since::unknown);
+  return journal.take_news();
+}
+
+std::string flags_to_repeat(const GameChoice& choice, std::int64_t seed, const Names& passed_variables) {
   std::string flags;
   const auto add = [&](const char* flag, const std::string& value) {
-    if (!value.empty()) flags += fmt::format(" {} {}", flag, os::quoted_for_shell(value));
+    if (!value.empty()) flags += fmt::format(" {} {}", flag, path_to_type(value));
   };
   add("--game", choice.game);
   add("--game-dir", choice.game_dir);
   for (const std::string& place : choice.addon_paths) add("--addon-path", place);
+  for (const std::string& name : passed_variables) add("--pass-env", name);
   return seed == 1 ? flags : fmt::format("{} --seed {}", flags, seed);
 }
 
@@ -120,6 +141,7 @@ void SessionFlags::add_to(Flags verb) {
   verb.flag("--headless", headless, "Starts faster, without input or captures");
   verb.flag("--headed", headed, "Shows the game's window");
   verb.flag("--realtime", realtime, "Keeps to real time also while a step runs");
+  add_variable_flag(verb, passed_variables);
   add_lock_flags(verb, patience, "0");
 }
 
@@ -131,7 +153,8 @@ void Session::take_lock(const std::string& purpose, Patience patience) {
 Session::Session(const SessionFlags& flags)
     : workspace(Workspace::with_addons(flags.addons, flags.game)),
       game(Installation::require(workspace->pack, workspace->game_dir)),
-      setup{workspace->pack, game.value(), flags.seed, flags.headed, flags.realtime} {
+      setup{workspace->pack, game.value(), flags.seed, flags.headed,
+            flags.realtime,  nullptr,      {},         flags.passed_variables} {
   const Pack& pack = workspace->pack;
   if (pack.telemetry) throw Error("the {} pack has no host to take commands: use `modproof run`", pack.id);
   if (flags.headless && flags.headed) throw Error("give --headless or --headed, not both");

@@ -10,7 +10,16 @@ namespace modproof::cli {
 void add_game_flags(Flags verb, GameChoice& choice);
 
 // Those flags and --seed, each after a space, for a command that the user is to type.
-std::string flags_to_repeat(const GameChoice& choice, std::int64_t seed);
+std::string flags_to_repeat(const GameChoice& choice, std::int64_t seed, const Names& passed_variables);
+
+// As one word of such a command, which does not name the user's home.
+std::string path_to_type(const std::string& path);
+
+// --pass-env.
+void add_variable_flag(Flags verb, Names& names);
+
+// Call once the game is gone. Returns what the user must be told, and throws if their files are not back.
+std::optional<std::string> finish_journal(const GameLock* lock, const Pack& pack);
 // --wait and --take-over. `shown` is the default for the help.
 void add_lock_flags(Flags verb, Patience& patience, const std::string& shown);
 
@@ -55,6 +64,7 @@ struct SessionFlags {
   bool headed = false;
   bool realtime = false;
   Patience patience;
+  Names passed_variables;
 
   void add_to(Flags verb);
 };

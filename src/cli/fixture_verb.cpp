@@ -4,8 +4,10 @@
 #include "cli/terminal.hpp"
 #include "cli/verbs.hpp"
 #include "os/files.hpp"
+#include "os/private_folder.hpp"
 #include "os/sha256.hpp"
 #include "runner/fixture/kept_saves.hpp"
+#include "runner/fixture/saves_layer.hpp"
 #include "runner/report/run_folder.hpp"
 #include "runner/report/text.hpp"
 
@@ -25,7 +27,8 @@ struct FixtureOptions {
 
 KeptSaves choose_saves(const FixtureOptions& options) {
   const std::optional<fs::path> run = options.run.empty() ? last_run() : find_run(options.run);
-  if (!run) throw Error("there is no run to capture from: run a test that saves, or pass --from");
+  if (!run)
+    throw Error("there is no run from this folder to capture from: run a test that saves, or pass --run or --from");
   const std::vector<KeptSaves> all = KeptSaves::list(*run);
   if (all.empty()) throw Error("no test of the run {} changed the saves: add a step that saves", run->string());
   Names ids;
@@ -57,6 +60,24 @@ Json summary(const Fixture& fixture) {
           {"created", fixture.created}, {"addons", fixture.addons},          {"files", fixture.files.size()}};
 }
 
+// Where the game is not named, what any pack calls private is.
+std::vector<PrivateData> private_data_of(const GameChoice& choice) {
+  if (!choice.game.empty()) return find_pack(choice.game).private_data;
+  std::vector<PrivateData> rules;
+  for (const Pack& pack : all_packs())
+    rules.insert(rules.end(), pack.private_data.begin(), pack.private_data.end());
+  return rules;
+}
+
+void capture_kept(const KeptSaves& kept, const GameChoice& choice, Fixture& fixture,
+                  std::optional<Privacy>& privacy) {
+  const os::PrivateFolder whole;
+  // A layer has been through its own pack's rules.
+  privacy.emplace(fs::exists(kept.layer() / "layer.json") ? std::vector<PrivateData>() : private_data_of(choice));
+  for (const std::string& secret : SavesLayer::rebuild(kept.layer(), whole.path())) privacy->note(secret);
+  fixture.capture(whole.path() / "save", whole.path() / "storage", *privacy, true);
+}
+
 int capture(const FixtureOptions& options) {
   if (!options.from.empty() && !(options.run + options.id).empty())
     throw Error("give either --from, or --run and --id");
@@ -66,16 +87,16 @@ int capture(const FixtureOptions& options) {
                   .description = options.description,
                   .created = utc_timestamp()};
   fixture.name = fixture.folder.filename().string();
-  fs::path source = options.from;
+  const fs::path source = options.from;
+  std::optional<KeptSaves> kept;
   fs::path program;
   if (options.from.empty()) {
-    const KeptSaves kept = choose_saves(options);
-    if (!kept.passed) print_aside(fmt::format("warning: these are the saves of {}, which did not pass", kept.id));
-    source = kept.folder;
-    program = kept.program;
-    fixture.program_version = kept.version;
-    fixture.addons = kept.addons;
-    fixture.holds = Json::array({fmt::format("the saves after {}/{} ({})", kept.suite, kept.id, kept.env)});
+    kept = choose_saves(options);
+    if (!kept->passed) print_aside(fmt::format("warning: these are the saves of {}, which did not pass", kept->id));
+    program = kept->program;
+    fixture.program_version = kept->version;
+    fixture.addons = kept->addons;
+    fixture.holds = Json::array({fmt::format("the saves after {}/{} ({})", kept->suite, kept->id, kept->env)});
   } else {
     if (!fs::is_directory(source)) throw Error("--from {}: there is no such folder", options.from);
     if (const Names damage = fs::exists(source / "fixture.json") ? Fixture::load(source).damage() : Names();
@@ -88,13 +109,23 @@ int capture(const FixtureOptions& options) {
       fixture.program_version = game->bindings.version();
     }
     fixture.holds = Json::array({"a copy of a save folder"});
+    if (fs::exists(source / "origin.json")) kept = KeptSaves::load(source);
   }
   if (fs::is_regular_file(program)) fixture.program_sha256 = os::sha256_of_file(program);
-  const bool has_parts =
-      options.from.empty() || fs::exists(source / "fixture.json") || fs::exists(source / "origin.json");
-  fixture.capture(has_parts ? source / "save" : source, has_parts ? source / "storage" : fs::path());
+  std::optional<Privacy> privacy;
+  if (kept) {
+    capture_kept(*kept, options.game, fixture, privacy);
+  } else {
+    const bool has_parts = fs::exists(source / "fixture.json");
+    fixture.capture(has_parts ? source / "save" : source, has_parts ? source / "storage" : fs::path(),
+                    privacy.emplace(private_data_of(options.game)), false);
+  }
+  for (const std::string& secret : privacy->left_out()) print_aside("note: left out as private: " + secret);
+
   if (options.json) {
-    print_json(summary(fixture));
+    Json entry = summary(fixture);
+    entry["left_out"] = privacy->left_out();
+    print_json(entry);
   } else {
     print(fmt::format("captured {} in {}", count_of(fixture.files.size(), "file"), fixture.folder.string()));
   }

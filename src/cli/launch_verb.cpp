@@ -2,6 +2,7 @@
 #include "cli/terminal.hpp"
 #include "cli/verbs.hpp"
 #include "os/system.hpp"
+#include "runner/guard/project.hpp"
 #include "runner/session/launch_record.hpp"
 
 namespace modproof::cli {
@@ -21,23 +22,30 @@ struct StopOptions {
 };
 
 int launch(const LaunchFlags& options) {
-  const double deadline_ms = os::real_ms() + options.timeout_s * 1000;
+  const double deadline_ms = os::waking_ms() + options.timeout_s * 1000;
   Session session(options.session);
   const Pattern awaited(options.wait_for);
   if (!options.test_host && session.setup.pack.foreign_host) {
     throw Error(
         "only its test host tells which process this game is: pass --test-host, or start it as you always do");
   }
-  if (const auto earlier = LaunchRecord::load()) earlier->stop();
+  const LaunchSlot slot;
+  if (const auto& earlier = slot.earlier()) {
+    if (os::is_running(earlier->tree))
+      tell_user(fmt::format("ending process {}, which was launched from this folder before", earlier->pid));
+    earlier->stop();
+  }
   session.take_lock("launch", options.session.patience);
   if (!options.test_host) remove_marker(session.setup.game.program);
 
   using Purpose = GameProcess::Purpose;
-  GameProcess game(session.setup, session.spec, LaunchRecord::folder() / "output",
+  GameProcess game(session.setup, session.spec, slot.folder() / "output",
                    options.test_host ? Purpose::scripts : Purpose::play);
   LaunchRecord record{.tree = game.tree().keeper(),
                       .log = game.live_log().string(),
-                      .program = session.setup.game.program.string()};
+                      .program = session.setup.game.program.string(),
+                      .project = this_project(),
+                      .folder = slot.folder()};
   try {
     game.await_ready(deadline_ms);
     game.await_line(awaited, deadline_ms);
@@ -51,6 +59,7 @@ int launch(const LaunchFlags& options) {
   record.save();
   if (session.lock) session.lock->pass_to(record.tree);
   game.detach();
+  for (const std::string& note : game.missing_guards()) print_aside("note: " + note);
   for (const std::string& trouble : game.troubles()) print_aside("warning: " + trouble);
 
   if (options.json) {
@@ -68,8 +77,9 @@ int launch(const LaunchFlags& options) {
 }
 
 int stop(const StopOptions& options) {
-  const std::optional<LaunchRecord> record = LaunchRecord::load();
-  if (!options.endpoint.empty() && !(record && record->has_endpoint(options.endpoint))) {
+  const std::optional<LaunchRecord> record =
+      options.endpoint.empty() ? LaunchRecord::nearest() : LaunchRecord::with_endpoint(options.endpoint);
+  if (!options.endpoint.empty() && !record) {
     throw Error("{} is not the endpoint of a game that `modproof launch` started, so it is left alone",
                 options.endpoint);
   }
@@ -80,7 +90,8 @@ int stop(const StopOptions& options) {
     remove_marker(
         Installation::require(Workspace::with_addons({}, options.game)->pack, options.game.game_dir).program);
   }
-  print(was_running ? fmt::format("stopped process {}", record->pid) : "no launched game is running");
+  print(was_running ? fmt::format("stopped process {}", record->pid)
+                    : "no launched game is running" + other_launches());
   return 0;
 }
 
@@ -97,7 +108,8 @@ void add_launch(Flags program) {
 
   const Flags stop_verb = program.verb("stop", "Ends the game that launch started");
   StopOptions& stop_options = options_for(stop_verb, stop);
-  stop_verb.text("--endpoint", "E", stop_options.endpoint, "Only if this is its endpoint");
+  stop_verb.text("--endpoint", "E", stop_options.endpoint,
+                 "The game's endpoint (default: the one launched from this folder)");
   add_game_flags(stop_verb, stop_options.game);
 }
 

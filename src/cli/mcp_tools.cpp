@@ -13,7 +13,7 @@ namespace {
 // The arguments of `launch` and `run_tests` are named as their verbs' flags.
 constexpr const char* tool_descriptions = R"json([
 {"name": "launch",
- "description": "Starts a game in a sandbox, with addons on, and leaves it running in real time for the other tools. The player's saves are not touched. An earlier launch is ended.",
+ "description": "Starts a game in a sandbox, with addons on, and leaves it running in real time for the other tools. The player's saves are not touched. An earlier launch from this folder is ended.",
  "properties": {
   "addon": {"type": "array", "items": {"type": "string"}, "description": "Folders of addons"},
   "game": {"type": "string", "description": "A game's id, or the folder of a pack. Default: the addon's"},
@@ -92,7 +92,7 @@ Json ask_launched_game(const Request& request) {
 
 McpTools::~McpTools() {
   try {
-    if (const auto record = LaunchRecord::load(); record && record->pid == launched_) record->stop();
+    if (const auto record = LaunchRecord::with_endpoint(fmt::format("modproof-{}", launched_))) record->stop();
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): `modproof stop` is left
   }
 }
@@ -127,7 +127,7 @@ Json McpTools::carry_out(const std::string& name, const Json& arguments) {
   if (name == "stop") return run_verb({"stop"}, arguments);
   if (name == "launch") {
     Json result = run_verb({"launch", "--test-host"}, arguments);
-    if (result["isError"] == false) launched_ = LaunchRecord::load().value().pid;
+    if (result["isError"] == false) launched_ = LaunchRecord::nearest().value().pid;
     return result;
   }
   if (name == "frame") {

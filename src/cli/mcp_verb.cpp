@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "cli/mcp_tools.hpp"
+#include "cli/terminal.hpp"
 #include "cli/verbs.hpp"
 #include "os/system.hpp"
 #include "protocol/document.hpp"
@@ -90,8 +91,7 @@ Json answer_line(std::string line, McpTools& tools) {
 int serve_mcp() {
   McpTools tools;
   for (std::string line; !os::interrupted() && std::getline(std::cin >> std::ws, line);) {
-    if (const Json reply = answer_line(std::move(line), tools); !reply.is_null())
-      std::cout << to_text(reply) << '\n' << std::flush;
+    if (const Json reply = answer_line(std::move(line), tools); !reply.is_null()) print_line(to_text(reply));
   }
   return 0;
 }

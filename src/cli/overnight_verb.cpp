@@ -23,6 +23,7 @@ struct OvernightOptions {
   std::string backups;
   GameChoice game;
   Patience patience{.wait_s = 3 * 3600};
+  Names passed_variables;
   double hang_timeout_s = 60;
   bool dry = false;
   bool json = false;
@@ -72,6 +73,8 @@ class SuiteRun {
       fs::create_directories(folder_);
       if (const auto settled = plan()) return *settled;
       return play();
+    } catch (const Interrupted&) {
+      return {entry_.name};
     } catch (const Unavailable& lack) {
       return {entry_.name, "SKIP", lack.what(), {}};
     } catch (const std::exception& error) {
@@ -132,9 +135,10 @@ class SuiteRun {
 
   void back_up(const Installation& game) {
     const Pack& pack = planned_->workspace->pack;
+    if (!pack.works_in_place() && !pack.has_steam_saves)
+      return print("no backup: the game runs in a sandbox, and never sees your saves");
     if (pack.players_saves.empty()) return print("no backup: the pack does not say where the player's saves are");
     const PlayersSaves saves(pack, game, options_.backups);
-    players_saves_ = saves.folders().front();
     const std::optional<Backup> backup = saves.back_up(PlayersSaves::Occasion::before_a_suite);
     print(backup ? "backup: " + backup->folder.string() : "no backup: the player has no saves");
   }
@@ -145,13 +149,13 @@ class SuiteRun {
     flags_.run.skip_unavailable = true;
     flags_.hang_timeout_s = options_.hang_timeout_s;
     flags_.patience = options_.patience;
+    flags_.passed_variables = options_.passed_variables;
     flags_.purpose = "overnight";
     flags_.expects_refusal = entry_.expects_refusal;
     flags_.before_first_start = [this](const Installation& game) { back_up(game); };
     const Report report = carry_out(*planned_, flags_, blank_report(flags_.plan), os::real_ms());
     gather_logs(report, flags_.out, folder_ / "loader.log");
-    if (listing_ != nullptr)
-      write_listing(*listing_, report, flags_.out, players_saves_, folder_ / (listing_->name + ".txt"));
+    if (listing_ != nullptr) write_listing(*listing_, report, flags_.out, folder_ / (listing_->name + ".txt"));
     return SuiteOutcome::of(entry_.name, report);
   }
 
@@ -162,7 +166,6 @@ class SuiteRun {
   RunFlags flags_;
   std::optional<Planned> planned_;
   const Listing* listing_ = nullptr;
-  fs::path players_saves_;
 };
 
 int run_overnight(const OvernightOptions& given) {
@@ -213,6 +216,7 @@ void add_overnight(Flags program) {
   verb.text("--backups", "DIR", options.backups, "Where backups are kept (default: backups/ in the data folder)");
   verb.duration("--hang-timeout", options.hang_timeout_s, "As for run");
   verb.flag("--json", options.json, "Prints the summary as JSON, and all else on standard error");
+  add_variable_flag(verb, options.passed_variables);
   add_lock_flags(verb, options.patience, "3h");
   add_game_flags(verb, options.game);
 }

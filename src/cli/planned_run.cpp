@@ -53,11 +53,12 @@ void run_in_game(const Planned& planned, const RunFlags& flags, const RunOptions
     const auto lock = GameLock::take_if_needed(pack, game, flags.purpose, flags.patience, tell_user);
     if (flags.before_first_start) flags.before_first_start(game);
     Progress progress(tests);
-    run_plan(plan, {pack, game, report.seed, flags.plan.options.headed, flags.realtime, lock.get(), flags.swaps},
+    run_plan(plan,
+             {pack, game, report.seed, flags.plan.options.headed, flags.realtime, lock.get(), flags.swaps,
+              flags.passed_variables},
              options, progress, report);
     // A run that could not put the player's files back must not end well.
-    if (const auto news = lock ? Journal(pack.id).finish(Journal::Since::unknown) : std::nullopt)
-      report.notes.push_back(*news);
+    if (const auto news = finish_journal(lock.get(), pack)) report.notes.push_back(*news);
   } catch (const Interrupted&) {
     report.interrupted = true;
   } catch (const Busy& busy) {
@@ -71,13 +72,10 @@ void run_in_game(const Planned& planned, const RunFlags& flags, const RunOptions
 }
 
 void add_commands(const RunFlags& flags, Report& report) {
-  const std::string common =
-      flags_to_repeat(flags.plan.game, report.seed) + (flags.plan.options.attach ? " --attach" : "");
-  const fs::path here = fs::current_path();
+  const std::string common = flags_to_repeat(flags.plan.game, report.seed, flags.passed_variables) +
+                             (flags.plan.options.attach ? " --attach" : "");
   for (TestResult& test : report.tests) {
-    const fs::path file =
-        os::is_within(test.file, here) ? "." / fs::path(test.file).lexically_relative(here) : fs::path(test.file);
-    test.command = fmt::format("modproof run {} --id {}{}", os::quoted_for_shell(file),
+    test.command = fmt::format("modproof run {} --id {}{}", path_to_type(test.file),
                                os::quoted_for_shell(test.suite + "/" + test.id), common);
   }
 }
@@ -105,6 +103,7 @@ Report blank_report(const PlanFlags& flags) { return {.started = utc_timestamp()
 
 Report carry_out(const Planned& planned, const RunFlags& flags, Report report, double begun_ms) {
   const Plan& plan = planned.plan;
+  os::heed_interrupt();
   const RunFolder folder =
       make_run_folder(flags.out.empty() ? make_results_folder(planned.workspace->pack).string() : flags.out);
   FrameUpdates updates;
@@ -129,7 +128,10 @@ Report carry_out(const Planned& planned, const RunFlags& flags, Report report, d
 
   if (plan.game_starts() > 0) run_in_game(planned, flags, options, report);
   if (flags.expects_refusal) std::ranges::for_each(report.tests, expect_refusal);
-  for (const std::string& file : updates.written) report.notes.push_back("wrote the picture " + file);
+  for (const std::string& file : updates.written) {
+    report.notes.push_back("wrote the picture " + file);
+    if (flags.on_file_written) flags.on_file_written(file);
+  }
   report.conclude();
   report.ms = os::real_ms() - begun_ms;
   try {

@@ -19,6 +19,8 @@ struct RunFlags {
 
   std::string purpose = "run";
   Swaps swaps;
+  Names passed_variables;
+  std::function<void(const fs::path&)> on_file_written;  // outside the results
   bool expects_refusal = false;
   std::function<void(const Installation&)> before_first_start;  // once the game is ours
 };

@@ -160,6 +160,7 @@ int record_session(const Session& session, const SessionFlags& flags, const fs::
 
   Start start(session.setup, session.spec, output, hang_timeout_ms);
   start.get_ready();
+  for (const std::string& note : start.process().missing_guards()) print_aside("note: " + note);
   const std::unique_ptr<Game> game = start.live_game();
   Recorder recorder(*game, pack);
   // After each line, so that nothing is lost however this ends.
@@ -185,7 +186,7 @@ int record_session(const Session& session, const SessionFlags& flags, const fs::
   for (const std::string& addon : flags.addons)
     choice.addon_paths.push_back(os::normal_path(addon).parent_path().string());
   print(fmt::format("Wrote the test. Run it: modproof run {}{}", os::quoted_for_shell(file),
-                    flags_to_repeat(choice, flags.seed)));
+                    flags_to_repeat(choice, flags.seed, flags.passed_variables)));
   return has_worked ? 0 : exit_failed;
 }
 

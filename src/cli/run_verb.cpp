@@ -44,12 +44,17 @@ int run_once(RunFlags& flags, Watch* watch) {
     report.shard = options.selection.shard.index;
     report.shards = options.selection.shard.count;
     planned.emplace(flags.plan);
+  } catch (const Interrupted&) {
+    report.interrupted = true;
+    if (!flags.out.empty()) write_refusal(report, flags.out);
+    throw;
   } catch (const std::exception& error) {
     return refuse(flags, error, report);
   }
   for (const Batch& batch : watch != nullptr ? planned->plan.batches : std::vector<Batch>()) {
     for (const Addon* addon : batch.spec->addons) watch->add(addon->folder);
   }
+  if (watch != nullptr) flags.on_file_written = [watch](const fs::path& file) { watch->accept(file); };
   report = carry_out(*planned, flags, std::move(report), begun_ms);
   flags.plan.options.first.clear();
   for (const TestResult& test : report.tests) {
@@ -95,6 +100,7 @@ void add_run(Flags program) {
   verb.flag("--watch", options.watch, "Runs again when an addon or a test changes, failures first");
   verb.flag("--pause-on-failure", options.pause_on_failure,
             "Opens the shell on the game of a test that does not pass");
+  add_variable_flag(verb, options.passed_variables);
   add_lock_flags(verb, options.patience, "30m");
 }
 

@@ -2,6 +2,8 @@
 #include "cli/terminal.hpp"
 #include "cli/verbs.hpp"
 #include "runner/guard/players_saves.hpp"
+#include "runner/run/start.hpp"
+#include "runner/session/client.hpp"
 
 namespace modproof::cli {
 namespace {
@@ -14,11 +16,34 @@ struct SavesOptions {
   bool json = false;
 };
 
+// An engine keeps the saves of all its games side by side, and only a game can tell which are its own.
+std::string ask_for_own_saves(const Pack& pack, const Installation& game) {
+  constexpr double hang_timeout_ms = 60'000;
+  if (pack.own_saves.empty() || game.content.empty()) return {};
+  const auto reader = [&](const Node& node) { return Environment::read(node, pack); };
+  const StartSpec spec{.environment = *read_strictly(Json{{"kind", "boot"}}, reader),
+                       .graphics = pack.always_has_graphics};
+  const GameSetup setup{pack, game};
+  const os::PrivateFolder output;
+  try {
+    Start start(setup, spec, output.path(), hang_timeout_ms);
+    start.get_ready();
+    const Reply reply = Client(start.live_game()->address().endpoint).send("call", {pack.own_saves});
+    if (!reply.result.is_string()) throw Error(reply.ok ? "it names none" : reply.error);
+    if (const auto fault = fault_of_name(display(reply.result))) throw Error(*fault);
+    return display(reply.result);
+  } catch (const Error& error) {
+    throw Error("cannot tell which saves are those of {}, so none are touched: {}", game.content.string(),
+                error.what());
+  }
+}
+
 struct Subject {
-  explicit Subject(const SavesOptions& options)
+  explicit Subject(const SavesOptions& options, bool is_of_one_game = true)
       : workspace(Workspace::with_addons({}, options.game)),
         game(Installation::require(workspace->pack, workspace->game_dir)),
-        saves(workspace->pack, game, options.backups) {}
+        saves(workspace->pack, game, options.backups,
+              is_of_one_game ? ask_for_own_saves(workspace->pack, game) : "") {}
 
   std::unique_ptr<Workspace> workspace;
   Installation game;
@@ -54,16 +79,18 @@ int back_up(const SavesOptions& options) {
 
 int restore(const SavesOptions& options) {
   const Subject subject(options);
+  if (const Pack& pack = subject.workspace->pack; !pack.own_saves.empty() && subject.game.content.empty())
+    throw Error("a restore is of one game's saves: pass --game-dir with {}", pack.content);
   const Backup backup = subject.saves.find(options.name);
   // Whatever the pack allows: a running game would write its own state over the restored one.
   const GameLock lock(subject.workspace->pack, subject.game, "saves restore", options.patience, tell_user);
   const std::optional<Backup> replaced = subject.saves.restore(backup);
   const std::string name = backup.folder.filename().string();
-  for (std::size_t i = 0; i < backup.places.size(); ++i) {
-    if (subject.saves.covers(backup.places[i].path)) continue;
+  for (const Backup::Place& place : backup.places) {
+    if (subject.saves.covers(place.path)) continue;
     tell_user(fmt::format(
         "{} is not among the saves, and is left as it is; the backup's copy, if there was anything to copy, is {}",
-        backup.places[i].path, (backup.folder / "files" / std::to_string(i + 1)).string()));
+        place.path, place.copy.string()));
   }
   answer(options, {{"restored", describe(backup)}, {"replaced", describe(replaced)}},
          replaced ? fmt::format(
@@ -76,7 +103,7 @@ int restore(const SavesOptions& options) {
 int list_saves(const SavesOptions& options) {
   Json all = Json::array();
   Names lines;
-  for (const Backup& backup : Subject(options).saves.backups()) {
+  for (const Backup& backup : Subject(options, false).saves.backups()) {
     all.push_back(describe(backup));
     lines.push_back(fmt::format("{}  {}", backup.folder.filename().string(), backup.reason));
   }

@@ -44,7 +44,7 @@ std::function<bool(const Json&)> read_condition(const std::string& text) {
 
 int finish(const Reply& reply) {
   if (reply.ok) {
-    std::puts(to_text(reply.result).c_str());
+    print_line(to_text(reply.result));
     return 0;
   }
   print_aside("modproof: " + reply.error);
@@ -60,14 +60,14 @@ int converse(const SendOptions& options) {
                   std::clamp(options.timeout_s, 1.0, 600.0)};
   std::transform(options.words.begin() + 1, options.words.end(), std::back_inserter(request.args), json_or_text);
   const auto holds = options.until.empty() ? nullptr : read_condition(options.until);
-  const double deadline_ms = os::real_ms() + options.timeout_s * 1000;
+  const double deadline_ms = os::waking_ms() + options.timeout_s * 1000;
   Client client(find_endpoint(options.endpoint));
   while (true) {
     // While it polls, an error may only mean that the game is not there yet.
     const Reply reply = client.send(request);
     if (!holds || (reply.ok && holds(reply.result)) || reply.error.starts_with("unknown command"))
       return finish(reply);
-    if (os::real_ms() > deadline_ms) {
+    if (os::waking_ms() > deadline_ms) {
       throw NoAnswer("the result was not {} within {} s; the last was: {}", options.until, options.timeout_s,
                      reply.ok ? to_text(reply.result) : reply.error);
     }
@@ -94,7 +94,8 @@ int send(const SendOptions& options) {
 void add_send(Flags program) {
   const Flags verb = program.verb("send", "Sends one command to a running game, and prints the result as JSON");
   SendOptions& options = options_for(verb, send);
-  verb.text("--endpoint", "E", options.endpoint, "The game's endpoint (default: that of the last launch)");
+  verb.text("--endpoint", "E", options.endpoint,
+            "The game's endpoint (default: the one launched from this folder)");
   verb.text("--as", "A", options.as, "The instance to call as: an id, or current");
   verb.duration("--timeout", options.timeout_s, "How long it may take (default: 30s)");
   verb.text("--until", "CONDITION", options.until, "Sends it again until the result is so, as in '>0'");

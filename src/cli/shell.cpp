@@ -14,11 +14,12 @@ namespace modproof::cli {
 bool Shell::run() {
   const bool is_script = !os::is_terminal(stdin);
   is_script ? run_script() : converse();
+  os::heed_interrupt();
   return !is_script || !has_failed_;
 }
 
 void Shell::converse() {
-  fs::create_directories(os::data_folder());
+  if (!fs::exists(os::data_folder())) os::make_closed_folder(os::data_folder());
   os::Prompt prompt(os::data_folder() / "shell-history", [this](const std::string& before) {
     try {
       return complete_shell_line(client_, before);

@@ -12,6 +12,7 @@
 #include "os/system.hpp"
 #include "runner/fixture/kept_saves.hpp"
 #include "runner/report/run_folder.hpp"
+#include "runner/sandbox/saves_record.hpp"
 
 namespace modproof::cli {
 namespace {
@@ -24,12 +25,13 @@ struct ShellOptions {
 };
 
 int drive(GameProcess& game) {
-  const double deadline_ms = os::real_ms() + start_timeout_ms;
+  const double deadline_ms = os::waking_ms() + start_timeout_ms;
   const std::string log = (game.output() / internal::log_name).string();
   try {
     game.await_ready(deadline_ms);
     const std::string endpoint = game.await_endpoint(deadline_ms);
     print_aside(fmt::format("The game is running in a sandbox.\nendpoint: {}\nlog: {}", endpoint, log));
+    for (const std::string& note : game.missing_guards()) print_aside("note: " + note);
     const auto warn = [&] {
       const Names troubles = game.troubles();
       for (const std::string& trouble : troubles) print_aside("warning: " + trouble);
@@ -53,9 +55,7 @@ int drive(GameProcess& game) {
   }
 }
 
-int open_shell(const ShellOptions& options) {
-  Session session(options.session);
-  session.take_lock("shell", options.session.patience);
+int hold_session(const Session& session, const ShellOptions& options) {
   const fs::path folder = make_results_folder(session.setup.pack);
   if (!options.record.empty())
     return record_session(session, options.session, options.record, batch_folder(folder, 1));
@@ -71,10 +71,21 @@ int open_shell(const ShellOptions& options) {
                        session.setup.game.program.string(),
                        session.setup.game.bindings.version(),
                        session.spec.addon_versions()};
-  kept.write(game.sandbox().saves(), game.sandbox().storage());
+  const os::Uninterrupted to_the_end;
+  SavesRecord record(game.sandbox(), session.setup.pack, session.spec.fixture.get());
+  record.keep_whole(kept);
+  if (const auto note = record.note()) print_aside("note: " + *note);
   remember_run(folder, nullptr);
   print(
       fmt::format("To keep what was saved as a fixture: modproof fixture capture NAME --run {}", folder.string()));
+  return exit_code;
+}
+
+int open_shell(const ShellOptions& options) {
+  Session session(options.session);
+  session.take_lock("shell", options.session.patience);
+  const int exit_code = hold_session(session, options);
+  if (const auto news = finish_journal(session.lock.get(), session.setup.pack)) tell_user(*news);
   return exit_code;
 }
 

@@ -38,7 +38,8 @@ int smoke(const SmokeOptions& options) {
 void add_smoke(Flags program) {
   const Flags verb = program.verb("smoke", "Tries the built-in commands on a running game");
   SmokeOptions& options = options_for(verb, smoke);
-  verb.text("--endpoint", "E", options.endpoint, "The game's endpoint (default: that of the last launch)");
+  verb.text("--endpoint", "E", options.endpoint,
+            "The game's endpoint (default: the one launched from this folder)");
   verb.flag("--json", options.json, "Prints JSON");
 }
 

@@ -1,11 +1,15 @@
 #include "cli/terminal.hpp"
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdio>
+#include <cstring>
 #include <fstream>
+#include <iostream>
 #include <map>
 
 #include "os/files.hpp"
+#include "os/path_aliases.hpp"
 #include "os/system.hpp"
 #include "runner/report/text.hpp"
 
@@ -20,15 +24,27 @@ constexpr const char* detail_indent = "      ";
 std::optional<std::ofstream> transcript;
 std::string* captured_text = nullptr;
 bool is_output_for_json = false;
+std::string output_problem;
+std::array<std::string, 2> last_printed;
 
 std::FILE* text_stream() { return is_output_for_json ? stderr : stdout; }
 
 void write(std::FILE* stream, const std::string& text) {
   // What starts with a return is the live line.
-  if (transcript && !text.starts_with('\r')) *transcript << printable(text) << std::flush;
+  if (transcript && !text.starts_with('\r'))
+    *transcript << os::PathAliases::of_user().in(printable(text)) << std::flush;
   if (captured_text != nullptr) return static_cast<void>(captured_text->append(text.starts_with('\r') ? "" : text));
-  std::fputs(text.c_str(), stream);
-  std::fflush(stream);
+  if (!text.starts_with('\r')) {
+    constexpr std::size_t remembered = 100;
+    std::string& last = last_printed.at(stream == stdout ? 0 : 1);
+    last += std::string_view(text).substr(text.size() - std::min(text.size(), remembered));
+    last.erase(0, last.size() - std::min(last.size(), remembered));
+  }
+  if (std::fputs(text.c_str(), stream) != EOF && std::fflush(stream) == 0) return;
+  // Windows says the latter of a pipe without a reader.
+  const bool has_no_reader = errno == EPIPE || (os::is_windows && errno == EINVAL);
+  if (stream == stdout && !has_no_reader) output_problem = std::strerror(errno);
+  std::clearerr(stream);
 }
 
 const char* word_for(const TestResult& test) {
@@ -78,6 +94,29 @@ void print_test(const TestResult& test, const std::string& title, std::size_t wi
 
 void print(const std::string& text) { write(text_stream(), printable(text) + "\n"); }
 
+void print_line(const std::string& text) { write(stdout, text + "\n"); }
+
+void require_printed() {
+  if (!std::cout.flush() && errno != EPIPE) output_problem = std::strerror(errno);
+  if (!output_problem.empty())
+    throw Error("the output could not be written: {}", std::exchange(output_problem, {}));
+}
+
+bool is_own_output(const fs::path& file) {
+  constexpr std::size_t shortest = 20;
+  constexpr std::streamoff tail_bytes = 4096;
+  if (os::prints_to(stdout, file) || os::prints_to(stderr, file)) return true;
+  std::ifstream in(file, std::ios::binary | std::ios::ate);
+  in.seekg(std::max<std::streamoff>(in.tellg() - tail_bytes, 0));
+  std::string tail(std::istreambuf_iterator<char>(in), {});
+  std::erase(tail, '\r');
+  return std::ranges::any_of(last_printed, [&](std::string_view last) {
+    // A filter may have changed the start of each line.
+    last = last.substr(last.size() - std::min(last.size(), 2 * shortest));
+    return last.size() >= shortest && tail.find(last) != std::string::npos;
+  });
+}
+
 void keep_output_for_json() { is_output_for_json = true; }
 
 void print_aside(const std::string& text) { write(stderr, printable(text) + "\n"); }
@@ -100,7 +139,7 @@ Transcript::~Transcript() { transcript.reset(); }
 
 void print_report(const Report& report, const fs::path& folder, bool as_json) {
   if (as_json) {
-    write(stdout, report.to_json_text());
+    write(stdout, report.published().to_json_text());
     return;
   }
   const bool names_suites =

@@ -13,6 +13,14 @@ void print_aside(const std::string& text);  // on standard error
 void print_json(const Json& data);
 void print_error(const std::exception& error);
 
+void print_line(const std::string& text);  // as it is, for a program to read
+
+// Throws if standard output has lost any of it.
+void require_printed();
+
+// Whether what we print ends up in this file, also by way of a pipe.
+bool is_own_output(const fs::path& file);
+
 // While it lives, all that is printed also goes to this file.
 class Transcript {
  public:

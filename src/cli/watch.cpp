@@ -2,8 +2,10 @@
 
 #include <thread>
 
+#include "cli/terminal.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
+#include "protocol/addon_copy.hpp"
 #include "protocol/pattern.hpp"
 
 namespace modproof::cli {
@@ -18,10 +20,8 @@ void Watch::scan(const fs::path& path, State& state, int depth) const {
   }
   for (const fs::path& entry : depth < deepest ? os::list_folder(path) : std::vector<fs::path>()) {
     const std::string name = entry.filename().string();
-    const bool is_result =
-        name == "modproof-out" || entry == out_ ||
-        (path == out_ && Pattern(R"(^(batches|report.json|junit.xml|\w+.html)$)").found_in(name));
-    // The run's own output may go to such a log.
+    const bool is_result = is_tools_folder(entry) || entry == out_ ||
+                           (path == out_ && Pattern(R"(^(report.json|junit.xml|\w+.html)$)").found_in(name));
     static const Pattern of_no_concern(R"(^[.#]|(~|\.log|\.out)$)");
     if (!of_no_concern.found_in(name) && !is_result) scan(entry, state, depth + 1);
   }
@@ -31,15 +31,33 @@ void Watch::add(const fs::path& root) {
   if (roots_.insert(os::normal_path(root)).second) scan(os::normal_path(root), known_);
 }
 
+void Watch::accept(const fs::path& file) {
+  if (std::ranges::any_of(roots_, [&](const fs::path& root) { return os::is_within(file, root); }))
+    scan(file, known_);
+}
+
+bool Watch::differs_from(const State& now) {
+  bool differs = false;
+  for (const auto& [file, facts] : now) {
+    if (const auto known = known_.find(file); known != known_.end() && known->second == facts) continue;
+    if (is_own_output(file)) outputs_.insert(file);
+    differs = differs || !outputs_.contains(file);
+  }
+  return differs || std::ranges::any_of(known_, [&](const auto& entry) {
+           return !now.contains(entry.first) && !outputs_.contains(entry.first);
+         });
+}
+
 void Watch::await_change() {
   for (bool has_changed = false;;) {
     std::this_thread::sleep_for(std::chrono::milliseconds(200));
     if (os::interrupted()) throw Interrupted();
     State now;
     for (const fs::path& root : roots_) scan(root, now);
-    if (now == known_ && has_changed) return;
-    has_changed = has_changed || now != known_;
+    const bool differs = differs_from(now);
     known_ = std::move(now);
+    if (!differs && has_changed) return;
+    has_changed = has_changed || differs;
   }
 }
 

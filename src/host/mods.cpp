@@ -4,6 +4,7 @@
 
 #include "host/host.hpp"
 #include "os/system.hpp"
+#include "protocol/addon_copy.hpp"
 
 namespace modproof::host {
 
@@ -89,6 +90,13 @@ void Mods::note_script_fault(const std::string& addon, const std::string& proble
 Json Mods::reload(const std::string& name) {
   Json results = Json::array();
   Names known{"all"};
+  for (const internal::AddonConfig& addon : host_.config.addons) {
+    const bool is_meant =
+        name == "all" || name == addon.id || std::ranges::any_of(plugins_, [&](const auto& plugin) {
+          return plugin->name() == name && plugin->addon().id == addon.id;
+        });
+    if (is_meant && !addon.copy.empty()) AddonCopy(addon.copy, addon.id).take_edits(addon.source);
+  }
   // An addon's id stands for all its libraries, unless a mod has that very name.
   const bool names_a_mod = std::ranges::find(plugins_, name, &Plugin::name) != plugins_.end();
   for (std::shared_ptr<Plugin>& plugin : plugins_) {

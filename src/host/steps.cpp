@@ -131,8 +131,7 @@ std::size_t LiveEvidence::count_events(const std::string& name) {
 }
 
 std::size_t LiveEvidence::count_lines(const Pattern& pattern) {
-  const LogFile& log = host_.timeline.log();
-  return log.count(pattern, host_.test.log_spans(log.size()));
+  return host_.test.lines.count(host_.timeline.log(), pattern);
 }
 
 double test_time_ms(const Host& host) {

@@ -6,6 +6,7 @@
 
 #include "host/timeline.hpp"
 #include "protocol/check.hpp"
+#include "protocol/log_search.hpp"
 
 namespace modproof::host {
 
@@ -22,7 +23,8 @@ struct TestRecord {
 
   // What earlier waits have used up.
   std::set<std::size_t> used_events;
-  std::set<std::uint64_t> used_lines;
+  std::map<std::string, std::size_t> first_unused_events;  // by name
+  LogSearch lines;
 
   Gathered gathered;
   Gathered unreported;
@@ -40,7 +42,6 @@ struct TestRecord {
 
   // Start-up and this test count; the tests in between do not.
   bool counts_event(std::size_t index) const { return index < ready.events || index >= begun.events; }
-  std::vector<LogSpan> log_spans(std::uint64_t end) const { return {{0, ready.log}, {begun.log, end}}; }
 
   template <class Map, class Value>
   void store(Map Gathered::* kind, const std::string& name, const Value& value) {

@@ -10,10 +10,12 @@ Task<Json> perform(Host& host, const WaitForEvent& step, Progress& progress) {
   progress.actual = "none";
   TestRecord& test = host.test;
   const std::vector<Timeline::Event>& events = host.timeline.events();
-  for (std::size_t next = step.since_step ? test.previous_step.events : 0;; ++next) {
+  for (std::size_t next = step.since_step ? test.previous_step.events : test.first_unused_events[step.event];;
+       ++next) {
     while (next == events.size()) co_await next_frame;
     if (events[next].name != step.event || !test.counts_event(next) || !test.used_events.insert(next).second)
       continue;
+    if (!step.since_step) test.first_unused_events[step.event] = next + 1;
     Json found;
     found["event"] = step.event;
     found["detail"] = events[next].detail;
@@ -24,21 +26,9 @@ Task<Json> perform(Host& host, const WaitForEvent& step, Progress& progress) {
 Task<Json> perform(Host& host, const WaitForLog& step, Progress& progress) {
   progress.expected = fmt::format("a log line that matches /{}/", step.pattern.source());
   progress.actual = "none";
-  TestRecord& test = host.test;
-  const LogFile& log = host.timeline.log();
+  const auto since = step.since_step ? std::optional(host.test.previous_step.log) : std::nullopt;
   std::optional<std::string> found;
-  const LogFile::Visitor look = [&](std::uint64_t offset, std::string_view line) {
-    if (step.pattern.found_in(line) && test.used_lines.insert(offset).second) found = line;
-    return !found;
-  };
-  LogSpan unread{0, test.ready.log};
-  if (!step.since_step) log.scan(unread, look);
-  unread.begin = step.since_step ? test.previous_step.log : test.begun.log;
-  for (bool first = true; !found; first = false) {
-    if (!first) co_await next_frame;
-    const std::uint64_t size = log.size();
-    if (std::exchange(unread.end, size) != size || first) unread.begin = log.scan(unread, look);
-  }
+  while (!(found = host.test.lines.take(host.timeline.log(), step.pattern, since))) co_await next_frame;
   co_return *found;
 }
 

@@ -11,6 +11,7 @@
 #include "os/datagrams.hpp"
 #include "os/descriptor_linux.hpp"
 #include "os/process_linux.hpp"
+#include "os/system.hpp"
 
 namespace modproof::os {
 namespace {
@@ -31,24 +32,56 @@ void start_recorder(const std::string& order) {
   _exit(1);
 }
 
-[[noreturn]] void become_game(char** words, bool try_namespace, int to_keeper, pid_t keeper) {
+using Words = std::vector<std::string>;
+
+struct Orders {
+  std::string folder;
+  std::vector<fs::path> writable;
+  std::map<std::string, std::string> variables;
+  std::vector<Cover> covers;
+  std::string recording;
+  std::string x_server;
+  std::vector<char*> command;
+};
+
+Orders read_orders(const Words& words) {
+  Orders orders{words.at(0)};
+  std::size_t at = 1;
+  for (; words.at(at) != "run"; at += 2) {
+    const std::string& order = words[at];
+    const std::string& operand = words.at(at + 1);
+    const std::size_t sign = operand.find('=');
+    if (order == "write") orders.writable.emplace_back(operand);
+    if (order == "set") orders.variables[operand.substr(0, sign)] = operand.substr(sign + 1);
+    if (order == "keep") orders.variables.emplace(operand, variable(operand.c_str()).value_or(""));
+    if (order == "source") orders.covers.push_back({operand});
+    if (order == "target") orders.covers.back().target = operand;
+    if (order == "kept") orders.covers.back().kept.push_back(operand);
+    if (order == "record") orders.recording = operand;
+    if (order == "display") orders.x_server = operand;
+  }
+  while (++at < words.size()) orders.command.push_back(const_cast<char*>(words[at].c_str()));
+  orders.command.push_back(nullptr);
+  return orders;
+}
+
+[[noreturn]] void become_game(const Words& words, bool try_namespace, int to_keeper, pid_t keeper) {
   try {
     const Namespace network = try_namespace ? enter_private_network() : Namespace::refused;
     if (network == Namespace::unusable) _exit(static_cast<int>(write(to_keeper, &retry_without_namespace, 1)));
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != keeper) _exit(1);
-    if (chdir(*words) != 0) throw system_error(std::string("cannot enter ") + *words);
 
-    std::vector<fs::path> writable;
-    for (++words; std::string_view(*words) != "run"; words += 2) {
-      const std::string_view verb = words[0];
-      if (verb == "write") writable.emplace_back(words[1]);
-      if (verb == "set") putenv(words[1]);
-      if (verb == "unset") unsetenv(words[1]);
-      if (verb == "record") start_recorder(words[1]);
-      if (verb == "display") setenv("DISPLAY", start_x_server(words[1]).c_str(), 1);
+    const Orders orders = read_orders(words);
+    lay_covers(orders.covers);
+    if (chdir(orders.folder.c_str()) != 0) throw system_error("cannot enter " + orders.folder);
+    clearenv();
+    for (const auto& [name, value] : orders.variables) {
+      if (!value.empty()) set_variable(name.c_str(), value.c_str());
     }
-    const Confinement held = raise_fence(writable, network == Namespace::entered);
+    if (!orders.recording.empty()) start_recorder(orders.recording);
+    if (!orders.x_server.empty()) set_variable("DISPLAY", start_x_server(orders.x_server.c_str()).c_str());
+    const Confinement held = raise_fence(orders.writable, network == Namespace::entered);
     tell_runner(fmt::format("started {}\nfence {}\nnetwork {}", getpid(), held.fence, held.network));
 
     // Script engines order their tables by address. A container may refuse this, and the game then runs without.
@@ -58,15 +91,15 @@ void start_recorder(const std::string& order) {
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, nullptr);
-    execvp(words[1], words + 1);
-    throw system_error(std::string("cannot start ") + words[1]);
+    execvp(orders.command[0], orders.command.data());
+    throw system_error(std::string("cannot start ") + orders.command[0]);
   } catch (const std::exception& error) {
     tell_runner(std::string("error ") + error.what());
   }
   _exit(127);
 }
 
-pid_t start(char** words, bool try_namespace) {
+pid_t start(const Words& words, bool try_namespace) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) return -1;
   const Descriptor from_game(ends[0]);
@@ -85,7 +118,7 @@ void tell_runner(const std::string& line) {
   send(keeper_channel, whole.data(), whole.size(), MSG_NOSIGNAL);
 }
 
-pid_t start_fenced(char** words) {
+pid_t start_fenced(const Words& words) {
   const pid_t game = start(words, true);
   tell_runner(game > 0 ? "running" : "error cannot start a process");
   return game;

@@ -21,6 +21,7 @@ std::string read_file(const fs::path& file, std::size_t most_bytes) {
     in.read(&content[before], static_cast<std::streamsize>(content.size() - before));
     content.resize(before + static_cast<std::size_t>(in.gcount()));
   }
+  if (!in && !in.eof()) heed_interrupt();  // which ends the wait for a pipe
   if (!in && !in.eof()) throw Error("cannot read {}: {}", file.string(), std::strerror(errno));
   return content;
 }
@@ -58,17 +59,11 @@ std::vector<fs::path> list_files(const fs::path& folder) {
   std::error_code unreadable;
   if (!fs::is_directory(folder, unreadable)) return files;
   for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+    heed_interrupt();
     if (entry.is_symlink() || !entry.is_directory()) files.push_back(entry.path().lexically_relative(folder));
   }
   std::ranges::sort(files);
   return files;
-}
-
-void copy_files(const fs::path& from, const fs::path& to) {
-  const Territory copies(normal_path(to));
-  for (const fs::path& file : list_files(from)) {
-    if (fs::is_regular_file(fs::symlink_status(from / file))) copies.write(to / file, read_file(from / file));
-  }
 }
 
 void outlast_locks(const std::function<void()>& work) {
@@ -85,6 +80,13 @@ void outlast_locks(const std::function<void()>& work) {
 fs::path data_folder() {
   const auto chosen = variable("MODPROOF_DATA_DIR");
   return fs::absolute(chosen ? fs::path(*chosen) : user_data_folder() / "modproof");
+}
+
+void make_closed_folder(const fs::path& folder) {
+  if (!fs::exists(folder.parent_path())) make_closed_folder(folder.parent_path());
+  fs::create_directory(folder);
+  std::error_code not_kept_here;
+  fs::permissions(folder, fs::perms::owner_all, not_kept_here);
 }
 
 void require_room(const fs::path& path) {

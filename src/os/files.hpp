@@ -23,15 +23,15 @@ std::vector<fs::path> list_folder(const fs::path& folder);
 // Everything but folders below `folder`, relative to it and in name order. Links are listed, not followed.
 std::vector<fs::path> list_files(const fs::path& folder);
 
-// Copies the regular files below `from`, as files that their owner may write.
-void copy_files(const fs::path& from, const fs::path& to);
-
 // On Windows, a virus scanner or a sync client may have a file to itself for a moment. There, `work` is tried
 // again for some seconds before its error counts.
 void outlast_locks(const std::function<void()>& work);
 
 // modproof's own: MODPROOF_DATA_DIR, else a folder in the user's.
 fs::path data_folder();
+
+// Makes it, and the folders on the way, for this user alone. One that exists is closed to others too.
+void make_closed_folder(const fs::path& folder);
 
 // Throws if there is next to no room left beside `path`. A game does not tell when its writes fail.
 void require_room(const fs::path& path);

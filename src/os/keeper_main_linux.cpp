@@ -1,7 +1,7 @@
 // modproof-keeper starts a game inside the fence. When the runner's socket closes, for whatever reason, it ends
-// the game and all that the game started, removes the sandbox, and runs the command of N words.
+// the game and all that the game started, removes the sandbox, and runs the command.
 //
-//   modproof-keeper keep|await SCRATCH N [WORD...] <the words of start_fenced>
+//   modproof-keeper keep|await SCRATCH [COMMAND...]
 //   modproof-keeper follow SCRATCH PROGRAM [ARGUMENT...]
 //
 // With `await`, what it starts only asks a launcher for the game. The launcher runs the decoy, which is `follow`: a
@@ -15,10 +15,12 @@
 #include <csignal>
 #include <span>
 
+#include "os/fields.hpp"
 #include "os/files.hpp"
+#include "os/log_care.hpp"
+#include "os/private_folder.hpp"
 #include "os/process_linux.hpp"
 #include "os/socket_address_linux.hpp"
-#include "os/territory.hpp"
 
 namespace modproof::os {
 namespace {
@@ -49,8 +51,11 @@ Descriptor take_over_signals() {
 class Keeper {
  public:
   // `door` is where a follower knocks, if one is awaited.
-  Keeper(char** words, Descriptor door, bool ends_with_game)
-      : door_(std::move(door)), ends_with_game_(ends_with_game), child_(start_fenced(words)) {}
+  Keeper(const std::vector<std::string>& words, Descriptor door, bool ends_with_game, LogCare care = {})
+      : door_(std::move(door)),
+        care_(std::move(care)),
+        ends_with_game_(ends_with_game),
+        child_(start_fenced(words)) {}
 
   // Returns when the whole tree is gone.
   void keep() {
@@ -72,7 +77,12 @@ class Keeper {
                                    {door_.get(), POLLIN, 0},
                                    {follower_.get(), POLLIN, 0},
                                    {signals_.get(), POLLIN, 0}}};
-    poll(watched.data(), watched.size(), -1);
+    constexpr int log_interval_ms = 100;
+    poll(watched.data(), watched.size(), care_.most_bytes > 0 ? log_interval_ms : -1);
+    if (!has_game_ended_ && care_.is_over_limit()) {
+      if (follower_) dismiss_follower();
+      report_end(SIGKILL);
+    }
     if (watched[0].revents != 0) {
       char word = 0;
       if (read(keeper_channel, &word, 1) != 1) return false;
@@ -127,6 +137,7 @@ class Keeper {
   Descriptor signals_ = take_over_signals();
   Descriptor door_;
   Descriptor follower_;
+  LogCare care_;
   bool ends_with_game_;
   bool is_detached_ = false;
   bool has_followed_ = false;
@@ -146,14 +157,15 @@ Descriptor open_door_in(const fs::path& scratch) {
 }
 
 void keep(bool awaits_launcher, const fs::path& scratch, std::span<char*> words) {
-  const std::size_t length = std::stoul(words[0]);
-  std::vector<char*> afterwards(words.begin() + 1, words.begin() + 1 + static_cast<std::ptrdiff_t>(length));
+  std::vector<char*> afterwards(words.begin(), words.end());
   int end_of_locks = first_keeper_lock;
   while (fcntl(end_of_locks, F_SETFD, FD_CLOEXEC) == 0) ++end_of_locks;
   {
     const FolderLock in_use(scratch, FolderLock::Kind::shared);
-    Keeper(&words[1 + length], awaits_launcher ? open_door_in(scratch) : Descriptor(), false).keep();
-    Territory(scratch).discard();
+    Keeper(read_fields(scratch / keeper_words), awaits_launcher ? open_door_in(scratch) : Descriptor(), false,
+           LogCare::noted_in(scratch))
+        .keep();
+    PrivateFolder::dispose_of(scratch);
   }
   if (afterwards.empty()) return;
   for (int lock = first_keeper_lock; lock < end_of_locks; ++lock) fcntl(lock, F_SETFD, 0);
@@ -180,15 +192,12 @@ void follow(const fs::path& scratch, std::span<char*> command) {
     execv(command[0], command.data());
     throw system_error(std::string("cannot start ") + command[0]);
   }
-  std::string stored = read_file(scratch / follower_words);
-  std::vector<char*> words;
-  for (std::size_t at = 0; at < stored.size(); at = stored.find('\0', at) + 1) words.push_back(&stored[at]);
+  std::vector<std::string> words = read_fields(scratch / follower_words);
   words.insert(words.end(), command.begin() + 1, command.end());
-  words.push_back(nullptr);
-  const Descriptor log(open(words[0], O_WRONLY | O_APPEND | O_CLOEXEC));
+  const Descriptor log(open(words[0].c_str(), O_WRONLY | O_APPEND | O_CLOEXEC));
   dup2(log.get(), STDOUT_FILENO);
   dup2(log.get(), STDERR_FILENO);
-  Keeper(&words[1], Descriptor(), true).keep();
+  Keeper({words.begin() + 1, words.end()}, Descriptor(), true).keep();
 }
 
 }  // namespace
@@ -197,9 +206,9 @@ void follow(const fs::path& scratch, std::span<char*> command) {
 int main(int count, char** words) {
   using namespace modproof::os;
   const std::span<char*> all(words, static_cast<std::size_t>(count));
-  const std::string_view role = count >= 4 ? all[1] : "";
+  const std::string_view role = count >= 3 ? all[1] : "";
   try {
-    if (role == "follow") {
+    if (role == "follow" && count >= 4) {
       follow(all[2], all.subspan(3));
     } else if ((role == "keep" || role == "await") && fcntl(keeper_channel, F_SETFD, FD_CLOEXEC) == 0) {
       keep(role == "await", all[2], all.subspan(3));

@@ -6,16 +6,17 @@
 // It prints lines: "running", "started <pid>", "exit <code>" and "error <message>". Any byte of input detaches it.
 
 #include "os/files.hpp"
+#include "os/log_care.hpp"
+#include "os/private_folder.hpp"
 #include "os/process_windows.hpp"
 #include "os/system.hpp"
-#include "os/territory.hpp"
 
 namespace modproof::os {
 namespace {
 
 void tell_runner(const std::string& line) { write_to(GetStdHandle(STD_OUTPUT_HANDLE), line + "\n"); }
 
-void watch(GameJob& job) {
+void watch(GameJob& job, const LogCare& care) {
   constexpr DWORD turn_ms = 10;
   bool is_detached = false;
   DWORD announced = job.process_id();
@@ -28,6 +29,7 @@ void watch(GameJob& job) {
     const std::optional<DWORD> code = job.wait(turn_ms);
     if (std::exchange(announced, job.process_id()) != job.process_id())
       tell_runner(fmt::format("started {}", announced));
+    if (care.is_over_limit()) return tell_runner(fmt::format("exit {}", killed_code));
     if (code) return tell_runner(fmt::format("exit {}", *code));
   }
 }
@@ -43,12 +45,12 @@ void keep(const fs::path& scratch) {
   const FolderLock in_use(scratch, FolderLock::Kind::shared);
   try {
     GameJob job(scratch);
-    watch(job);
+    watch(job, LogCare::noted_in(scratch));
   } catch (const std::exception& error) {
     tell_runner(std::string("error ") + error.what());
   }
   await_runner();
-  Territory(scratch).discard();
+  PrivateFolder::dispose_of(scratch);
 }
 
 }  // namespace
@@ -61,8 +63,9 @@ int main(int count, char** raw_words) {
     if (words.empty()) throw modproof::Error("modproof-keeper is started by modproof, not by hand");
     catch_interrupts();
     // Before the game's variables become ours.
-    set_variable("MODPROOF_DATA_DIR", data_folder().string().c_str());
+    const std::string data = data_folder().string();
     keep(words[0]);
+    set_variable("MODPROOF_DATA_DIR", data.c_str());
     if (words.size() == 1) return 0;
     HANDLE log = GetStdHandle(STD_ERROR_HANDLE);
     const Handle nothing = open_file("NUL", GENERIC_READ, OPEN_EXISTING);

@@ -19,6 +19,12 @@ class PrivateFolder {
   // Leaves it to another process, which has a shared lock on it.
   void release() { is_ours_ = false; }
 
+  // Finishes the log that is noted in one, and removes it.
+  static void dispose_of(const fs::path& folder) noexcept;
+
+  // Whether it has the name of one.
+  static bool is_one(const fs::path& folder);
+
   // Removes those whose every user was killed.
   static void sweep() noexcept;
 

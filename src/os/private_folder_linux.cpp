@@ -6,7 +6,6 @@
 #include "os/files.hpp"
 #include "os/private_folder.hpp"
 #include "os/system.hpp"
-#include "os/territory.hpp"
 
 namespace modproof::os {
 namespace {
@@ -30,20 +29,20 @@ PrivateFolder::PrivateFolder() {
   } while (lock_->is_contested() || !fs::exists(path_));
 }
 
-PrivateFolder::~PrivateFolder() {
-  if (is_ours_) Territory(path_).discard();
+bool PrivateFolder::is_one(const fs::path& folder) {
+  const std::string name = folder.filename().string();
+  return name.starts_with(prefix) && name.size() == prefix.size() + random_part.size();
 }
 
 void PrivateFolder::sweep() noexcept {
   try {
     for (const fs::directory_entry& entry : fs::directory_iterator(parent())) {
-      const std::string name = entry.path().filename();
       struct stat status{};
-      if (!name.starts_with(prefix) || name.size() != prefix.size() + random_part.size() ||
-          lstat(entry.path().c_str(), &status) != 0 || !S_ISDIR(status.st_mode) || status.st_uid != geteuid()) {
+      if (!is_one(entry.path()) || lstat(entry.path().c_str(), &status) != 0 || !S_ISDIR(status.st_mode) ||
+          status.st_uid != geteuid()) {
         continue;
       }
-      if (const FolderLock lock(entry.path()); lock.is_held()) Territory(entry.path()).discard();
+      if (const FolderLock lock(entry.path()); lock.is_held()) dispose_of(entry.path());
     }
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): whoever needs a new one says what is wrong
   }

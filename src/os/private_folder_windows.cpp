@@ -4,7 +4,6 @@
 #include "os/handle_windows.hpp"
 #include "os/private_folder.hpp"
 #include "os/system.hpp"
-#include "os/territory.hpp"
 
 namespace modproof::os {
 namespace {
@@ -26,16 +25,16 @@ PrivateFolder::PrivateFolder() {
   } while (!lock_->is_held());
 }
 
-PrivateFolder::~PrivateFolder() {
-  if (is_ours_) Territory(path_).discard();
+bool PrivateFolder::is_one(const fs::path& folder) {
+  const std::string name = folder.filename().string();
+  return name.starts_with(prefix) && name.size() == prefix.size() + digits;
 }
 
 void PrivateFolder::sweep() noexcept {
   std::error_code unknown;
   for (const fs::path& entry : list_folder(fs::temp_directory_path(unknown))) {
-    const std::wstring name = entry.filename();
-    if (!name.starts_with(wide(std::string(prefix))) || name.size() != prefix.size() + digits) continue;
-    if (const FolderLock lock(entry); lock.is_held()) Territory(entry).discard();
+    if (!is_one(entry)) continue;
+    if (const FolderLock lock(entry); lock.is_held()) dispose_of(entry);
   }
 }
 

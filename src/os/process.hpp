@@ -24,6 +24,16 @@ struct Confinement {
 
 Confinement probe_confinement();
 
+// A file or folder that the game, and only the game, finds in the place of another.
+struct Cover {
+  fs::path source;
+  fs::path target;
+  std::vector<std::string> kept;  // entries of the covered folder that show through; `source` has a stub for each
+};
+
+// Whether the system allows that.
+bool can_cover();
+
 // How to ask a launcher for the game. It then starts the program anew, perhaps far from our processes.
 struct Launcher {
   std::vector<std::string> command;
@@ -40,7 +50,8 @@ struct Wine {
 struct Launch {
   fs::path program;
   std::vector<std::string> arguments;
-  std::map<std::string, std::string> variables;  // over our own; an empty value unsets
+  std::map<std::string, std::string> variables;  // besides the few that any game needs; an empty value unsets
+  std::map<std::string, std::string> passed;     // those of them that are the user's, and that Wine gets too
   fs::path inject;                               // a library to load into the program, if any
   fs::path output;                               // takes standard output and errors
   fs::path scratch;                              // removed once all processes are gone
@@ -48,6 +59,7 @@ struct Launch {
   fs::path working_folder;
   fs::path temporary;
   std::vector<fs::path> writable;
+  std::vector<Cover> covers;  // laid in this order
   bool on_display = false;    // may show a window and use the GPU
   bool own_x_server = false;  // gets an X11 display that nobody sees
 

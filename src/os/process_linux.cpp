@@ -12,6 +12,7 @@
 #include <thread>
 
 #include "os/descriptor_linux.hpp"
+#include "os/fields.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
 #include "os/wine_linux.hpp"
@@ -27,8 +28,15 @@ std::string before_own(const char* name, const std::string& first) {
   return own ? first + ":" + *own : first;
 }
 
+void add_own(Variables& variables, std::initializer_list<const char*> names) {
+  for (const char* name : names) variables[name] = variable(name).value_or("");
+}
+
 // The display's sockets and keys are found through variables that the sandbox redirects.
 void add_display(Variables& variables) {
+  add_own(variables, {"DISPLAY", "XDG_SESSION_TYPE", "XDG_CURRENT_DESKTOP", "SDL_VIDEODRIVER", "DRI_PRIME",
+                      "LIBGL_ALWAYS_SOFTWARE", "__NV_PRIME_RENDER_OFFLOAD", "__VK_LAYER_NV_optimus",
+                      "VK_ICD_FILENAMES", "VK_DRIVER_FILES", "PULSE_SERVER"});
   variables["XAUTHORITY"] = variable("XAUTHORITY").value_or(variable("HOME").value_or("") + "/.Xauthority");
   if (const auto wayland = variable("WAYLAND_DISPLAY")) {
     variables["WAYLAND_DISPLAY"] = fs::path(variable("XDG_RUNTIME_DIR").value_or("")) / *wayland;
@@ -53,15 +61,19 @@ Variables game_variables(const Launch& launch) {
                       {"XDG_CACHE_HOME", launch.temporary},
                       {"XDG_RUNTIME_DIR", launch.temporary},
                       {"TMPDIR", launch.temporary},
-                      {"DBUS_SESSION_BUS_ADDRESS", "disabled:"}};
+                      {"DBUS_SESSION_BUS_ADDRESS", "disabled:"},
+                      {"USER", "player"},
+                      {"LOGNAME", "player"},
+                      {"TZ", "UTC0"},
+                      {"LANG", "C.UTF-8"}};
+  add_own(variables, {"PATH", "LD_LIBRARY_PATH", "LD_PRELOAD", "LIBGL_DRIVERS_PATH", "__GLX_VENDOR_LIBRARY_NAME",
+                      "__EGL_VENDOR_LIBRARY_DIRS", "__EGL_VENDOR_LIBRARY_FILENAMES"});
   if (!launch.inject.empty()) add_preload(variables, launch.inject);
   if (launch.on_display) {
     add_display(variables);
   } else {
     // Mesa draws on the game's own thread and starts none of its own, which a forked copy would lack.
-    variables.insert({{"DISPLAY", ""},
-                      {"WAYLAND_DISPLAY", ""},
-                      {"SDL_VIDEODRIVER", "offscreen"},
+    variables.insert({{"SDL_VIDEODRIVER", "offscreen"},
                       {"LIBGL_ALWAYS_SOFTWARE", "1"},
                       {"LP_NUM_THREADS", "0"},
                       {"MESA_SHADER_CACHE_DISABLE", "true"}});
@@ -75,9 +87,10 @@ Variables game_variables(const Launch& launch) {
 Words fence_words(const Launch& launch, const Variables& variables) {
   Words words{launch.working_folder, "write", launch.on_display ? "/dev" : "/dev/null"};
   for (const fs::path& path : launch.writable) words.insert(words.end(), {"write", path});
-  for (const auto& [name, value] : variables) {
-    words.emplace_back(value.empty() ? "unset" : "set");
-    words.push_back(value.empty() ? name : fmt::format("{}={}", name, value));
+  for (const auto& [name, value] : variables) words.insert(words.end(), {"set", fmt::format("{}={}", name, value)});
+  for (const Cover& cover : launch.covers) {
+    words.insert(words.end(), {"source", cover.source, "target", cover.target});
+    for (const std::string& name : cover.kept) words.insert(words.end(), {"kept", name});
   }
   return words;
 }
@@ -95,7 +108,7 @@ Words game_words(const Launch& launch) {
 // It is fenced in as the game is, for it may be the game; but it gets no host.
 Words launcher_words(const Launch& launch, const Launcher& launcher) {
   Variables variables = game_variables(launch);
-  variables.erase("LD_PRELOAD");
+  add_own(variables, {"LD_PRELOAD"});
   for (const auto& [name, value] : launcher.variables) variables[name] = value;
   Words words = fence_words(launch, variables);
   for (const fs::path& path : launcher.writable) words.insert(words.end(), {"write", path});
@@ -105,18 +118,19 @@ Words launcher_words(const Launch& launch, const Launcher& launcher) {
 }
 
 Words keeper_arguments(const Launch& launch, const fs::path& tools) {
-  Words words{tools / keeper_name, launch.launcher ? "await" : "keep", launch.scratch,
-              std::to_string(launch.afterwards.size())};
+  Words words{tools / keeper_name, launch.launcher ? "await" : "keep", launch.scratch};
   words.insert(words.end(), launch.afterwards.begin(), launch.afterwards.end());
-  std::ranges::move(launch.launcher ? launcher_words(launch, *launch.launcher) : game_words(launch),
-                    std::back_inserter(words));
   return words;
 }
 
-void leave_words_for_follower(const Launch& launch) {
-  std::string words = launch.output.string() + '\0';
-  for (const std::string& word : game_words(launch)) words += word + '\0';
-  write_file(launch.scratch / follower_words, words);
+void leave_words(const Launch& launch) {
+  Words game = game_words(launch);
+  write_fields(launch.scratch / keeper_words, launch.launcher ? launcher_words(launch, *launch.launcher) : game);
+  if (!launch.launcher) return;
+  // Without these from its launcher, the game would ask for another start.
+  game.insert(game.begin() + 1, {"keep", "SteamAppId", "keep", "SteamGameId"});
+  game.insert(game.begin(), launch.output);
+  write_fields(launch.scratch / follower_words, game);
 }
 
 pid_t spawn_keeper(Words words, const Launch& launch, int channel) {
@@ -208,7 +222,7 @@ ProcessTree::ProcessTree(const Launch& asked, const fs::path& tools) : state_(st
   state_->channel = Descriptor(ends[0]);
   {
     const Descriptor keepers_end(ends[1]);
-    if (launch.launcher) leave_words_for_follower(launch);
+    leave_words(launch);
     state_->keeper = spawn_keeper(keeper_arguments(launch, tools), launch, keepers_end.get());
   }
   while (!state_->running && !state_->exit) state_->listen(-1);

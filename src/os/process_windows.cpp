@@ -1,5 +1,6 @@
 #include "os/process_windows.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "os/datagrams.hpp"
@@ -9,12 +10,30 @@
 namespace modproof::os {
 namespace {
 
+// What Windows itself sets, and what Wine needs of its host.
+bool is_needed_to_start(std::string name) {
+  CharUpperA(name.data());
+  constexpr std::array names{
+      "ALLUSERSPROFILE",      "APPDATA", "COMSPEC", "HOMEDRIVE",   "HOMEPATH", "LOCALAPPDATA",
+      "NUMBER_OF_PROCESSORS", "OS",      "PATH",    "PATHEXT",     "PUBLIC",   "SYSTEMDRIVE",
+      "SYSTEMROOT",           "TEMP",    "TMP",     "USERPROFILE", "WINDIR"};
+  constexpr std::array families{"COMMONPROGRAM", "PROCESSOR_",   "PROGRAMDATA",
+                                "PROGRAMFILES",  "PROGRAMW6432", "WINE"};
+  return std::ranges::count(names, name) > 0 ||
+         std::ranges::any_of(families, [&](const char* start) { return name.starts_with(start); });
+}
+
 std::map<std::string, std::string> game_variables(const Launch& launch) {
+  std::map<std::string, std::string> variables = launch.variables;
+  variables.insert({{"TZ", "UTC0"}, {"USERNAME", "player"}});
+  for (const std::string& name : variable_names()) {
+    const auto is_same = [&](const auto& given) { return _stricmp(given.first.c_str(), name.c_str()) == 0; };
+    if (!is_needed_to_start(name) && std::ranges::none_of(variables, is_same)) variables[name] = "";
+  }
   // Without our host, only some of the game's ways to find its home would lead there.
-  if (launch.inject.empty()) return launch.variables;
+  if (launch.inject.empty()) return variables;
   const std::string home = windows_path(launch.home);
   const std::string drive = launch.home.root_name().string();
-  std::map<std::string, std::string> variables = launch.variables;
   variables.insert({{"USERPROFILE", home},
                     {"HOMEDRIVE", drive},
                     {"HOMEPATH", home.substr(drive.size())},
@@ -120,5 +139,7 @@ void ProcessTree::detach() {
 }
 
 Confinement probe_confinement() { return {}; }
+
+bool can_cover() { return false; }
 
 }  // namespace modproof::os

@@ -8,6 +8,7 @@
 
 #include "os/descriptor_linux.hpp"
 #include "os/sha256.hpp"
+#include "os/system.hpp"
 
 namespace modproof::os {
 namespace {
@@ -32,6 +33,7 @@ std::string sha256_of_file(const fs::path& file) {
   std::array<char, 1 << 16> block{};
   for (ssize_t got = 0; (got = read(in.get(), block.data(), block.size())) != 0;) {
     if (got < 0) throw system_error("cannot read " + file.string());
+    heed_interrupt();
     EVP_DigestUpdate(hash.get(), block.data(), static_cast<std::size_t>(got));
   }
   Digest digest{};

@@ -40,6 +40,8 @@ fs::path module_path();
 std::optional<std::string> variable(const char* name);
 void set_variable(const char* name, const char* value);
 
+std::vector<std::string> variable_names();
+
 // The folders of PATH.
 std::vector<fs::path> program_folders();
 bool is_program(const fs::path& file);
@@ -75,12 +77,31 @@ bool has_display();
 bool is_terminal(std::FILE* stream);
 std::size_t terminal_columns();
 
-// After this, a request to end (Ctrl-C, SIGTERM, a closed terminal) only sets `interrupted`.
+// Whether what is printed on that stream goes to this file.
+bool prints_to(std::FILE* stream, const fs::path& file);
+
+// After this, a request to end (Ctrl-C, SIGTERM, a closed terminal unless under nohup) only sets `interrupted`.
 void catch_interrupts();
 bool interrupted();
+
+// Throws Interrupted after such a request, unless this thread has an Uninterrupted. Long loops call it.
+void heed_interrupt();
+
+// For work that must be finished also after Ctrl-C: the report, and the player's files.
+class Uninterrupted {
+ public:
+  Uninterrupted();
+  Uninterrupted(const Uninterrupted&) = delete;
+  Uninterrupted& operator=(const Uninterrupted&) = delete;
+  ~Uninterrupted();
+};
 
 // Wall time from an arbitrary start. Inside the game, it is not the virtual clock.
 std::int64_t real_nanoseconds();
 inline double real_ms() { return static_cast<double>(real_nanoseconds()) / 1e6; }
+
+// For deadlines: wall time without the stretches in which this process stood still, as after Ctrl-Z. It moves on by
+// half a second at most between two readings, so whoever waits must read it more often.
+double waking_ms();
 
 }  // namespace modproof::os

@@ -21,7 +21,13 @@ std::atomic<bool> interrupt_seen = false;
 
 }  // namespace
 
-std::vector<std::string> arguments(int count, char** words) { return {words + 1, words + count}; }
+std::vector<std::string> arguments(int count, char** words) {
+  // Or a file of ours would get the number of a stream that is closed, and with it what we print.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+  return {words + 1, words + count};
+}
 
 int process_id() { return getpid(); }
 
@@ -40,6 +46,12 @@ std::optional<std::string> variable(const char* name) {
 }
 
 void set_variable(const char* name, const char* value) { setenv(name, value, 1); }
+
+std::vector<std::string> variable_names() {
+  std::vector<std::string> names;
+  for (char** entry = environ; *entry != nullptr; ++entry) names.emplace_back(*entry, std::strcspn(*entry, "="));
+  return names;
+}
 
 std::vector<fs::path> program_folders() {
   std::vector<fs::path> folders;
@@ -115,10 +127,18 @@ std::size_t terminal_columns() {
   return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
+bool prints_to(std::FILE* stream, const fs::path& file) {
+  std::error_code none;
+  return fs::equivalent(fmt::format("/proc/self/fd/{}", fileno(stream)), file, none);
+}
+
 void catch_interrupts() {
   struct sigaction action{};
   action.sa_handler = [](int) { interrupt_seen = true; };
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) sigaction(number, &action, nullptr);
+  for (const int number : {SIGINT, SIGTERM}) sigaction(number, &action, nullptr);
+  struct sigaction inherited{};
+  sigaction(SIGHUP, nullptr, &inherited);
+  if (inherited.sa_handler != SIG_IGN) sigaction(SIGHUP, &action, nullptr);
   // A pager that quits early must not cost the report.
   action.sa_handler = SIG_IGN;
   sigaction(SIGPIPE, &action, nullptr);

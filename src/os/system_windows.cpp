@@ -1,5 +1,6 @@
 #include <io.h>
 
+#include <array>
 #include <atomic>
 #include <sstream>
 #include <thread>
@@ -94,6 +95,17 @@ void set_variable(const char* name, const char* value) {
       put(wide(fmt::format("{}={}", name, value)).c_str());
   }
   SetEnvironmentVariableW(wide(name).c_str(), *value != '\0' ? wide(value).c_str() : nullptr);
+}
+
+std::vector<std::string> variable_names() {
+  std::vector<std::string> names;
+  wchar_t* block = GetEnvironmentStringsW();
+  for (const wchar_t* entry = block; *entry != L'\0'; entry += std::wcslen(entry) + 1) {
+    // Those without a name hold each drive's working folder.
+    if (*entry != L'=') names.push_back(narrow(std::wstring(entry, std::wcscspn(entry, L"="))));
+  }
+  FreeEnvironmentStringsW(block);
+  return names;
 }
 
 std::vector<fs::path> program_folders() {
@@ -192,6 +204,16 @@ std::size_t terminal_columns() {
   return GetConsoleScreenBufferInfo(GetStdHandle(STD_ERROR_HANDLE), &screen) != 0
              ? static_cast<std::size_t>(screen.dwSize.X)
              : 80;
+}
+
+bool prints_to(std::FILE* stream, const fs::path& file) {
+  const auto identity = [](HANDLE handle) {
+    BY_HANDLE_FILE_INFORMATION facts{};
+    GetFileInformationByHandle(handle, &facts);
+    return std::array{facts.dwVolumeSerialNumber, facts.nFileIndexHigh, facts.nFileIndexLow};
+  };
+  const Handle opened = open_file(file, FILE_READ_ATTRIBUTES, OPEN_EXISTING);
+  return opened && identity(opened.get()) == identity(reinterpret_cast<HANDLE>(_get_osfhandle(_fileno(stream))));
 }
 
 void catch_interrupts() {

@@ -1,6 +1,8 @@
 #include "os/territory.hpp"
 
+#include "os/copies.hpp"
 #include "os/files.hpp"
+#include "os/stamp.hpp"
 #include "os/system.hpp"
 
 namespace modproof::os {
@@ -26,17 +28,15 @@ void remove_tree(const fs::path& path) {
   outlast_locks([&] { fs::remove(path); });
 }
 
-void link_files(const fs::path& target, const fs::path& link) {
+void imitate_link(const fs::path& target, const fs::path& link, bool shares) {
   if (fs::is_directory(target)) {
     fs::create_directory(link);
-    for (const fs::path& entry : list_folder(target)) {
-      // A mod's folder often holds its history, and the results of its runs.
-      if (entry.filename() != ".git" && entry.filename() != "modproof-out")
-        link_files(entry, link / entry.filename());
-    }
+    for (const fs::path& entry : list_folder(target)) imitate_link(entry, link / entry.filename(), shares);
     return;
   }
-  fs::copy_file(target, link);
+  std::error_code on_another_disk;
+  if (shares) fs::create_hard_link(target, link, on_another_disk);
+  if (!shares || on_another_disk) copy_bytes(target, link, fs::perms::all);
 }
 
 }  // namespace
@@ -72,18 +72,49 @@ void Territory::move(const fs::path& from, const Territory& other, const fs::pat
   outlast_locks([&] { fs::rename(source, target); });
 }
 
+bool Territory::try_to_move(const fs::path& from, const Territory& other, const fs::path& to) const {
+  std::error_code refused;
+  fs::rename(checked(from), other.checked(to), refused);
+  return !refused;
+}
+
 void Territory::make_folder(const fs::path& folder) const { fs::create_directories(checked(normal_path(folder))); }
 
+fs::path Territory::ready_for_file(const fs::path& file) const {
+  fs::path place = checked(file);
+  const Stamp stamp = stamp_of(place);
+  if (!stamp.exists()) {
+    fs::create_directories(place.parent_path());
+  } else if (!stamp.is_file() && !stamp.is_folder()) {
+    remove_tree(place);
+  } else if ((stamp.permissions & fs::perms::owner_write) == fs::perms::none) {
+    fs::permissions(place, fs::perms::owner_write, fs::perm_options::add);
+  }
+  return place;
+}
+
 void Territory::write(const fs::path& file, std::string_view content) const {
-  const fs::path place = checked(file);
-  if (is_link(place)) remove_tree(place);
-  write_file(place, content);
+  write_file(ready_for_file(file), content);
+}
+
+void Territory::copy(const fs::path& from, const fs::path& file, fs::perms permissions) const {
+  const fs::path place = ready_for_file(file);
+  if (const Stamp stamp = stamp_of(place); stamp.exists() && stamp.permissions != permissions)
+    fs::permissions(place, permissions | fs::perms::owner_write);
+  copy_bytes(from, place, permissions);
 }
 
 void Territory::link(const fs::path& target, const fs::path& link) const {
   const fs::path place = checked(link);
   fs::create_directories(place.parent_path());
-  is_windows ? link_files(target, place) : fs::create_symlink(target, place);
+  is_windows ? imitate_link(target, place, false) : fs::create_symlink(target, place);
+}
+
+void Territory::share(const fs::path& target, const fs::path& link) const {
+  if (!is_windows) return this->link(target, link);
+  const fs::path place = checked(link);
+  fs::create_directories(place.parent_path());
+  imitate_link(target, place, true);
 }
 
 }  // namespace modproof::os

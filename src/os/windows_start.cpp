@@ -1,15 +1,15 @@
 #include "os/windows_start.hpp"
 
 #include <algorithm>
-#include <sstream>
 
+#include "os/fields.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
 
 namespace modproof::os {
 namespace {
 
-// Pairs of a key and a value, each of which ends with a zero.
+// Fields, in pairs of a key and a value.
 constexpr const char* start_file = "windows.start";
 
 using Text = std::string WindowsStart::*;
@@ -51,22 +51,25 @@ WindowsStart describe(const Launch& launch, const std::map<std::string, std::str
 
 void WindowsStart::write(const Launch& launch, const std::map<std::string, std::string>& variables) {
   const WindowsStart start = describe(launch, variables);
-  std::string pairs;
+  std::vector<std::string> pairs;
   const auto add = [&](std::string_view key, const std::string& value) {
-    pairs.append(key) += '\0' + value + '\0';
+    pairs.insert(pairs.end(), {std::string(key), value});
   };
   for (const auto& [key, text] : texts) add(key, start.*text);
   for (const auto& [key, list] : lists) {
     for (const std::string& item : start.*list) add(key, item);
   }
-  write_file(launch.scratch / start_file, pairs);
+  write_fields(launch.scratch / start_file, pairs);
   fs::create_directory(launch.scratch / notes_folder);
 }
 
 WindowsStart WindowsStart::read(const fs::path& scratch) {
   WindowsStart start;
-  std::istringstream pairs(read_file(scratch / start_file));
-  for (std::string key, value; std::getline(pairs, key, '\0') && std::getline(pairs, value, '\0');) {
+  const std::vector<std::string> pairs = read_fields(scratch / start_file);
+  if (pairs.empty()) throw Error("{} holds no start", scratch.string());
+  for (std::size_t at = 0; at + 1 < pairs.size(); at += 2) {
+    const std::string& key = pairs[at];
+    const std::string& value = pairs[at + 1];
     for (const auto& [name, text] : texts) {
       if (name == key) start.*text = value;
     }

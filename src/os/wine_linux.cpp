@@ -60,9 +60,12 @@ Launch through_wine(const Launch& launch, const fs::path& tools) {
                      {"WINEDEBUG", variable("WINEDEBUG").value_or("-all")},
                      {"WINEDLLOVERRIDES",
                       packs("WINEDLLOVERRIDES", "mscoree,mshtml=;winemenubuilder.exe,winedbg.exe=d;version=n,b")},
-                     {"USER", "player"},
+                     {"WINELOADER", variable("WINELOADER").value_or("")},
+                     {"WINESERVER", variable("WINESERVER").value_or("")},
+                     {"WINEDLLPATH", variable("WINEDLLPATH").value_or("")},
                      {"LC_ALL", "C.UTF-8"},
                      {"SDL_VIDEODRIVER", ""}};
+  for (const auto& [name, value] : launch.passed) outer.variables.try_emplace(name, value);
   return outer;
 }
 

@@ -51,9 +51,11 @@ struct AddonConfig {
   std::string folder;
   Names members;  // the ids under which the game knows it and what it bundles
   Names test_scripts;
+  std::string copy;    // the slot of the game's AddonCopy; empty if it has none
+  std::string source;  // where the game finds `folder`, should that be covered
 };
 MODPROOF_JSON_FIELDS(AddonConfig, id, version, settings, storage, mods, test_libraries, content, folder, members,
-                     test_scripts)
+                     test_scripts, copy, source)
 
 struct HostConfig {
   int schema = version;

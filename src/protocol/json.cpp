@@ -23,6 +23,11 @@ Json json_or_text(const std::string& word) {
   return document.has_errors() ? Json(word) : document.root().json();
 }
 
+void require_utf8(const fs::path& path) {
+  if (Json::parse(to_text(path.string())) != path.string())
+    throw Error("a name in {} is not UTF-8: rename that file or folder", path.string());
+}
+
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
 std::string display(const Json& value) { return value.is_string() ? value.get<std::string>() : to_text(value); }

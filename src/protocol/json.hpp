@@ -3,6 +3,8 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
+#include "os/error.hpp"
+
 namespace modproof {
 
 // Keys keep their order: it matters in `set` and `matrix`, and makes reports readable.
@@ -19,6 +21,9 @@ Json json_or_text(const std::string& word);
 
 // Text as it is, anything else as JSON.
 std::string display(const Json& value);
+
+// Throws if JSON cannot hold this path.
+void require_utf8(const fs::path& path);
 
 // Null for an empty text.
 Json text_or_null(const std::string& text);

@@ -30,25 +30,14 @@ std::uint64_t LogFile::scan(LogSpan span, const Visitor& visit) const {
   return line_offset;
 }
 
-std::size_t LogFile::count(const Pattern& pattern, const std::vector<LogSpan>& spans) const {
-  std::size_t matches = 0;
-  for (const LogSpan span : spans) {
-    scan(span, [&](std::uint64_t, std::string_view line) {
-      if (pattern.found_in(line)) ++matches;
-      return true;
-    });
-  }
-  return matches;
-}
-
-Names LogFile::tail(LogSpan span, std::size_t lines) const {
+Names LogFile::tail(LogSpan span, std::size_t lines, std::size_t widest) const {
   // Looks back twice as far each time, so a long log is not read for a short tail.
-  for (std::uint64_t reach = max_log_line;; reach *= 2) {
+  for (std::uint64_t reach = 4096;; reach *= 2) {
     const std::uint64_t begin = span.end - std::min(reach, span.end - span.begin);
     std::deque<std::string> last;
     std::size_t seen = 0;
     scan({begin, span.end}, [&](std::uint64_t, std::string_view line) {
-      last.emplace_back(line);
+      last.push_back(shortened(line, widest));
       if (++seen > lines) last.pop_front();
       return true;
     });

@@ -34,8 +34,8 @@ class LogFile {
   // that of the last line if it has no ending yet.
   std::uint64_t scan(LogSpan span, const Visitor& visit) const;
 
-  std::size_t count(const Pattern& pattern, const std::vector<LogSpan>& spans) const;
-  Names tail(LogSpan span, std::size_t lines) const;
+  // For people, so a line is cut sooner.
+  Names tail(LogSpan span, std::size_t lines, std::size_t widest = 500) const;
 
  private:
   os::AppendFile file_;

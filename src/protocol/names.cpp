@@ -79,6 +79,14 @@ std::string unknown_name(std::string_view what, std::string_view name, const Nam
   return fmt::format("{} (one of: {}{})", message, join(listed), known.size() > most_listed ? ", ..." : "");
 }
 
+std::string shortened(std::string_view text, std::size_t most_bytes) {
+  if (text.size() <= most_bytes) return std::string(text);
+  const std::string rest = fmt::format("... ({} bytes in all)", text.size());
+  std::size_t end = most_bytes - std::min(most_bytes, rest.size());
+  while (end > 0 && (text[end] & 0xc0) == 0x80) --end;  // not within a character
+  return std::string(text.substr(0, end)) + rest;
+}
+
 std::string count_of(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

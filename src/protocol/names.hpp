@@ -22,6 +22,9 @@ std::string join(const Names& names, std::string_view separator = ", ");
 // `unknown track "hacinda": did you mean "hacienda"? (one of: abyss, hacienda)`
 std::string unknown_name(std::string_view what, std::string_view name, const Names& known);
 
+// The text, or if it has more bytes than that, its start and how long it is.
+std::string shortened(std::string_view text, std::size_t most_bytes);
+
 // "1 test", "2 tests"
 std::string count_of(std::size_t count, std::string_view noun);
 

@@ -46,7 +46,18 @@ std::string read_id(const Node& node) {
   return id;
 }
 
+PrivateData read_private_data(const Node& node) {
+  Fields fields(node);
+  const auto file = fields.require("file");
+  PrivateData data{file ? Pattern::read(*file) : Pattern(), read_pattern(fields, "keys"), ""};
+  if (const auto format = data.keys ? fields.require("format") : std::nullopt)
+    data.format = format->one_of({"lines", "xml", "json"});
+  return data;
+}
+
 void read_saves(Fields& fields, Pack& pack) {
+  for (const Node& node : fields.items("private")) pack.private_data.push_back(read_private_data(node));
+  pack.own_saves = fields.text("own_saves");
   for (const Node& node : fields.items("guarded")) {
     pack.guarded.push_back(node.text());
     if (is_in_sandbox(pack.guarded.back())) node.error("this is in the sandbox, and needs no guard");
@@ -341,10 +352,7 @@ void read_pack(const Node& root, Pack& pack) {
   if (const auto node = fields.find("addons")) read_addons(*node, pack);
   read_vocabulary(fields, pack);
   // Two starts cannot both have the player's own folders.
-  if (!pack.guarded.empty() || !pack.launcher.program.empty() || !pack.edits.empty() ||
-      !pack.written_files.empty() || !std::ranges::all_of(pack.addon_folders, is_in_sandbox, &AddonFolder::to)) {
-    pack.most_at_once = 1;
-  }
+  if (pack.works_in_place()) pack.most_at_once = 1;
 }
 
 }  // namespace
@@ -387,6 +395,11 @@ Pack Pack::load(const fs::path& folder) {
   if (document.has_root()) read_pack(document.root(), pack);
   document.throw_if_errors();
   return pack;
+}
+
+bool Pack::works_in_place() const {
+  return !guarded.empty() || !launcher.program.empty() || !edits.empty() || !written_files.empty() ||
+         !std::ranges::all_of(addon_folders, is_in_sandbox, &AddonFolder::to);
 }
 
 std::optional<std::string> Pack::lack_of(const std::string& verb) const {

@@ -122,6 +122,13 @@ struct Listing {
   Pattern item;
 };
 
+// What must not reach results and fixtures: the files of the saves that match, or only some of their keys.
+struct PrivateData {
+  Pattern file;
+  std::optional<Pattern> keys;
+  std::string format;  // with keys: "lines", "xml" or "json"
+};
+
 // A test host of somebody else's, which the player has installed in the game, and which has our wire format.
 struct ForeignHost {
   std::string marker;        // a file that switches it on
@@ -193,6 +200,8 @@ struct Pack {
   std::string saves;
   Names guarded;  // outside the sandbox; a folder ends with a slash
   Names players_saves;
+  std::string own_saves;  // for an engine: the function that names one game's folder in `players_saves`
+  std::vector<PrivateData> private_data;
   std::vector<Listing> listings;
   std::map<std::string, Swaps> swaps;
   bool has_steam_saves = false;
@@ -236,6 +245,8 @@ struct Pack {
   static Pack load(const fs::path& folder);
 
   bool has_our_host() const { return !foreign_host && !telemetry; }
+  // Whether a start has anything to do with the player's own files.
+  bool works_in_place() const;
   const char* library_suffix() const { return is_for_windows ? ".dll" : ".so"; }
 
   double to_ms(std::int64_t frames) const { return static_cast<double>(frames) * 1000 / frames_per_second; }

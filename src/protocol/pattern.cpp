@@ -55,6 +55,37 @@ std::optional<std::string> Pattern::with_group(std::string text, const std::stri
                       value);
 }
 
+Names Pattern::required_texts() const {
+  // Alternatives, flags, verbs and quoting change what the rest means.
+  for (const char* sign : {"|", "(?", "(*", "\\Q"}) {
+    if (source_.find(sign) != std::string::npos) return {};
+  }
+  Names texts(1);
+  for (std::size_t at = 0; at < source_.size(); ++at) {
+    const char character = source_[at];
+    const char next = at + 1 < source_.size() ? source_[at + 1] : '\0';
+    const bool is_escape = character == '\\';
+    if (is_escape && std::string_view(R"(\^$.?*+()[]{}/-: )").find(next) != std::string_view::npos) {
+      texts.back() += source_[++at];
+    } else if (character == '^' || character == '$' || character == '.' || character == '+' ||
+               static_cast<unsigned char>(character) >= 0x80) {
+      texts.emplace_back();
+    } else if (is_escape && std::string_view("dDsSwWbBAz").find(next) != std::string_view::npos) {
+      ++at;
+      texts.emplace_back();
+    } else if (character == '?' || character == '*' || character == '{') {
+      if (!texts.back().empty()) texts.back().pop_back();
+      if (character == '{') break;
+      texts.emplace_back();
+    } else if (is_escape || character == '(' || character == '[') {
+      break;
+    } else {
+      texts.back() += character;
+    }
+  }
+  return texts;
+}
+
 bool Pattern::found_in(std::string_view line) const {
   try {
     return boost::regex_search(line.data(), line.data() + line.size(), *compiled_);

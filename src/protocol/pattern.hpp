@@ -20,6 +20,9 @@ class Pattern {
 
   // Whether it matches anywhere in the line. Throws if the search runs away.
   bool found_in(std::string_view line) const;
+  // Texts that each match holds. It knows only the plainest patterns, and for any other finds fewer or none.
+  Names required_texts() const;
+
   // The first group of each match, in a text of many lines.
   Names groups_in(std::string_view text) const;
   // The text with `value` in the place of the first match's first group; nothing if there is no match.

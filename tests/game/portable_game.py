@@ -5,7 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
-from support import Json, User, case, command, state_of, wait_ms
+from support import Json, User, case, command, identity_of, state_of, wait_ms
 
 SERVER = Path("/usr/lib/minetest/minetestserver")
 TINY = {"kind": "world", "game": "tiny", "radius": 1}
@@ -32,7 +32,8 @@ class PortableGame:
         self.folder = user.root / "the game's folder"
         self.world = self.folder / "world"
         self.program = self.folder / "minetestserver"
-        self.claims = user.home / ".local" / "share" / "modproof" / "games" / "luanti"
+        self.data = user.home / ".local" / "share" / "modproof"
+        self.claims = self.data / "games" / "luanti"
         (self.world / "empty").mkdir(parents=True)
         (self.folder / "games" / "tiny").mkdir(parents=True)
         shutil.copy(SERVER, self.program)
@@ -42,10 +43,18 @@ class PortableGame:
             (self.world / f"chunk{number}").write_text(str(number) * 2000)
         (self.world / "career").chmod(0o400)
         (self.world / "link").symlink_to("../notes")
-        self.before = state_of(self.folder)
+        os.link(self.folder / "notes", self.world / "same notes")
+        os.mkfifo(self.world / "pipe")
+        for name in ("world", "world/same notes", "debug.txt"):
+            os.setxattr(self.folder / name, "user.synced", b"yes")
+        (self.world / "empty").chmod(0o500)
+        self.note_state()
+
+    def note_state(self) -> None:
+        self.before = state_of(self.folder), identity_of(self.folder)
 
     def is_as_before(self) -> bool:
-        return state_of(self.folder) == self.before
+        return (state_of(self.folder), identity_of(self.folder)) == self.before
 
     def flags(self, name: str = "pack", launcher: Json = None) -> list[object]:
         def change(pack: Json) -> None:

@@ -6,6 +6,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -66,6 +67,25 @@ def state_of(folder: Path) -> dict[Path, Any]:
     return state
 
 
+def identity_of(folder: Path) -> dict[Path, Any]:
+    """What a copy would lose besides: which file each name stands for, its owners, and its extended attributes."""
+    identity = {}
+    for path in folder.rglob("*"):
+        status = path.lstat()
+        marks = {name: os.getxattr(path, name) for name in os.listxattr(path, follow_symlinks=False)}
+        identity[path.relative_to(folder)] = status.st_ino, status.st_nlink, status.st_gid, marks
+    return identity
+
+
+def holders_of(text: str, *folders: Path) -> list[Path]:
+    files = [file for folder in folders for file in folder.rglob("*") if file.is_file()]
+    return [file for file in files if text.encode() in file.read_bytes()]
+
+
+def older_kernel(lacking: str) -> list[str]:
+    return [sys.executable, str(Path(__file__).with_name("older_kernel.py")), lacking]
+
+
 def eventually(condition: Callable[[], Any], seconds: float = 60) -> None:
     deadline = time.monotonic() + seconds
     while not condition():
@@ -123,6 +143,19 @@ class User:
 
     def close(self) -> None:
         """Ends what the user keeps running."""
+
+    def without(self, feature: str) -> None:
+        """From now on, the system lacks `landlock` or `namespaces`."""
+        self.program[:0] = older_kernel(feature)
+
+    def become_ordinary(self) -> None:
+        """Where the tests run as root."""
+        if os.geteuid() != 0:
+            return
+        for part in ("bin", "lib"):
+            shutil.copytree(BUILD / part, self.root / part)
+        subprocess.run(["chown", "-hR", "65534:65534", self.root], check=True)
+        self.program[-1:] = [*NOBODY, str(self.root / "bin" / "modproof")]
 
     def start(self, *words: object, **options: Any) -> subprocess.Popen[str]:
         options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 from portable_game import PortableGame, descendants, playing, program_of, send
-from support import User, eventually
+from support import User, eventually, holders_of
 
 pytestmark = pytest.mark.alone
 
@@ -65,11 +65,17 @@ def test_runs_that_are_killed_at_random(user: User) -> None:
     packs = {"direct": game.flags("direct"), "launcher": game.flags("launcher", LAUNCHER)}
     good = game.suite("good", playing("a"), playing("b"), playing("c"))
     mixed = game.suite("mixed", playing("a"), playing("wrong", [{"value": "sees", "is": True}]), playing("c"))
+    systems = {"overlay": list(user.program), "journal": user.program}
+    user.without("namespaces")
+    # By the journal, each test has a start of its own anyway.
+    ways = [("overlay", "snapshot"), ("overlay", "fresh"), ("journal", "fresh")]
     seconds = {}
     for pack in packs:
-        for isolation in ("snapshot", "fresh"):
-            result = user.run(good, *packs[pack], "--isolation", isolation).passed()
-            seconds[pack, isolation] = result.report["ms"] / 1000
+        for guard, isolation in ways:
+            user.program = systems[guard]
+            result = user.run(game.suite("one", playing("a")), *packs[pack], "--isolation", isolation).passed()
+            assert result.report["batches"][0]["sandbox"]["saves"] == guard
+            seconds[pack, guard, isolation] = result.report["ms"] / 1000 * (3 if isolation == "fresh" else 1.2)
 
     tally: Counter[str] = Counter()
     out = user.work / "out"
@@ -78,29 +84,37 @@ def test_runs_that_are_killed_at_random(user: User) -> None:
         how = signal.SIGKILL if victim == "all" else chance.choice([signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
         # With every keeper dead, what a launcher starts afterwards is an ordinary game, and not ours to end.
         pack = "direct" if victim == "all" else chance.choice(list(packs))
-        isolation, suite, share = (
-            chance.choice(["snapshot", "fresh"]),
-            chance.choice([good, mixed]),
-            chance.random(),
-        )
-        aims_at_put_back = chance.random() < 0.35 and victim in ("runner", "all")
+        guard, isolation = chance.choice([*ways, ways[-1]])
+        user.program = systems[guard]
+        suite, share = chance.choice([good, mixed]), chance.random()
+        aims_at_put_back = chance.random() < 0.5 and victim in ("runner", "all") and guard == "journal"
+        arrival, arrives_at = game.world / f"arrival {number}", chance.random()
         shutil.rmtree(out, ignore_errors=True)
         flags = ["--isolation", isolation, "--out", out, "--wait", 0, "--hang-timeout", "3s"]
         with user.start("run", suite, *packs[pack], *flags) as runner:
             if aims_at_put_back:
                 await_process(runner, "modproof-put-back")
-            time.sleep(share * (0.02 if aims_at_put_back else seconds[pack, isolation]))
+            delay = share * (0.02 if aims_at_put_back else seconds[pack, guard, isolation])
+            time.sleep(delay * arrives_at)
+            arrival.write_text(f"synced in run {number}.")
+            time.sleep(delay * (1 - arrives_at))
             moment = strike(runner, victim, how)
             said = runner.communicate(timeout=120)
-        story = f"run {number} of seed {SEED}: {how.name} to {victim} {moment}; {pack}, {isolation}: {said}"
+        story = (
+            f"run {number} of seed {SEED}: {how.name} to {victim} {moment}; {pack}, {guard}, {isolation}: {said}"
+        )
 
         after = user.call("game", "list").passed()
+        kept = holders_of(f"synced in run {number}.", game.world, game.data / "backups")
+        assert kept and not holders_of("synced in run", out), story + after.err
+        tally["arrivals in the saves" if arrival in kept else "arrivals in a backup"] += 1
+        arrival.unlink(missing_ok=True)
         assert game.is_as_before(), story + after.err
         assert not list(game.claims.iterdir()) and not list(user.temp.iterdir()), story
         eventually(lambda: not user.processes(), 5)
         assert runner.returncode != 3, story
         tally["passes checked"] += check_verdicts(out, runner.returncode)
-        tally["finished by the next command"] += "was cut short" in after.err
-        tally.update(["runs", moment, *([] if moment == "too late" else [f"{how.name} to {victim}"])])
+        tally["finished by the next command"] += "In case you have played" in after.err
+        tally.update(["runs", guard, moment, *([] if moment == "too late" else [f"{how.name} to {victim}"])])
     user.run(good, *packs["direct"], "--wait", 0).passed()
     print(f"\n{RUNS} kills:", *(f"{count:5} {what}" for what, count in sorted(tally.items())), sep="\n")

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 from portable_game import HANG, TINY, PortableGame, descendants, playing, send
-from support import EXAMPLES, GAME, GAME_DATA, KARTS, NOBODY, BUILD, User, eventually, state_of
+from support import EXAMPLES, GAME, GAME_DATA, KARTS, User, case, command, eventually, holders_of, state_of
 
 pytestmark = pytest.mark.alone
 
@@ -38,25 +38,103 @@ def cut_the_power(runner: subprocess.Popen[str]) -> None:
     runner.wait()
 
 
-def test_an_ordinary_users_game_folder_is_put_back(user: User) -> None:
+@pytest.fixture(params=["overlay", "journal"])
+def guard(request: pytest.FixtureRequest, user: User) -> str:
+    if request.param == "journal":
+        user.without("namespaces")
+    return request.param
+
+
+def test_an_ordinary_users_game_folder_is_as_it_was(user: User, guard: str) -> None:
     game = PortableGame(user)
-    words = [
-        game.suite("s", playing("a"), playing("b"), playing("wrong", [{"value": "sees", "is": True}])),
-        *game.flags(),
-    ]
-    if os.geteuid() == 0:
-        for part in ("bin", "lib"):
-            shutil.copytree(BUILD / part, user.root / part)
-        subprocess.run(["chown", "-R", "65534:65534", user.root], check=True)
-        user.program, game.before = [*NOBODY, str(user.root / "bin" / "modproof")], state_of(game.folder)
-    result = user.run(*words)
-    assert result.statuses == {"a": "pass", "b": "pass", "wrong": "fail"}, result.text
-    assert result.report["batches"][0]["sandbox"]["saves"] == "journal"
-    assert (result.folder / result.tests["a"]["saves"] / "save" / "career").read_text() == "of a test"
-    assert game.is_as_before() and not list(game.claims.iterdir())
+    suite = game.suite("s", playing("a"), playing("b"), playing("wrong", [{"value": "sees", "is": True}]))
+    flags, through = game.flags(), game.flags("through", {"program": "{game}/minetestserver"})
+    user.become_ordinary()
+    game.note_state()
+    dates = [folder.stat().st_mtime_ns for folder in (game.folder, game.world, game.folder / "games")]
+    for choice in (through, flags):
+        result = user.run(suite, *choice)
+        assert result.statuses == {"a": "pass", "b": "pass", "wrong": "fail"}, result.text
+        assert result.report["batches"][0]["sandbox"]["saves"] == guard
+        assert game.is_as_before() and not list(game.claims.iterdir())
+    assert dates == [folder.stat().st_mtime_ns for folder in (game.folder, game.world, game.folder / "games")]
+    fixture = user.json("fixture", "capture", "f", "--id", "a")
+    assert (Path(fixture["folder"]) / "save" / "career").read_text() == "of a test"
 
 
-def test_an_addon_replaces_a_file_in_the_games_own_folder(user: User) -> None:
+@pytest.mark.parametrize("ending", ["its end", "SIGTERM", "SIGKILL"])
+def test_a_save_that_arrives_in_mid_run_is_kept_and_stays_private(user: User, guard: str, ending: str) -> None:
+    game = PortableGame(user)
+    waiting = command("console", "print('stuck now') repeat until has('go')")
+    tests = [case("waits", {"wait": {"log": "stuck now"}}, env=TINY), playing("next")]
+    tests[0]["steps"][:0] = [command("call", "leave", "map.txt"), waiting]
+    log = user.work / "out/batches/1/loader.log"
+    with user.start("run", game.suite("s", *tests), *game.flags(), "--out", "out") as runner:
+        eventually(lambda: log.exists() and "stuck now" in log.read_text())
+        assert game.is_as_before() == (guard == "overlay")
+        (game.world / "from my laptop").write_text("ten hours")
+        if ending == "its end":
+            (next(user.temp.rglob("map.txt"), game.world / "map.txt").parent / "go").touch()
+        else:
+            runner.send_signal(signal.Signals[ending])
+        said = runner.communicate()[1]
+    said += user.call("game", "list").err
+    assert (runner.returncode == 0) == (ending == "its end"), said
+    assert not holders_of("ten hours", user.work)
+    if guard == "overlay":
+        (game.world / "from my laptop").unlink()
+    else:
+        [kept] = holders_of("ten hours", game.data / "backups")
+        assert str(kept.parents[3]) in said and kept.parents[3].stat().st_mode & 0o77 == 0
+    assert game.is_as_before()
+
+
+def test_the_journal_keeps_no_twins_and_nothing_of_its_own(user: User) -> None:
+    user.without("namespaces")
+    game = PortableGame(user)
+    flags = game.flags()
+    result = user.run(game.suite("s", playing("a")), *flags).passed()
+    [kept] = user.json("saves", "list", *flags)
+    assert kept["reason"] == "found after a test" and kept["folder"] in result.err
+    assert holders_of("of a test", Path(kept["folder"])) and not holders_of("register_node", Path(kept["folder"]))
+
+    os.truncate(next(Path(kept["folder"]).glob("files/*/career")), 2 << 30)
+    user.run(game.suite("s", case("other", command("call", "leave", "x"), env=TINY)), *flags).passed()
+    assert "removed the oldest 1 backup" in user.run(game.suite("s", playing("a")), *flags).passed().err
+    assert not Path(kept["folder"]).exists() and game.is_as_before()
+
+
+def test_a_journal_of_version_1_is_put_back(user: User) -> None:
+    game = PortableGame(user)
+    flags, before = game.flags(), (game.world / "career").read_text()
+    entry = game.claims / "journal" / "00001-20261226-110214"
+    os.renames(user.json("saves", "backup", *flags)["folder"], entry)
+    facts = {"programs": [str(game.program)], "folders": [str(game.folder)], "flags": "--game luanti"}
+    (entry.parent / "game.json").write_text(json.dumps(facts))
+    (game.world / "career").unlink()
+    (game.world / "map.sqlite").write_text("played since")
+    assert "now put back" in user.call("game", "list").err
+    assert (game.world / "career").read_text() == before and not (game.world / "map.sqlite").exists()
+    assert holders_of("played since", game.data / "backups") and not list(game.claims.iterdir())
+
+
+def test_an_addon_that_is_written_in_the_games_own_folder_gets_a_copy_too(user: User) -> None:
+    game = PortableGame(user)
+    flags = game.flags()
+    game.suite("s", playing("a"), playing("b"))
+    shutil.rmtree(game.folder / "games" / "tiny")
+    addon = user.work = Path(shutil.move(game.addon(), game.folder / "games"))
+    with (addon / "mods/ground/init.lua").open("a") as source:
+        source.write('assert(io.open(core.get_modpath("ground") .. "/cache", "w")):close()')
+    user.without("landlock")
+    user.run(*flags).passed()
+    user.call("launch", *flags, "--addon", ".", "--env", json.dumps(TINY), "--headless", "--test-host").passed()
+    (addon / "mods/ground/init.lua").write_text("edition = 2")
+    user.call("send", "reload", "tiny").passed()
+    assert user.call("send", "read", "edition").out == "2\n" and not (addon / "mods/ground/cache").exists()
+
+
+def test_an_addon_replaces_a_file_in_the_games_own_folder(user: User, guard: str) -> None:
     folder = user.root / "karts"
     (folder / "data").mkdir(parents=True)
     shutil.copy(GAME, folder)
@@ -76,7 +154,7 @@ def test_an_addon_among_the_files_to_be_replaced_is_refused(user: User) -> None:
     game = PortableGame(user)
     game.suite("s", playing("a"))
     addon = Path(shutil.move(game.addon(), game.world))
-    game.before = state_of(game.folder)
+    game.note_state()
     assert "which must stay" in user.run(addon, *game.flags()).tests["a"]["reason"]
     assert game.is_as_before()
 
@@ -101,6 +179,7 @@ def test_a_second_run_waits_gives_up_or_takes_over(user: User) -> None:
 
 
 def test_a_run_with_another_data_folder_waits_until_all_is_back(user: User) -> None:
+    user.without("namespaces")
     game = PortableGame(user, many_saves=2000)
     flags, suite = game.flags(), game.suite("s", playing("a"))
     with stuck_run(user, game, flags) as first:
@@ -118,7 +197,7 @@ def test_an_update_after_a_power_cut_stays(user: User) -> None:
         cut_the_power(runner)
     game.program.write_text("the update")
     user.call("game", "list").passed()
-    assert game.program.read_text() == "the update" and state_of(game.folder).keys() == game.before.keys()
+    assert game.program.read_text() == "the update" and state_of(game.folder).keys() == game.before[0].keys()
 
 
 def test_a_linked_world_is_backed_up_and_a_night_does_not_replace_the_backup(user: User) -> None:
@@ -135,6 +214,7 @@ def test_a_linked_world_is_backed_up_and_a_night_does_not_replace_the_backup(use
 
 
 def test_a_launched_game_holds_the_lock_until_it_is_stopped(user: User) -> None:
+    user.without("namespaces")
     game = PortableGame(user)
     flags, suite = game.flags(), game.suite("s", playing("a"))
     launch = ["launch", *flags, "--addon", game.addon(), "--env", json.dumps(TINY), "--headless", "--test-host"]
@@ -146,7 +226,7 @@ def test_a_launched_game_holds_the_lock_until_it_is_stopped(user: User) -> None:
     [kept] = user.json("saves", "list", *flags)
     assert next(Path(kept["folder"]).glob("files/*/career")).read_text() == "of a test"
     user.call(*launch).passed()
-    assert "cut short" not in user.run(suite, *flags, "--take-over").passed().err
+    user.run(suite, *flags, "--take-over").passed()
     assert game.is_as_before()
 
 
@@ -164,6 +244,7 @@ def test_the_players_own_game_is_named_and_left_alone(user: User) -> None:
 
 
 def test_what_the_player_saves_after_a_power_cut_is_kept(user: User) -> None:
+    user.without("namespaces")
     game = PortableGame(user)
     flags = game.flags()
     with stuck_run(user, game, flags) as runner:
@@ -171,15 +252,15 @@ def test_what_the_player_saves_after_a_power_cut_is_kept(user: User) -> None:
     assert not (game.world / "career").exists()
     (game.world / "career").write_text("played since")
 
-    copy = next(game.claims.glob("journal/*/files/*/career"))
-    copy.rename(user.work / "career")
-    assert "are damaged" in user.call("game", "list").err
+    hidden = next(game.claims.glob("journal/*/aside/originals/career")).parents[1]
+    hidden.rename(user.work / "aside")
+    assert "is not there now" in user.call("game", "list").err
     assert "not put back yet" in user.run(game.suite("s", playing("a")), *flags).report["errors"][0]
     assert (game.world / "career").read_text() == "played since"
-    (user.work / "career").rename(copy)
+    (user.work / "aside").rename(hidden)
 
     news = user.call("game", "list").err
-    assert "was cut short" in news and game.is_as_before() and not list(user.temp.iterdir())
+    assert "now put back" in news and game.is_as_before() and not list(user.temp.iterdir())
     user.call(*shlex.split(news.split("`")[1])[1:]).passed()
     assert (game.world / "career").read_text() == "played since"
 
@@ -202,7 +283,7 @@ def launcher_pipe(user: User) -> Iterator[Path]:
     launcher.join()
 
 
-def test_a_game_is_followed_through_its_launcher(user: User, launcher_pipe: Path) -> None:
+def test_a_game_is_followed_through_its_launcher(user: User, guard: str, launcher_pipe: Path) -> None:
     game = PortableGame(user)
     ask = ["-c", 'echo "$0" > "$1"', "{game}/minetestserver", str(launcher_pipe)]
     flags = game.flags("pack", {"program": "sh", "arguments": ask, "writes": [str(launcher_pipe)]})

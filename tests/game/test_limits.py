@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from portable_game import TINY, PortableGame, playing
-from support import BUILD, EXAMPLES, KARTS, NOBODY, User, case, command, state_of
+from support import BUILD, EXAMPLES, KARTS, NOBODY, User, case, command, older_kernel, state_of
 
 MIB = 1 << 20
 
@@ -28,8 +28,10 @@ def test_a_full_disk_is_an_error_and_never_a_pass(user: User, full: str) -> None
     game = PortableGame(user, many_saves=300)
     fills = {"results": "for _ = 1, 2000 do print(('x'):rep(999)) end print('ERROR')", "sandbox": "", "journal": ""}
     test = case("a", command("console", fills[full] or "1"), env=TINY, checks=[{"log": "^ERROR", "max": 0}])
-    places = {"results": (user.work / "out", 500), "sandbox": (user.temp, 40), "journal": (game.claims, 200)}
+    places = {"results": (user.work / "out", 500), "sandbox": (user.temp, 40), "journal": (game.claims, 4)}
     with_small_disk(user, *places[full])
+    if full == "journal":
+        user.program[-1:-1] = older_kernel("namespaces")
     result = user.call("run", game.suite("s", test), *game.flags(), "--out", "out")
     assert result.code == 2 and "0 passed" in result.out, result.text
     assert "is full" in result.text or "No space left on device" in result.text

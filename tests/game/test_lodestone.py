@@ -62,7 +62,8 @@ def test_a_suite_over_its_commands(either: WineUser) -> None:
     result = either.run(addon)
     assert result.statuses == {"plays": "pass", "wrong": "fail", "absent": "error", "presses": "error"}, result.text
     assert "unavailable: pad: needs modproof's own host" in result.text
-    assert (result.folder / result.tests["plays"]["saves"] / "save/gold.sav").read_text() == "5"
+    either.call("fixture", "capture", "f", "--id", "plays", "--store", ".").passed()
+    assert (either.work / "f/save/gold.sav").read_text() == "5"
     assert players_files(either) == before
 
 

@@ -91,10 +91,10 @@ def test_a_mods_error_names_its_file_and_line(user: User) -> None:
     )
     result = user.run(addon)
     assert result.statuses == {"late": "fail", "next": "pass"}
-    assert f"{addon}/init.lua:3: boom" in result.tests["late"]["reason"]
+    assert " ./bomb/init.lua:3: boom" in result.tests["late"]["reason"]
 
     (addon / "init.lua").write_text("\nlocal = 1")
-    assert f"{addon}/init.lua:2:" in user.run(addon).tests["next"]["reason"]
+    assert " ./bomb/init.lua:2:" in user.run(addon).tests["next"]["reason"]
 
 
 def test_an_error_in_the_last_frame_is_not_missed(user: User) -> None:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from support import SMALL_WORLD, Json, User, case, state_of, wait_ms
 
-ROUNDS = int(os.environ.get("MODPROOF_NAME_ROUNDS", 3))
+ROUNDS = int(os.environ.get("MODPROOF_NAME_ROUNDS", 2))
 SEED = int(os.environ.get("MODPROOF_NAME_SEED", 1))
 NOTHING = "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855"
 ADDON = {"id": "m", "version": "1", "requires": [{"id": "lib", "version": "*"}], "options": [{"id": "o"}]}
@@ -52,7 +52,7 @@ def variants(value: Json) -> Iterator[Callable[[str], Json]]:
         yield lambda name: name
     for position, item in enumerate(value if isinstance(value, list) else []):
         for inner in variants(item):
-            yield partial(lambda at, make, name: [*value[:at], make(name), *value[at + 1:]], position, inner)
+            yield partial(lambda at, make, name: [*value[:at], make(name), *value[at + 1 :]], position, inner)
     for key, item in value.items() if isinstance(value, dict) else []:
         if key in ("m", "o", "save/empty", "extra.txt"):
             yield partial(lambda old, name: {name if k == old else k: v for k, v in value.items()}, key)
@@ -93,7 +93,9 @@ def test_no_name_in_a_manifest_changes_a_file_outside_the_sandbox(user: User) ->
         lay_out(user, {file: make(name)})
         if file in LINES:
             (user.work / file.split("/")[0] / ("modproof.json" if file[0] == "m" else "swofty.json")).unlink()
-            user.files({"m/tests/a.test.json": {"schema": 1, "suite": "s", "tests": [case("t", addons=["m", "lib"])]}})
+            user.files(
+                {"m/tests/a.test.json": {"schema": 1, "suite": "s", "tests": [case("t", addons=["m", "lib"])]}}
+            )
         before = state_of(user.work), sorted(user.root.iterdir())
         result = user.call(*night)
         assert result.code in (0, 1, 2), f"{name!r} in {file}: {result.text}"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from portable_game import HANG, PortableGame, playing
-from support import BOOT, EXAMPLES, RACE, Json, User, case, eventually, state_of
+from support import BOOT, EXAMPLES, RACE, Json, User, case, eventually
 
 
 def rows(summary: Path) -> dict[str, list[str]]:
@@ -35,10 +35,10 @@ def test_the_shipped_manifest_runs_every_example(user: User) -> None:
     kept = {file.name for file in (folder / "short-cup").iterdir()}
     assert kept == {"plan.txt", "run.txt", "loader.log", "report", "careers.txt"}
     careers = (folder / "short-cup" / "careers.txt").read_text()
-    assert "after a_challenge_still_earns_points\n" in careers and careers.endswith("the player's own\n  Ada\n")
+    assert "after a_challenge_still_earns_points\n" in careers and "Ada" not in careers
     assert "0 failed" in (folder / "big-tank" / "run.txt").read_text()
     assert "Kills so far: 1" in (folder / "kill-counter" / "loader.log").read_text()
-    assert len(list(user.work.glob("backups/supertuxkart/*/files/1/players.xml"))) == 1
+    assert not (user.work / "backups").exists()
 
 
 def test_one_suites_trouble_never_stops_the_next(user: User) -> None:
@@ -106,16 +106,18 @@ def test_settings_are_swapped_for_one_suite(user: User) -> None:
 
 @pytest.mark.alone
 def test_an_interrupted_night_puts_a_swapped_file_back(user: User) -> None:
+    user.without("namespaces")
     game = PortableGame(user)
     game.suite("stuck", HANG)
     game.suite("never", playing("a"))
     (user.work / "notes").write_text("swapped")
     first = {"file": "tiny/tests/stuck.test.json", "settings": {"{game}/notes": "notes"}}
     file = manifest(user, first, {"file": "tiny/tests/never.test.json"})
-    with user.start("overnight", file, *game.flags(), "--out", "out") as night:
+    with user.start("overnight", file, *game.flags(), "--out", "out", "--backups", "backups") as night:
         eventually(lambda: any("stuck now" in log.read_text() for log in user.work.glob("out/**/loader.log")))
         assert (game.folder / "notes").read_text() == "swapped"
         night.send_signal(signal.SIGINT)
         assert night.wait() == 130
     assert [row[0] for row in rows(user.work / "out" / "summary.md").values()] == ["ERROR", "ERROR"]
-    assert state_of(game.folder) == game.before
+    assert game.is_as_before()
+    assert len(list(user.work.glob("backups/luanti/*/files/1/career"))) == 1

@@ -125,3 +125,18 @@ def test_out_overwrites_only_an_earlier_report(user: User) -> None:
     (user.work / "report.json").write_text("{}")
     assert user.call("run", addon, "--out", ".").code == 2 and precious.exists()
     assert [user.call("run", addon, "--out", "again").code for _ in range(2)] == [0, 0]
+
+
+@pytest.mark.parametrize("name", ["junit.xml", "report.json"])
+def test_another_tools_result_is_never_replaced(user: User, name: str) -> None:
+    user.mod("")
+    user.call("run", "m", "--out", "out").passed()
+    user.files({"out/batches/notes.txt": "mine"})
+    user.call("run", "m", "--out", "out").passed()
+    theirs = '<testsuite name="busted"/>' if name == "junit.xml" else user.call("plan", "m", "--json").out
+    user.files({f"out/{name}": theirs})
+    before = contents(user.work / "out")
+    for words in (["run", "m"], ["run", "missing"], ["merge", user.run("m").folder]):
+        result = user.call(*words, "--out", "out")
+        assert result.code == 2 and f"{name} is no part of a report" in result.err
+    assert contents(user.work / "out") == before and before[Path("batches/notes.txt")] == b"mine"

@@ -75,7 +75,9 @@ def test_each_way_to_go_down(either: WineUser) -> None:
 def test_a_kill_leaves_the_saves_as_they_were(either: WineUser, victims: list[str]) -> None:
     before = with_players_saves(either)
     with endless_run(either) as runner:
-        assert saved_state(either) != before
+        # On Linux, only the game sees the test's files.
+        has_journal = saved_state(either) != before
+        assert has_journal == either.program[-1].endswith(".exe")
         doomed = [runner.pid if name == "modproof" else either.named(name)[0] for name in victims]
         for number in (signal.SIGSTOP, signal.SIGKILL):
             for process in doomed:
@@ -83,7 +85,7 @@ def test_a_kill_leaves_the_saves_as_they_were(either: WineUser, victims: list[st
         assert runner.wait(60) == (1 if victims == ["stand-in"] else -signal.SIGKILL)
     eventually(lambda: not either.processes())
     if len(victims) > 1:
-        assert "now put back" in either.call("game", "list").text
+        assert ("now put back" in either.call("game", "list").text) == has_journal
     assert saved_state(either) == before, (either.work / "out/batches/1/loader.log").read_text()
 
 

@@ -1,5 +1,7 @@
+#include <random>
+
 #include "cli/shell_line.hpp"
-#include "protocol/log_file.hpp"
+#include "protocol/log_search.hpp"
 #include "protocol/value_path.hpp"
 #include "runner/report/text.hpp"
 #include "support.hpp"
@@ -62,11 +64,39 @@ TEST(ValuePath, SplitsShapeAndIndices) {
 TEST(LogFile, ReadsLinesWithinSpansAndCutsLongOnes) {
   const Scratch scratch;
   const LogFile log(scratch.write("log", "one\r\n" + std::string(200'000, 'x') + "end\ntwo\nunfinished"));
-  EXPECT_EQ(log.count(Pattern("^one$|two"), {{0, log.size()}}), 2U);
-  EXPECT_EQ(log.count(Pattern("one|two"), {{0, 5}}), 1U);
-  EXPECT_EQ(log.count(Pattern("end"), {{0, log.size()}}), 0U);
-  EXPECT_THAT(log.tail({0, log.size()}, 3), ElementsAre(std::string(max_log_line, 'x'), "two", "unfinished"));
+  EXPECT_EQ(LogSearch().count(log, Pattern("^one$|two")), 2U);
+  EXPECT_EQ(LogSearch(5, log.size()).count(log, Pattern("one|two")), 1U);
+  EXPECT_EQ(LogSearch().count(log, Pattern("end")), 0U);
+  EXPECT_THAT(log.tail({0, log.size()}, 3, max_log_line),
+              ElementsAre(std::string(max_log_line, 'x'), "two", "unfinished"));
   EXPECT_EQ(log.scan({0, log.size()}, [](std::uint64_t, std::string_view) { return true; }), log.size() - 10);
+}
+
+TEST(LogSearch, FindsWhatAReadingFromTheStartWould) {
+  const Scratch scratch;
+  const LogFile log(scratch.path / "log");
+  std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
+  Names lines;
+  std::set<std::size_t> taken;
+  LogSearch search;
+  const Names forms{"^tick {} ",  "ticks? {}\\b",   "tick {}0*\\.",  "tock|tick {} ", "(?i)TICK {} ",
+                    "ti[c]k {} ", "tickx{{0}} {} ", "k {} \\w+\\.$", "tick\\x20{} ",  "(tock)?ick {}"};
+  for (int round = 0; round < 600; ++round) {
+    for (auto more = random() % 8; more > 0; --more)
+      log.write_line(
+          lines.emplace_back(fmt::format("tick {} {}.", random() % 300, std::string(random() % 90, 'x'))));
+    const Pattern pattern(fmt::format(fmt::runtime(forms[random() % forms.size()]), random() % 300));
+    std::optional<std::string> first;
+    std::size_t count = 0;
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+      if (!pattern.found_in(lines[i])) continue;
+      ++count;
+      if (!first && taken.insert(i).second) first = lines[i];
+    }
+    ASSERT_EQ(search.take(log, pattern, std::nullopt), first) << pattern.source();
+    ASSERT_EQ(search.count(log, pattern), count) << pattern.source();
+  }
+  EXPECT_GT(taken.size(), 300U);
 }
 
 TEST(Pattern, RefusesARunawaySearch) {

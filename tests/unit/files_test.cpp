@@ -12,18 +12,26 @@ TEST(FolderState, PutsEverythingBackAndNeverFollowsALink) {
   const fs::path outside = scratch.write("outside/kept", "precious");
   scratch.write("box/saves/kept", "old");
   scratch.write("box/changed", "old");
-  const FolderState before({box});
+  scratch.write("box/large", std::string(300'000, 'a'));
+  FolderState before({box}, scratch.path / "store");
+  const auto changed = [&] {
+    Names names;
+    for (const auto& change : before.changes()) names.push_back(fs::path(change.first).filename().string());
+    return names;
+  };
 
   scratch.write("box/changed", "new");
+  scratch.write("box/saves/kept", "old");
   scratch.write("box/added/file", "new");
-  EXPECT_FALSE(before.differs_in(before.again(), box / "saves"));
+  scratch.write("box/large", std::string(200'000, 'a') + "b");
+  EXPECT_THAT(changed(), ElementsAre("added", "file", "changed", "large"));
   fs::remove_all(box / "saves");
   os::Territory(box).link(outside.parent_path(), box / "saves");
-  EXPECT_TRUE(before.differs_in(before.again(), box / "saves"));
 
-  before.restore(before.again());
-  EXPECT_THAT(os::list_files(box), ElementsAre("changed", "saves/kept"));
-  EXPECT_FALSE(before.differs_in(before.again(), box));
+  EXPECT_TRUE(before.restore(before.changes()));
+  EXPECT_THAT(os::list_files(box), ElementsAre("changed", "large", "saves/kept"));
+  EXPECT_THAT(changed(), ElementsAre());
+  EXPECT_EQ(os::read_file(box / "large"), std::string(300'000, 'a'));
   EXPECT_EQ(os::read_file(outside), "precious");
 }
 
@@ -67,16 +75,20 @@ TEST(Delivery, LaysAnAddonOverTheGameWithoutTouchingEither) {
     const std::string root = (scratch.path / box).string();
     const Placeholders folders{{"home", root}, {"overlay", root}, {"data", (scratch.path / "game").string()}};
     const Installation game{{}, {}, Bindings({}, std::nullopt, ""), {}};
-    InPlace in_place(racing_pack(), game, folders, {});
-    return deliver_addons(racing_pack(), {&one, &two}, folders, in_place);
+    InPlace in_place(racing_pack(), game, root, {});
+    AddonCopies copies(fs::path(root) / "addons");
+    const os::Territory sandbox(root);
+    return Delivery{racing_pack(), folders, sandbox, {}, in_place, copies, {}}.deliver({&one, &two});
   };
   EXPECT_THAT(error_of([&] { deliver("clash"); }),
               HasSubstr("the addon one did not load: two also has data/gui/a"));
 
   two.requirements.push_back({"one", ""});
-  EXPECT_EQ(to_text(deliver("box")[1]), R"([{"folder":"data","name":"gui/a","replaces":true}])");
+  EXPECT_EQ(to_text(deliver("box")[1].content), R"([{"folder":"data","name":"gui/a","replaces":true}])");
   EXPECT_EQ(os::read_file(scratch.path / "box/data/gui/a"), "two's a");
   EXPECT_EQ(os::read_file(scratch.path / "box/data/gui/b"), "game's b");
+  scratch.write("box/data/gui/a", "the game has written this");
+  EXPECT_EQ(os::read_file(scratch.path / "two/data/gui/a"), "two's a");
   EXPECT_EQ(os::read_file(scratch.path / "game/gui/a"), "game's a");
   EXPECT_EQ(os::read_file(scratch.path / "one/data/gui/a"), "one's a");
 }

@@ -54,7 +54,7 @@ void add_services_for_adapter(Host& host) {
 Json tail_of_log(const Host& host, const Call& call) {
   call.expect(0, 1);
   const auto lines = static_cast<std::size_t>(call.args.empty() ? 50 : call.integer(0, {.min = 0}));
-  return host.timeline.log().tail({0, host.timeline.log().size()}, lines);
+  return host.timeline.log().tail({0, host.timeline.log().size()}, lines, max_log_line);
 }
 
 void add_host_commands(Host& host) {

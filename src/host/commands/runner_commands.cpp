@@ -50,6 +50,7 @@ Task<Json> begin_test(Host& host, bool measures_frames) {
   const Timeline::Moment ready = host.test.ready;
   const Timeline::Moment now = host.timeline.now();
   host.test = {.ready = ready, .begun = now, .previous_step = now, .this_step = now};
+  host.test.lines = {ready.log, now.log};
   host.test.first_frame = host.timeline.frame();
   host.test.measures_frames = measures_frames;
   return host::ready(nullptr);

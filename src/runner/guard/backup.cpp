@@ -14,8 +14,8 @@ namespace {
 
 constexpr const char* manifest_name = "backup.json";
 
-fs::path copy_of(const Backup& backup, const Backup::Place& place) {
-  return backup.folder / "files" / std::to_string(&place - backup.places.data() + 1);
+void add_place(Backup& backup, const std::string& path, const std::string& sha256) {
+  backup.places.push_back({path, sha256, backup.folder / "files" / std::to_string(backup.places.size() + 1)});
 }
 
 void flush(const fs::path& place) {
@@ -32,19 +32,21 @@ std::string manifest_of(const Backup& backup) {
          "\n";
 }
 
-void copy_places(Backup& backup) {
+void copy_places(Backup& backup, const std::vector<Backup::Moved>& moved) {
+  os::make_closed_folder(backup.folder);
   fs::create_directories(backup.folder / "files");
-  for (Backup::Place& place : backup.places) {
-    if (Json::parse(to_text(place.path)) != place.path)
-      throw Error("the name of {} is not UTF-8: rename it", place.path);
-    if (os::is_within(os::normal_path(backup.folder), place.path)) {
+  for (const Backup::Moved& item : moved) {
+    require_utf8(item.path);
+    add_place(backup, item.path.string(), "");
+    Backup::Place& place = backup.places.back();
+    if (os::is_within(os::normal_path(backup.folder), item.source)) {
       throw Error("{} would be backed up into itself: choose another folder than {}", place.path,
                   backup.folder.string());
     }
     os::outlast_locks([&] {
-      mirror(place.path, copy_of(backup, place));
-      place.sha256 = hash_of_tree(copy_of(backup, place));
-      if (hash_of_tree(place.path) != place.sha256) {
+      mirror(item.source, place.copy);
+      place.sha256 = hash_of_tree(place.copy);
+      if (hash_of_tree(item.source) != place.sha256) {
         throw Error("{} changed while it was backed up: close what uses it, and try again", place.path);
       }
     });
@@ -57,13 +59,18 @@ void copy_places(Backup& backup) {
 }  // namespace
 
 Backup Backup::take(const fs::path& folder, const std::vector<fs::path>& paths, const std::string& reason) {
+  std::vector<Moved> unmoved;
+  for (const fs::path& path : paths) unmoved.push_back({path, path});
+  return take_moved(folder, unmoved, reason);
+}
+
+Backup Backup::take_moved(const fs::path& folder, const std::vector<Moved>& moved, const std::string& reason) {
   Backup backup{folder, utc_timestamp(), reason, {}};
-  for (const fs::path& path : paths) backup.places.push_back({path.string(), ""});
   try {
-    copy_places(backup);
-  } catch (const fs::filesystem_error& error) {
+    copy_places(backup, moved);
+  } catch (const std::runtime_error& error) {
     os::Territory(folder).discard();
-    throw Error("cannot back up {} in {}: {}", error.path1().string(), folder.string(), error.code().message());
+    throw Error("cannot back up in {}: {}", folder.string(), os::describe(error));
   } catch (...) {
     os::Territory(folder).discard();
     throw;
@@ -83,11 +90,28 @@ Backup Backup::load(const fs::path& folder) {
     backup.reason = fields.required_text("reason");
     for (const Node& node : fields.items("places")) {
       Fields place(node);
-      backup.places.push_back({place.required_text("path"), place.required_text("sha256")});
+      const std::string path = place.required_text("path");
+      add_place(backup, path, place.required_text("sha256"));
     }
   }
   document.throw_if_errors();
   return backup;
+}
+
+Backup Backup::narrowed_to(const std::vector<fs::path>& paths) const {
+  Backup narrow{folder, created, reason, {}};
+  for (const Place& place : places) {
+    const std::size_t earlier = narrow.places.size();
+    for (const fs::path& path : paths) {
+      if (path == place.path || !os::is_within(path, place.path)) continue;
+      if (!has_hash(place.copy, place.sha256))
+        throw Error("the backup {} is damaged: choose another", folder.string());
+      const fs::path copy = place.copy / path.lexically_relative(place.path);
+      narrow.places.push_back({path.string(), hash_of_tree(copy), copy});
+    }
+    if (narrow.places.size() == earlier) narrow.places.push_back(place);
+  }
+  return narrow;
 }
 
 std::vector<fs::path> Backup::changed() const {
@@ -99,23 +123,23 @@ std::vector<fs::path> Backup::changed() const {
 }
 
 bool Backup::is_whole() const {
-  return std::ranges::all_of(places,
-                             [&](const Place& place) { return has_hash(copy_of(*this, place), place.sha256); });
+  return std::ranges::all_of(places, [&](const Place& place) { return has_hash(place.copy, place.sha256); });
 }
 
 void Backup::put_back(const std::vector<fs::path>& paths) const {
   if (!is_whole()) throw Error("the copies in {} are damaged", folder.string());
+  const os::Uninterrupted to_the_end;
   std::vector<const Place*> chosen;
   for (const Place& place : places) {
     if (std::ranges::find(paths, fs::path(place.path)) != paths.end()) chosen.push_back(&place);
   }
   const auto put_one_back = [&](const Place& place) {
-    const fs::path copy = copy_of(*this, place);
+    const fs::path& copy = place.copy;
     try {
       if (fs::exists(fs::symlink_status(copy))) fs::create_directories(fs::path(place.path).parent_path());
       mirror(copy, place.path);
-    } catch (const fs::filesystem_error& error) {
-      throw Error("cannot put {} back: {}; its copy is {}", place.path, error.code().message(), copy.string());
+    } catch (const std::runtime_error& error) {
+      throw Error("cannot put {} back: {}; its copy is {}", place.path, os::describe(error), copy.string());
     }
     if (!has_hash(place.path, place.sha256)) {
       throw Error("{} changed while it was put back: close what uses it; its copy is {}", place.path,
@@ -154,7 +178,7 @@ fs::path next_backup_folder(const fs::path& store) {
   long last = 0;
   for (const fs::path& folder : os::list_folder(store))
     last = std::max(last, std::strtol(folder.filename().string().substr(0, 6).c_str(), nullptr, 10));
-  fs::create_directories(store);
+  os::make_closed_folder(store);
   while (true) {
     fs::path folder = store / fmt::format("{:05}-{}", ++last, local_time("%Y%m%d-%H%M%S"));
     if (fs::create_directory(folder)) return folder;

@@ -13,6 +13,7 @@ struct Backup {
   struct Place {
     std::string path;
     std::string sha256;  // of its names, kinds and contents
+    fs::path copy;       // in the backup's folder
   };
 
   fs::path folder;
@@ -22,8 +23,18 @@ struct Backup {
 
   // Makes `folder`, in which a backup exists only once it is whole, checked and on the disk.
   static Backup take(const fs::path& folder, const std::vector<fs::path>& paths, const std::string& reason);
+  // The same, of what has been moved from each path to its source.
+  struct Moved {
+    fs::path path;
+    fs::path source;
+  };
+  static Backup take_moved(const fs::path& folder, const std::vector<Moved>& moved, const std::string& reason);
+
   static bool is_in(const fs::path& folder);
   static Backup load(const fs::path& folder);
+
+  // The same backup, but of each of `paths` alone where one of its places holds more than that.
+  Backup narrowed_to(const std::vector<fs::path>& paths) const;
 
   // Those of its paths at which something else is now.
   std::vector<fs::path> changed() const;

@@ -55,7 +55,7 @@ class Waiter {
   Waiter(const Pack& pack, Patience patience, const Tell& tell) : pack_(pack), patience_(patience), tell_(tell) {}
 
   std::vector<os::FolderLock> take(const fs::path& folder, const Journal::Game& game) {
-    fs::create_directories(folder);
+    os::make_closed_folder(folder);
     for (;; pause()) {
       std::vector<os::FolderLock> locks{os::FolderLock(folder)};
       if (locks[0].is_contested()) {
@@ -89,7 +89,7 @@ class Waiter {
       asked_ = holder->id.process;
     }
     const bool is_leaving = !holder || holder->id.process == asked_;
-    if (is_leaving && os::real_ms() < begun_ms_ + leaving_ms) return;
+    if (is_leaving && os::waking_ms() < begun_ms_ + leaving_ms) return;
     wait_for(holder ? fmt::format("`modproof {}` in {} (process {}, since {})", holder->purpose, holder->folder,
                                   holder->id.process, holder->since)
                     : "a modproof that is putting files back",
@@ -97,7 +97,7 @@ class Waiter {
   }
 
   void wait_for(const std::string& user, const char* remedy) {
-    if (os::real_ms() >= begun_ms_ + patience_.wait_s * 1000) {
+    if (os::waking_ms() >= begun_ms_ + patience_.wait_s * 1000) {
       throw Busy("{} is in use by {}: {}, or wait longer with --wait", pack_.name, user, remedy);
     }
     if (std::exchange(told_, user) != user) {
@@ -109,7 +109,7 @@ class Waiter {
   const Pack& pack_;
   Patience patience_;
   const Tell& tell_;
-  double begun_ms_ = os::real_ms();
+  double begun_ms_ = os::waking_ms();
   int asked_ = 0;
   std::string told_;
 };
@@ -119,7 +119,7 @@ void clear_up_after(const std::string& game, const Tell& tell) {
   constexpr double letting_go_ms = 200;
   std::optional<double> refused_ms;
   // The keeper of a killed run may still be at it.
-  for (const double begun_ms = os::real_ms(); !living_holder(folder) && os::real_ms() < begun_ms + leaving_ms;
+  for (const double begun_ms = os::waking_ms(); !living_holder(folder) && os::waking_ms() < begun_ms + leaving_ms;
        pause()) {
     const os::FolderLock lock(folder);
     if (lock.is_contested()) continue;
@@ -127,12 +127,13 @@ void clear_up_after(const std::string& game, const Tell& tell) {
     if (!lock.is_held()) return;
     if (!lock_all(Journal(game).game().folders, in_place)) {
       // A dying process lets go of one lock after the other.
-      if (!refused_ms) refused_ms = os::real_ms();
-      if (os::real_ms() < *refused_ms + letting_go_ms) continue;
+      if (!refused_ms) refused_ms = os::waking_ms();
+      if (os::waking_ms() < *refused_ms + letting_go_ms) continue;
       throw Error("the files that a run of {} has changed are not put back yet: another modproof has the game",
                   game);
     }
-    if (const auto news = Journal(game).finish(Journal::Since::unknown)) tell(*news);
+    Journal(game).finish(Journal::Since::unknown);
+    if (const auto news = Journal(game).take_news()) tell(*news);
     for (const fs::path& claim : os::list_folder(folder)) os::Territory(claim).discard();
     return;
   }
@@ -145,7 +146,11 @@ GameLock::GameLock(const Pack& pack, const Installation& game, std::string purpo
     : folder_(Journal::folder_of(pack.id)),
       purpose_(std::move(purpose)),
       locks_(Waiter(pack, patience, tell).take(folder_, Journal::Game::of(pack, game))) {
-  if (const auto news = Journal(pack.id).finish(Journal::Since::unknown)) tell(*news);
+  const Journal journal(pack.id);
+  journal.finish(Journal::Since::unknown);
+  for (const auto& news : {journal.take_news(), journal.bound_what_was_found()}) {
+    if (news) tell(*news);
+  }
   sign(os::this_process());
 }
 

@@ -6,13 +6,17 @@
 #include <set>
 #include <thread>
 
+#include "os/fields.hpp"
 #include "os/files.hpp"
 #include "os/process.hpp"
+#include "os/stamp.hpp"
 #include "os/system.hpp"
 #include "os/territory.hpp"
 #include "protocol/json.hpp"
 #include "protocol/names.hpp"
+#include "runner/guard/aside.hpp"
 #include "runner/guard/backup.hpp"
+#include "runner/guard/bounded_store.hpp"
 
 namespace modproof {
 
@@ -26,22 +30,21 @@ constexpr const char* doubt_file = "not-only-ours";
 // A game of ours whose keeper was killed takes a moment to die.
 constexpr double dying_ms = 2000;
 
-// Where a path is missing, what must be undone is the first folder that is made on the way to it.
-fs::path first_to_change(fs::path path) {
-  while (!fs::exists(fs::symlink_status(path.parent_path()))) path = path.parent_path();
-  return path;
-}
+constexpr const char* program_file = "program";
+constexpr const char* after_a_test = "found after a test";
 
-std::vector<fs::path> outermost(std::vector<fs::path> paths) {
-  std::ranges::sort(paths);
-  std::vector<fs::path> outer;
-  for (const fs::path& path : paths) {
-    if (outer.empty() || !os::is_within(path, outer.back())) outer.push_back(path);
-  }
-  return outer;
-}
+fs::path unfinished_decoy(const fs::path& program) { return set_aside(program).string() + "-decoy"; }
 
 // A program that is no longer our decoy is an update, and stays.
+void put_program_back(const fs::path& program) {
+  const os::Territory folder(program.parent_path());
+  folder.remove(unfinished_decoy(program));
+  if (!fs::exists(set_aside(program))) return;
+  const bool is_updated = fs::is_regular_file(program) && !os::is_decoy(program);
+  is_updated ? folder.remove(set_aside(program)) : folder.move(set_aside(program), program);
+}
+
+// For a journal of version 1, whose entries are backups. There too, an update stays.
 std::vector<fs::path> paths_to_put_back(const Backup& backup) {
   std::vector<fs::path> paths;
   for (const Backup::Place& place : backup.places) {
@@ -85,19 +88,30 @@ Names Journal::games() {
   return ids;
 }
 
-void Journal::guard(const std::vector<fs::path>& paths, const Game& game) const {
-  std::vector<fs::path> places;
-  std::ranges::transform(paths, std::back_inserter(places), first_to_change);
-  places = outermost(places);
-  // What an earlier entry covers comes back with that.
-  for (const Backup& entry : list_backups(folder())) {
-    for (const Backup::Place& covered : entry.places) {
-      std::erase_if(places, [&](const fs::path& path) { return os::is_within(path, covered.path); });
-    }
-  }
-  if (places.empty()) return;
+void Journal::open(const Game& game) const {
+  os::make_closed_folder(folder());
   os::replace_file(folder() / game_file, to_text(game));
-  Backup::take(next_backup_folder(folder()), places, "before a test");
+}
+
+void Journal::move_aside(const fs::path& place, const Names& names, const Names& ours) const {
+  Aside::make(next_backup_folder(folder()), place, names, ours);
+}
+
+void Journal::replace_program(const fs::path& program, const std::string& decoy) const {
+  if (fs::exists(set_aside(program))) {
+    throw Error(
+        "{} is left from a run with another data folder: run any modproof command with that, or rename it to {}",
+        set_aside(program).string(), program.filename().string());
+  }
+  os::write_fields(folder() / program_file,
+                   {program.string(), std::to_string(os::stamp_of(program.parent_path()).modified_ns)});
+  os::flush_to_disk(folder());
+  const os::Territory games(program.parent_path());
+  // A kill must not leave half a decoy, which would pass for an update.
+  games.write(unfinished_decoy(program), decoy);
+  fs::permissions(unfinished_decoy(program), fs::status(program).permissions());
+  games.move(program, set_aside(program));
+  games.move(unfinished_decoy(program), program);
 }
 
 void Journal::require_no_game() const {
@@ -113,27 +127,50 @@ void Journal::require_no_game() const {
   }
 }
 
-std::optional<std::string> Journal::finish(Since since) const {
-  std::optional<std::string> news;
+void Journal::keep_found(const std::vector<Backup::Moved>& found, bool for_good) const {
+  if (found.empty()) return;
+  const std::vector<Backup> earlier = list_backups(backups_of(game_));
+  const Backup kept = Backup::take_moved(next_backup_folder(backups_of(game_)), found,
+                                         for_good ? "found in place of your files" : after_a_test);
+  const auto is_same = [](const Backup::Place& a, const Backup::Place& b) {
+    return a.path == b.path && a.sha256 == b.sha256;
+  };
+  for (const Backup& twin : earlier) {
+    if (twin.reason == after_a_test && std::ranges::equal(twin.places, kept.places, is_same)) twin.remove();
+  }
+  Names news = os::read_fields(news_file());
+  news.insert(news.end(), {kept.folder.string(), for_good ? game().flags : ""});
+  os::write_fields(news_file(), news);
+}
+
+void Journal::finish(Since since) const {
+  if (!fs::exists(folder())) return;
+  const os::Uninterrupted to_the_end;
   try {
-    std::vector<Backup> entries;
-    for (const fs::path& entry : os::list_folder(folder())) {
-      if (fs::is_directory(entry) && Backup::is_in(entry)) entries.push_back(Backup::load(entry));
+    const bool for_good = since == Since::unknown || fs::exists(folder() / doubt_file);
+    require_no_game();
+    std::vector<Aside> asides;
+    std::vector<Backup> copies;
+    std::vector<Backup::Moved> found;
+    const std::vector<fs::path> entries = os::list_folder(folder());
+    for (const fs::path& entry : std::views::reverse(entries)) {
+      if (!fs::is_directory(entry)) continue;
+      if (Backup::is_in(entry)) copies.push_back(Backup::load(entry));
+      if (auto aside = Aside::load(entry)) asides.push_back(std::move(*aside));
     }
-    if (!entries.empty()) require_no_game();
-    std::vector<fs::path> changed;
-    if (since == Since::unknown || fs::exists(folder() / doubt_file)) {
-      for (const Backup& entry : entries) std::ranges::move(entry.changed(), std::back_inserter(changed));
+    const Names program = os::read_fields(folder() / program_file);
+    if (program.size() == 2) {
+      put_program_back(program[0]);
+      os::set_modified(fs::path(program[0]).parent_path(), std::stoll(program[1]));
     }
-    if (!changed.empty()) {
-      const Backup kept =
-          Backup::take(next_backup_folder(backups_of(game_)), outermost(changed), "found in place of your files");
-      news = fmt::format(
-          "a run of {} was cut short, and the files that it had changed are now put back. In case you have "
-          "played since, what was there is kept: `modproof saves restore {} {}` brings those saves back",
-          game_, os::quoted_for_shell(kept.folder), game().flags);
+    for (const Aside& aside : asides) aside.put_back();
+    for (const Aside& aside : asides) std::ranges::move(aside.found(!for_good), std::back_inserter(found));
+    for (const Backup& entry : copies) {
+      for (const fs::path& path : entry.changed()) found.push_back({path, path});
     }
-    for (const Backup& entry : std::views::reverse(entries)) {
+    keep_found(found, for_good || !copies.empty());
+    for (const Aside& aside : asides) aside.close();
+    for (const Backup& entry : copies) {
       entry.put_back(paths_to_put_back(entry));
       entry.remove();
     }
@@ -141,10 +178,46 @@ std::optional<std::string> Journal::finish(Since since) const {
   } catch (const std::exception& error) {
     throw Error(
         "the files that a run of {} has changed are not put back yet: {}. Any modproof command tries again; "
-        "until then, they are safe in {}",
-        game_, error.what(), folder().string());
+        "until then, they are safe by the journal in {}",
+        game_, os::describe(error), folder().string());
   }
-  return news;
+}
+
+std::optional<std::string> Journal::take_news() const {
+  const Names news = os::read_fields(news_file());
+  if (news.size() < 2) return std::nullopt;
+  os::Territory(news_file()).discard();
+  Names lines;
+  Names after_tests;
+  for (std::size_t i = 0; i + 1 < news.size(); i += 2) {
+    if (news[i + 1].empty()) {
+      if (fs::exists(news[i])) after_tests.push_back(news[i]);
+      continue;
+    }
+    lines.push_back(fmt::format(
+        "the files that a start of {} had changed are now put back. In case you have played meanwhile, what was "
+        "there is kept: `modproof saves restore {} {}` brings those saves back",
+        game_, os::quoted_for_shell(news[i]), news[i + 1]));
+  }
+  if (!after_tests.empty()) {
+    lines.push_back(fmt::format(
+        "your files are put back. What was saved in their place, by the tests or by anything else, is kept in the "
+        "backup {}{}",
+        after_tests.back(),
+        after_tests.size() > 1 ? fmt::format(" and the {} before it", after_tests.size() - 1) : ""));
+  }
+  return lines.empty() ? std::nullopt : std::optional(join(lines, "\n"));
+}
+
+std::optional<std::string> Journal::bound_what_was_found() const {
+  std::vector<fs::path> folders;
+  for (const Backup& backup : list_backups(backups_of(game_))) {
+    if (backup.reason == after_a_test) folders.push_back(backup.folder);
+  }
+  const std::size_t removed = bound_store(folders);
+  if (removed == 0) return std::nullopt;
+  return fmt::format("removed the oldest {} of what was found after tests, to keep that within 1 GiB",
+                     count_of(removed, "backup"));
 }
 
 }  // namespace modproof

@@ -4,12 +4,13 @@
 #include <string>
 #include <vector>
 
+#include "runner/guard/backup.hpp"
 #include "runner/pack/installation.hpp"
 
 namespace modproof {
 
-// What a start has changed outside its sandbox, as backups that were on the disk before each change. It is in the
-// data folder, so whoever has the game's lock next can finish it.
+// What a start has changed outside its sandbox, each noted on the disk before the change. It is in the data folder,
+// so whoever has the game's lock next can finish it.
 class Journal {
  public:
   // What whoever finishes it must know, without the pack.
@@ -27,27 +28,41 @@ class Journal {
   static fs::path folder_of(const std::string& game);
   static std::vector<std::string> games();
 
-  // Call before changing any of them.
-  void guard(const std::vector<fs::path>& paths, const Game& game) const;
+  // Call before the first change.
+  void open(const Game& game) const;
+
+  // As Aside::make.
+  void move_aside(const fs::path& folder, const Names& names, const Names& ours) const;
+
+  // Renames the program, and puts a decoy in its place.
+  void replace_program(const fs::path& program, const std::string& decoy) const;
 
   // Empty unless it is open.
   Game game() const;
 
-  // Has what the put-back finds be kept, as others may have had a hand in it.
+  // Has all that the put-back finds be kept for good, as the player may have had a hand in it.
   void doubt() const;
 
   enum class Since : std::uint8_t {
-    our_game,  // nobody else can have changed the files
+    our_game,  // a test has just ended
     unknown,   // the player may have saved since
   };
 
-  // Puts everything back, if there is anything. Returns what the user must be told. Throws, and stays open, if it
+  // Puts everything back, if there is anything, and keeps what was there instead. Throws, and stays open, if it
   // cannot.
-  std::optional<std::string> finish(Since since) const;
+  void finish(Since since) const;
+
+  // What the user has yet to be told of that.
+  std::optional<std::string> take_news() const;
+
+  // Removes the oldest of what was found after tests, where there is too much of it. Returns what to tell.
+  std::optional<std::string> bound_what_was_found() const;
 
  private:
   fs::path folder() const { return folder_of(game_) / "journal"; }
+  fs::path news_file() const { return folder_of(game_) / "news"; }
   void require_no_game() const;
+  void keep_found(const std::vector<Backup::Moved>& found, bool for_good) const;
 
   std::string game_;
 };

@@ -39,12 +39,7 @@ void mirror_file(const fs::path& from, const fs::path& to, const os::Territory& 
     return;
   const os::Territory partial(to.parent_path() / partial_name);
   partial.remove();
-  try {
-    fs::copy_file(from, partial.root());
-  } catch (const fs::filesystem_error&) {
-    os::require_room(to.parent_path());  // the library reports a full disk as any other error
-    throw;
-  }
+  partial.copy(from, partial.root(), fs::perms::owner_read | fs::perms::owner_write);
   os::give_to_owner_of_folder(partial.root());
   if (os::is_windows && fs::exists(to)) fs::permissions(to, fs::perms::owner_write, fs::perm_options::add);
   partial.move(partial.root(), own, to);
@@ -66,6 +61,7 @@ void mirror_folder(const fs::path& from, const fs::path& to, const os::Territory
 }
 
 void mirror_tree(const fs::path& from, const fs::path& to, const os::Territory& own) {
+  os::heed_interrupt();
   const Type type = type_of(from);
   if (type != type_of(to) || (type == Type::symlink && fs::read_symlink(from) != fs::read_symlink(to)))
     own.remove(to);

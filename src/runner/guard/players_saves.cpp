@@ -13,10 +13,11 @@ constexpr const char* on_request = "on request";
 
 }  // namespace
 
-PlayersSaves::PlayersSaves(const Pack& pack, const Installation& game, const fs::path& store)
+PlayersSaves::PlayersSaves(const Pack& pack, const Installation& game, const fs::path& store,
+                           const std::string& own_folder)
     : store_(backups_of(pack.id, store)) {
   for (const std::string& folder : pack.players_saves)
-    folders_.push_back(os::normal_path(expand(folder, game.folders)));
+    folders_.push_back(os::normal_path(fs::path(expand(folder, game.folders)) / own_folder));
   if (folders_.empty()) {
     throw Error("the {} pack does not say where the player's saves are: give its game.json \"players_saves\"",
                 pack.id);
@@ -56,14 +57,19 @@ bool PlayersSaves::covers(const fs::path& place) const {
 }
 
 Backup PlayersSaves::find(const std::string& name) const {
-  if (!name.empty() && Backup::is_in(name)) return Backup::load(fs::absolute(name));
+  if (!name.empty() && Backup::is_in(name)) return Backup::load(fs::absolute(name)).narrowed_to(folders_);
+  const auto has_these_saves = [&](const Backup::Place& place) {
+    return covers(place.path) || os::is_within(folders_.front(), place.path);
+  };
   const std::vector<Backup> all = backups();
   for (const Backup& backup : std::views::reverse(all)) {
-    if (name.empty() ? backup.reason == on_request || backup.places.empty() : backup.folder.filename() == name)
-      return Backup::load(backup.folder);
+    const bool is_usual = backup.reason == on_request && std::ranges::any_of(backup.places, has_these_saves);
+    if (name.empty() ? is_usual || backup.places.empty() : backup.folder.filename() == name)
+      return Backup::load(backup.folder).narrowed_to(folders_);
   }
-  throw Error("there is no backup {}in {}: `modproof saves list` shows them, and `modproof saves backup` makes one",
-              name.empty() ? "" : name + " ", store_.string());
+  throw Error(
+      "there is no backup {} in {}: `modproof saves list` shows them, and `modproof saves backup` makes one",
+      name.empty() ? "of " + folders_.front().string() : name, store_.string());
 }
 
 // A backup is a file that anybody may have edited, so it decides nothing about where modproof writes.

@@ -10,8 +10,10 @@ namespace modproof {
 // The saves with which the player plays, and their backups.
 class PlayersSaves {
  public:
-  // `store` may be empty. Throws if the pack does not say where they are.
-  PlayersSaves(const Pack& pack, const Installation& game, const fs::path& store);
+  // `store` may be empty. `own_folder` is that of one game among an engine's saves. Throws if the pack does not say
+  // where they are.
+  PlayersSaves(const Pack& pack, const Installation& game, const fs::path& store,
+               const std::string& own_folder = {});
 
   const std::vector<fs::path>& folders() const { return folders_; }
   std::vector<Backup> backups() const { return list_backups(store_); }

@@ -3,7 +3,10 @@
 #include <fstream>
 
 #include "os/files.hpp"
+#include "os/private_folder.hpp"
 #include "protocol/internal.hpp"
+#include "runner/fixture/kept_saves.hpp"
+#include "runner/fixture/saves_layer.hpp"
 #include "runner/report/text.hpp"
 
 namespace modproof {
@@ -31,12 +34,15 @@ void gather_logs(const Report& report, const fs::path& report_folder, const fs::
 }
 
 void write_listing(const Listing& listing, const Report& report, const fs::path& report_folder,
-                   const fs::path& players_saves, const fs::path& file) {
+                   const fs::path& file) {
   std::string text;
   for (const TestResult& test : report.tests) {
-    if (!test.saves.empty()) text += section("after " + test.title(), listing, report_folder / test.saves / "save");
+    if (test.saves.empty()) continue;
+    const os::PrivateFolder scratch;
+    SavesLayer::rebuild(KeptSaves::load(report_folder / test.saves).layer(), scratch.path(),
+                        "save/" + listing.file);
+    text += section("after " + test.title(), listing, scratch.path() / "save");
   }
-  if (!players_saves.empty()) text += section("the player's own", listing, players_saves);
   os::write_file(file, text);
 }
 

@@ -9,8 +9,8 @@ namespace modproof {
 // The logs of all its starts, one after the other.
 void gather_logs(const Report& report, const fs::path& report_folder, const fs::path& file);
 
-// The listing of the saves that each test left, and then of the player's own, if that folder is not empty.
+// The listing of the saves that each test left.
 void write_listing(const Listing& listing, const Report& report, const fs::path& report_folder,
-                   const fs::path& players_saves, const fs::path& file);
+                   const fs::path& file);
 
 }  // namespace modproof

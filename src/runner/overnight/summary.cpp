@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "os/files.hpp"
+#include "os/path_aliases.hpp"
 #include "runner/report/text.hpp"
 
 namespace modproof {
@@ -69,7 +70,8 @@ std::string Summary::to_markdown() const {
     const std::string counts = suite.counts ? fmt::format("{} | {} | {}", suite.counts->passed,
                                                           suite.counts->failed, suite.counts->skipped)
                                             : "- | - | -";
-    text += fmt::format("| {} | {} | {} | {} |\n", as_cell(suite.name), suite.result, counts, as_cell(suite.notes));
+    text += fmt::format("| {} | {} | {} | {} |\n", as_cell(suite.name), suite.result, counts,
+                        as_cell(os::PathAliases::of_user().in(suite.notes)));
   }
   return fmt::format("{}\n{}\n", text, totals());
 }

@@ -146,7 +146,12 @@ Plan Plan::make(Workspace& workspace, const std::optional<Installation>& game, c
   if (options.attach)
     plan.notes.emplace_back("each test runs in the session that is being played, whatever its env says");
 
-  for (const auto& [suite, test] : select_tests(workspace.suites, options.selection)) {
+  const auto selected = select_tests(workspace.suites, options.selection);
+  if (selected.size() * options.repeat > max_tests) {
+    throw Error("{} with --repeat {} are more than the limit of {} for one command: select fewer",
+                count_of(selected.size(), "test"), options.repeat, max_tests);
+  }
+  for (const auto& [suite, test] : selected) {
     for (std::size_t repetition = 1; repetition <= options.repeat; ++repetition) {
       plan.tests.push_back({suite, test, plan.tests.size(), repetition, nullptr, "", false, false});
     }
@@ -157,6 +162,7 @@ Plan Plan::make(Workspace& workspace, const std::optional<Installation>& game, c
   Requirements requirements(workspace, game, options, plan.notes);
   std::vector<double> work;
   for (PlannedTest& test : plan.tests) {
+    os::heed_interrupt();
     requirements.examine(test);
     work.push_back(test.runs() ? guess_work(test, workspace.pack) : 0);
   }

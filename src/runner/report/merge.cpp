@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "os/copies.hpp"
 #include "os/files.hpp"
 #include "runner/report/run_folder.hpp"
 

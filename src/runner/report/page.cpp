@@ -189,10 +189,11 @@ fs::path page_file(const fs::path& folder) {
   for (int taken = 0;; ++taken) {
     fs::path file = folder / (taken == 0 ? "index.html"
                                          : fmt::format("modproof{}.html", taken == 1 ? "" : std::to_string(taken)));
+    if (fs::is_symlink(file) || fs::is_directory(file)) continue;
     std::string start(page_start.size(), '\0');
     std::ifstream page(file, std::ios::binary);
     page.read(start.data(), std::ssize(start));
-    if (!page.is_open() || start == page_start) return file;
+    if (!fs::exists(file) || start == page_start) return file;
   }
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "os/files.hpp"
+#include "os/system.hpp"
 #include "runner/report/junit.hpp"
 #include "runner/report/page.hpp"
 
@@ -44,9 +45,11 @@ std::string Report::summary() const {
 }
 
 void Report::write(const fs::path& folder) const {
-  os::replace_file(folder / "junit.xml", to_junit(*this));
-  os::replace_file(page_file(folder), to_page(*this, folder));
-  os::replace_file(folder / "report.json", to_json_text());
+  const os::Uninterrupted to_the_end;
+  const Report report = published();
+  os::replace_file(folder / "junit.xml", to_junit(report));
+  os::replace_file(page_file(folder), to_page(report, folder));
+  os::replace_file(folder / "report.json", report.to_json_text());
 }
 
 fs::path batch_folder(const fs::path& run_folder, std::size_t index) {

@@ -18,6 +18,8 @@ constexpr int exit_error = 2;
 constexpr int exit_busy = 3;
 constexpr int exit_interrupted = 130;
 
+constexpr std::size_t longest_reason = 4000;
+
 struct StepResult {
   std::string source;  // as JSON
   Status status = Status::not_run;
@@ -61,6 +63,9 @@ struct TestResult {
 
   // The id, and which repetition it is.
   std::string title() const;
+
+  // Call once all is judged. What is too large to be read gives way to its start.
+  void cut_for_display();
 };
 
 struct BatchResult {
@@ -102,10 +107,13 @@ struct Report {
   // "5 passed, 1 failed"
   std::string summary() const;
 
+  // Without the paths that are the user's alone.
+  Report published() const;
+
   std::string to_json_text() const;
   static Report load(const fs::path& folder);
 
-  // report.json, junit.xml and the page.
+  // report.json, junit.xml and the page, as they may be published.
   void write(const fs::path& folder) const;
 };
 

@@ -4,9 +4,12 @@
 #include <vector>
 
 #include "os/files.hpp"
+#include "os/stamp.hpp"
 #include "os/system.hpp"
 #include "os/territory.hpp"
 #include "protocol/json.hpp"
+#include "protocol/pattern.hpp"
+#include "runner/guard/project.hpp"
 #include "runner/report/page.hpp"
 #include "runner/report/text.hpp"
 
@@ -16,36 +19,48 @@ namespace {
 constexpr std::size_t runs_remembered = 100;
 constexpr const char* default_parent = "modproof-out";
 
-struct KnownRun {
-  std::string started_in;
-  std::string folder;
-  Json failed;  // null unless this is the latest run of tests from there
+// Of this project.
+struct History {
+  Names folders;  // the latest first
+  Json failed;    // in the latest run of tests
 };
-MODPROOF_JSON_FIELDS(KnownRun, started_in, folder, failed)
+MODPROOF_JSON_FIELDS(History, folders, failed)
 
-fs::path history_file() { return os::data_folder() / "runs.json"; }
+fs::path history_file() { return project_data_folder() / "runs.json"; }
 
-// The latest first.
-std::vector<KnownRun> known_runs() {
+History load_history() {
   try {
-    return Json::parse(os::read_file(history_file())).get<std::vector<KnownRun>>();
+    return Json::parse(os::read_file(history_file())).get<History>();
   } catch (const std::exception&) {
     return {};
   }
 }
 
-void require_ours(const fs::path& folder) {
-  const bool has_report = fs::exists(folder / "report.json") &&
-                          os::read_file(folder / "report.json").find("\"game_starts\"") != std::string::npos;
-  for (const char* name : {"report.json", "batches"}) {
-    if (has_report || !fs::exists(folder / name)) continue;
+bool is_file_like(const fs::path& file, const char* pattern) {
+  constexpr std::size_t head_bytes = 4096;
+  return os::stamp_of(file).is_file() && Pattern(pattern).found_in(os::read_file(file, head_bytes));
+}
+
+bool is_batch(const fs::path& folder) {
+  return os::stamp_of(folder).is_folder() && Pattern(R"(\A[1-9]\d*\z)").found_in(folder.filename().string());
+}
+
+void require_ours(const fs::path& folder, bool with_batches) {
+  const bool has_report =
+      is_file_like(folder / "report.json", R"re(\A\s*\{\s*"schema":\s*\d+,\s*"run":[\s\S]*"game_starts":)re");
+  const std::map<std::string, bool> is_ours{
+      {"report.json", has_report},
+      {"junit.xml", is_file_like(folder / "junit.xml", R"(<testsuites name="modproof")")},
+      {"batches", !with_batches || (has_report && os::stamp_of(folder / "batches").is_folder())}};
+  for (const auto& [name, ours] : is_ours) {
+    if (ours || !os::stamp_of(folder / name).exists()) continue;
     throw Error("{} is no part of a report of modproof, and would be overwritten: choose another --out",
                 (folder / name).string());
   }
 }
 
 RunFolder claim(const fs::path& folder) {
-  require_ours(folder);
+  require_ours(folder, true);
   fs::create_directories(folder);
   const os::FolderLock lock(folder);
   if (lock.is_contested()) throw Error("another run is writing to {}: choose another --out", folder.string());
@@ -80,7 +95,11 @@ fs::path make_dated_folder(fs::path parent) {
 RunFolder make_run_folder(const std::string& chosen) {
   try {
     RunFolder folder = claim(chosen.empty() ? make_dated_folder({}) : fs::path(chosen));
-    os::Territory(folder.path / "batches").remove();
+    const os::Territory batches(folder.path / "batches");
+    for (const fs::path& entry : os::list_folder(batches.root())) {
+      if (is_batch(entry)) batches.remove(entry);
+    }
+    if (os::list_folder(batches.root()).empty()) batches.remove();
     return folder;
   } catch (const fs::filesystem_error& error) {
     refuse(error);
@@ -92,6 +111,9 @@ void write_results(const Report& report, const fs::path& folder) {
     for (const char* name : {"report.json", "junit.xml"}) os::Territory(folder / name).discard();
     os::Territory(page_file(folder)).discard();
   };
+  // Another tool may have written there during the run.
+  const os::Uninterrupted to_the_end;
+  require_ours(folder, false);
   // On a full disk, the earlier report's room may be enough.
   for (bool is_last_try = false;; is_last_try = true) {
     try {
@@ -109,46 +131,41 @@ void write_refusal(const Report& report, const fs::path& folder) { write_results
 
 void remember_run(const fs::path& folder, const Report* report) noexcept {
   try {
-    std::vector<KnownRun> runs = known_runs();
-    KnownRun latest{fs::current_path().string(), os::normal_path(folder).string(), nullptr};
+    History history = load_history();
     if (report != nullptr) {
-      latest.failed = Json::array();
+      history.failed = Json::array();
       for (const TestResult& test : report->tests) {
         if (test.status != Status::pass && test.status != Status::skipped)
-          latest.failed.push_back(test.suite + "/" + test.id);
-      }
-      for (KnownRun& run : runs) {
-        if (run.started_in == latest.started_in) run.failed = nullptr;
+          history.failed.push_back(test.suite + "/" + test.id);
       }
     }
-    std::erase_if(runs, [&](const KnownRun& run) { return run.folder == latest.folder && run.failed.is_null(); });
-    runs.insert(runs.begin(), std::move(latest));
-    runs.resize(std::min(runs.size(), runs_remembered));
-    os::replace_file(history_file(), to_text(runs, 1));
+    const std::string latest = os::normal_path(folder).string();
+    std::erase(history.folders, latest);
+    history.folders.insert(history.folders.begin(), latest);
+    history.folders.resize(std::min(history.folders.size(), runs_remembered));
+    os::replace_file(history_file(), to_text(history, 1));
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): see the header
   }
 }
 
 Names last_failed() {
-  for (const KnownRun& run : known_runs()) {
-    if (run.started_in == fs::current_path().string() && !run.failed.is_null()) return run.failed.get<Names>();
-  }
-  throw Error("--last-failed: no earlier run from this folder is known");
+  const Json failed = load_history().failed;
+  if (failed.is_null()) throw Error("--last-failed: no earlier run from this folder is known");
+  return failed.get<Names>();
 }
 
 std::optional<fs::path> last_run() {
-  std::vector<KnownRun> runs = known_runs();
-  std::erase_if(runs, [&](const KnownRun& run) { return !fs::exists(fs::path(run.folder) / "batches"); });
-  const auto here = std::ranges::find(runs, fs::current_path().string(), &KnownRun::started_in);
-  if (here != runs.end()) return here->folder;
-  return !runs.empty() ? std::optional<fs::path>(runs.front().folder) : std::nullopt;
+  for (const fs::path folder : load_history().folders) {
+    if (fs::exists(folder / "batches")) return folder;
+  }
+  return std::nullopt;
 }
 
 fs::path find_run(const std::string& name) {
   if (fs::is_directory(name)) return name;
   if (fs::is_directory(fs::path(default_parent) / name)) return fs::path(default_parent) / name;
-  for (const KnownRun& run : known_runs()) {
-    if (fs::path(run.folder).filename() == name && fs::is_directory(run.folder)) return run.folder;
+  for (const fs::path folder : load_history().folders) {
+    if (folder.filename() == name && fs::is_directory(folder)) return folder;
   }
   throw Error("there is no run {}: give its folder, or its name in {}/", name, default_parent);
 }

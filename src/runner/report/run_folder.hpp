@@ -30,7 +30,7 @@ void write_refusal(const Report& report, const fs::path& folder);
 // that cannot be written.
 void remember_run(const fs::path& folder, const Report* report) noexcept;
 
-// The latest run that started a game: from the working folder if there is one, or else from any.
+// The latest run from the working folder that started a game.
 std::optional<fs::path> last_run();
 
 // As suite/id, of the latest run from the working folder. Throws if there was none.

@@ -56,8 +56,7 @@ void BatchRun::attempt(const PlannedTest& planned, TestResult& result) {
     os::require_room(start_->process().sandbox().root());
     result.ms = os::real_ms() - begun_ms;
     for (auto& [name, file] : result.gathered.frames) file = path_from_report(file);
-    settle_files(planned, result);
-    keeps_start = isolation_ == Isolation::snapshot || (isolation_ == Isolation::shared && is_unspoilt);
+    keeps_start = settle_files(planned, result) && (isolation_ == Isolation::snapshot || is_unspoilt);
   } catch (const Interrupted&) {
     throw;
   } catch (const std::exception& error) {
@@ -81,8 +80,7 @@ void BatchRun::start_game() {
     start_ = std::make_unique<Start>(context_.setup, spec, batch_folder(context_.options.folder, record_->index),
                                      context_.options.hang_timeout_ms);
     const os::Confinement& held = start_->process().tree().confinement();
-    const Sandbox& sandbox = start_->process().sandbox();
-    const char* saves = os::is_within(sandbox.saves(), sandbox.root()) ? "redirected" : "journal";
+    const char* saves = start_->process().sandbox().guard_of_saves();
     record_->sandbox = {{"saves", context_.setup.pack.has_steam_saves ? "left to Steam" : saves},
                         {"fence", held.fence},
                         {"network", held.network}};
@@ -90,12 +88,13 @@ void BatchRun::start_game() {
     if (isolation_ == Isolation::snapshot) prepare_copies();
     record_->ready_ms = os::real_ms() - started_ms_;
     record_->renderer = display(start_->status()["renderer"]);
-    files_.emplace(start_->process().sandbox().game_places());
+    watch_files();
+    for (const std::string& note : start_->process().missing_guards()) add_note(note);
     const std::lock_guard lock(context_.mutex);
     context_.report.game_build = display(start_->status()["build"]);
   } catch (const std::runtime_error& error) {
     start_failure_ = {.batch = record_->index,
-                      .reason = os::describe(error),
+                      .reason = shortened(os::describe(error), longest_reason),
                       .is_refused = dynamic_cast<const Refused*>(&error) != nullptr};
     if (!start_) return;
     const std::optional<os::Exit> exit = start_->process().tree().wait_for_exit(0);
@@ -105,16 +104,40 @@ void BatchRun::start_game() {
   }
 }
 
+void BatchRun::add_note(const std::string& note) {
+  const std::lock_guard lock(context_.mutex);
+  if (std::ranges::count(context_.report.notes, note) == 0) context_.report.notes.push_back(note);
+}
+
 void BatchRun::prepare_copies() {
-  const std::optional<std::string> obstacle = start_->prepare_copies();
+  // Putting the saves back between two tests would remove what a sync client has brought.
+  const std::optional<std::string> obstacle = start_->process().sandbox().in_place().has_moved_files()
+                                                  ? "the test's files have taken the place of yours"
+                                                  : start_->prepare_copies();
   if (!obstacle) return;
   isolation_ = Isolation::fresh;
-  const std::lock_guard lock(context_.mutex);
-  context_.report.notes.push_back(
-      fmt::format("no snapshots for {}, as {}: each test gets a fresh start", record_->env, *obstacle));
+  add_note(fmt::format("no snapshots for {}, as {}: each test gets a fresh start", record_->env, *obstacle));
+}
+
+bool BatchRun::has_copies() const {
+  // The only test of a start has nobody to be kept from.
+  return isolation_ == Isolation::snapshot && (batch_.tests.size() > 1 || context_.options.retries > 0);
+}
+
+void BatchRun::watch_files() {
+  const Sandbox& sandbox = start_->process().sandbox();
+  const fs::path store = sandbox.root() / "ready";
+  if (has_copies()) {
+    files_.emplace(sandbox.game_places(), store, &sandbox.copies());
+  } else {
+    files_.emplace(std::vector{sandbox.saves(), sandbox.storage()}, store, nullptr, sandbox.delivered());
+  }
+  saves_.emplace(sandbox, context_.setup.pack, batch_.spec->fixture.get());
 }
 
 void BatchRun::stop_game() {
+  files_.reset();
+  saves_.reset();
   start_.reset();
   if (!record_) return;
   record_->ms = os::real_ms() - started_ms_;
@@ -126,35 +149,30 @@ void BatchRun::stop_game() {
 std::unique_ptr<Game> BatchRun::ready_game() {
   if (!start_ && !start_failure_) start_game();
   if (start_failure_) return nullptr;
-  // The only test of a start has nobody to be kept from.
-  const bool is_last_use = batch_.tests.size() == 1 && context_.options.retries == 0;
-  if (isolation_ != Isolation::snapshot || is_last_use) return start_->live_game();
+  if (!has_copies()) return start_->live_game();
   if (std::unique_ptr<Game> copy = start_->copy_of_game(!is_at_last_test_)) return copy;
   stop_game();
   return ready_game();
 }
 
-void BatchRun::settle_files(const PlannedTest& planned, TestResult& result) {
-  const Sandbox& sandbox = start_->process().sandbox();
-  FolderState now = files_->again();
-  if (files_->differs_in(now, sandbox.saves()) || files_->differs_in(now, sandbox.storage())) {
-    const KeptSaves kept{start_->process().output() / "saves" / std::to_string(planned.order + 1),
-                         result.suite,
-                         result.id,
-                         planned.order,
-                         result.env,
-                         context_.setup.game.program.string(),
-                         context_.setup.game.bindings.version(),
-                         batch_.spec->addon_versions(),
-                         result.status == Status::pass};
-    kept.write(sandbox.saves(), sandbox.storage());
+bool BatchRun::settle_files(const PlannedTest& planned, TestResult& result) {
+  const FolderState::Changes changes = files_->changes();
+  const KeptSaves kept{start_->process().output() / "saves" / std::to_string(planned.order + 1),
+                       result.suite,
+                       result.id,
+                       planned.order,
+                       result.env,
+                       context_.setup.game.program.string(),
+                       context_.setup.game.bindings.version(),
+                       batch_.spec->addon_versions(),
+                       result.status == Status::pass};
+  if (saves_->keep(kept, *files_, changes, isolation_ == Isolation::shared)) {
     result.saves = path_from_report(kept.folder);
+    if (const auto note = saves_->note()) add_note(*note);
   }
-  if (isolation_ == Isolation::snapshot) {
-    files_->restore(now);
-  } else {
-    files_ = std::move(now);
-  }
+  if (has_copies()) return files_->restore(changes);
+  if (isolation_ == Isolation::shared) files_->accept(changes);
+  return isolation_ == Isolation::shared;
 }
 
 std::string BatchRun::path_from_report(const fs::path& path) const {

@@ -7,6 +7,7 @@
 #include "runner/run/run.hpp"
 #include "runner/run/start.hpp"
 #include "runner/sandbox/folder_state.hpp"
+#include "runner/sandbox/saves_record.hpp"
 
 namespace modproof {
 
@@ -38,7 +39,12 @@ class BatchRun {
   void stop_game();
   // Starts the game if need be. Null if it does not get ready.
   std::unique_ptr<Game> ready_game();
-  void settle_files(const PlannedTest& planned, TestResult& result);
+  bool has_copies() const;
+  void watch_files();
+  void add_note(const std::string& note);
+
+  // False if the next test cannot have the files that it should.
+  bool settle_files(const PlannedTest& planned, TestResult& result);
   std::string path_from_report(const fs::path& path) const;
 
   RunContext& context_;
@@ -51,6 +57,7 @@ class BatchRun {
   double started_ms_ = 0;
   bool is_at_last_test_ = false;
   std::optional<FolderState> files_;  // as the next test will find them
+  std::optional<SavesRecord> saves_;
   std::optional<TestResult> start_failure_;
 };
 

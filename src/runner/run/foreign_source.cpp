@@ -11,9 +11,9 @@ Client& ForeignSource::client() { return client_ ? *client_ : client_.emplace(en
 Reply ForeignSource::ask(const std::string& command, std::vector<Json> args) {
   try {
     const Request request{nullptr, command, std::move(args), nullptr, hang_timeout_s_};
-    const double expiry_ms = os::real_ms() + request.patience_s() * 900;
+    const double expiry_ms = os::waking_ms() + request.patience_s() * 900;
     Reply reply = client().send(request);
-    if (reply.ok || os::real_ms() < expiry_ms) return reply;
+    if (reply.ok || os::waking_ms() < expiry_ms) return reply;
   } catch (const NoAnswer&) {  // NOLINT(bugprone-empty-catch): see below
   }
   throw GameLost(fmt::format("the game hung: no answer for {:g} s", hang_timeout_s_), {});

@@ -61,33 +61,51 @@ std::optional<Mismatch> find_difference(const FrameCheck& check, const fs::path&
 
 }  // namespace
 
-std::optional<Mismatch> compare_frame(const FrameCheck& check, const fs::path& folder, FrameUpdates* updates,
-                                      std::map<std::string, std::string>& frames) {
+std::optional<Mismatch> FrameJudge::compare(const FrameCheck& check) {
   Names captured;
-  for (const auto& entry : frames) captured.push_back(entry.first);
-  if (!frames.contains(check.capture))
+  for (const auto& entry : frames_) captured.push_back(entry.first);
+  if (!frames_.contains(check.capture))
     throw CommandError(Cause::invalid, unknown_name("capture", check.capture, captured));
-  const fs::path golden = folder / check.matches;
   try {
-    if (updates == nullptr) return find_difference(check, golden, frames);
-    const std::lock_guard lock(updates->mutex);
-    if (!updates->settled.insert(os::normal_path(golden)).second) return find_difference(check, golden, frames);
-    if (!os::is_within(os::normal_path(golden), os::normal_path(folder)) || golden.extension() != ".png") {
+    const fs::path golden = os::normal_path(folder_ / check.matches);
+    if (updates_ == nullptr) return find_difference(check, golden, frames_);
+    if (const auto due = due_.find(golden); due != due_.end())
+      return find_difference(check, due->second.capture, frames_);
+    const std::lock_guard lock(updates_->mutex);
+    if (updates_->settled.contains(golden)) return find_difference(check, golden, frames_);
+    if (!os::is_within(golden, os::normal_path(folder_)) || golden.extension() != ".png") {
       throw invalid_request("refused: {} is no .png in the suite's folder, and is not written", golden.string());
     }
     try {
-      if (auto unused = frames; !find_difference(check, golden, unused)) return std::nullopt;
+      if (auto unused = frames_; !find_difference(check, golden, unused)) {
+        updates_->settled.insert(golden);
+        return std::nullopt;
+      }
     } catch (const CommandError&) {
       throw;
     } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a damaged picture is replaced too
     }
-    fs::create_directories(golden.parent_path());
-    os::replace_file(golden, os::read_file(frames.at(check.capture)));
-    updates->written.push_back(golden.string());
+    due_[golden] = {check, frames_.at(check.capture)};
     return std::nullopt;
   } catch (const std::runtime_error& error) {
     throw CommandError(Cause::invalid, os::describe(error));
   }
+}
+
+std::optional<Mismatch> FrameJudge::write_updates() {
+  if (due_.empty()) return std::nullopt;
+  const std::lock_guard lock(updates_->mutex);
+  for (const auto& [golden, update] : due_) {
+    if (!updates_->settled.contains(golden)) continue;
+    frames_[update.check.capture] = update.capture;
+    if (auto mismatch = find_difference(update.check, golden, frames_)) return mismatch;
+  }
+  for (const auto& [golden, update] : due_) {
+    if (!updates_->settled.insert(golden).second) continue;
+    os::replace_file(golden, os::read_file(update.capture));
+    updates_->written.push_back(golden.string());
+  }
+  return std::nullopt;
 }
 
 }  // namespace modproof

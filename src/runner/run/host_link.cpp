@@ -34,7 +34,7 @@ void HostLink::send(const std::string& command, std::vector<Json> args) {
 
 Json HostLink::await_answer() {
   constexpr int pulse_interval_ms = 50;
-  double last_progress_ms = os::real_ms();
+  double last_progress_ms = os::waking_ms();
   Json last_frame;
   bool awaits_pulse = false;
   while (true) {
@@ -42,7 +42,7 @@ Json HostLink::await_answer() {
     const std::optional<std::string> line = line_.receive(pulse_interval_ms);
     watch_log();
     if (!line) {
-      if (os::real_ms() - last_progress_ms > hang_timeout_ms_) {
+      if (os::waking_ms() - last_progress_ms > hang_timeout_ms_) {
         throw Misbehaved(fmt::format("the game hung: no frame for {:g} s", hang_timeout_ms_ / 1000),
                          find_hung_thread());
       }
@@ -55,7 +55,7 @@ Json HostLink::await_answer() {
       return std::move(reply["result"]);
     }
     awaits_pulse = false;
-    if (std::exchange(last_frame, reply["result"]) != reply["result"]) last_progress_ms = os::real_ms();
+    if (std::exchange(last_frame, reply["result"]) != reply["result"]) last_progress_ms = os::waking_ms();
   }
 }
 

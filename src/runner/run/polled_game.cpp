@@ -2,6 +2,7 @@
 
 #include <thread>
 
+#include "os/copies.hpp"
 #include "os/endpoint.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
@@ -13,7 +14,7 @@ constexpr std::chrono::milliseconds polling_interval(5);
 
 }  // namespace
 
-double PolledGame::game_ms() const { return std::round(os::real_ms() - begun_ms_); }
+double PolledGame::game_ms() const { return std::round(os::waking_ms() - begun_ms_); }
 
 void PolledGame::catch_up() {
   source_->poll();
@@ -42,13 +43,14 @@ auto PolledGame::watched(const Work& work) {
 
 template <class Ask>
 auto PolledGame::patiently(const Ask& ask) {
-  for (const double asked_ms = os::real_ms();; pause()) {
+  for (const double asked_ms = os::waking_ms();; pause()) {
     try {
       return watched(ask);
     } catch (const Silence&) {
-      const bool may_be_loading = process_ != nullptr && !source_->was_heard() && os::real_ms() < step_deadline_ms_;
+      const bool may_be_loading =
+          process_ != nullptr && !source_->was_heard() && os::waking_ms() < step_deadline_ms_;
       if (!has_ended_well() &&
-          (may_be_loading || os::real_ms() - asked_ms < pack_.telemetry.value().silence_s * 1000))
+          (may_be_loading || os::waking_ms() - asked_ms < pack_.telemetry.value().silence_s * 1000))
         continue;
       has_worked_ = false;
       throw;
@@ -73,7 +75,7 @@ void PolledGame::pause() {
 }
 
 void PolledGame::pause(const Mismatch& lack) {
-  if (os::real_ms() < step_deadline_ms_) return pause();
+  if (os::waking_ms() < step_deadline_ms_) return pause();
   source_->check_health();
   throw CommandError(Mismatch{lack.check, lack.expected,
                               fmt::format("{} when it timed out ({})", display(lack.actual), limit_name_)});
@@ -81,7 +83,8 @@ void PolledGame::pause(const Mismatch& lack) {
 
 void PolledGame::begin(bool /*measures_frames*/, double limit_ms) {
   begun_offset_ = log_.size();
-  begun_ms_ = os::real_ms();
+  lines_ = {ready_offset_, begun_offset_};
+  begun_ms_ = os::waking_ms();
   test_limit_ms_ = limit_ms;
   this_step_.log = begun_offset_;
   watched([&] { source_->check_health(); });
@@ -94,7 +97,7 @@ void PolledGame::note_step() {
 
 Game::Outcome PolledGame::perform(const Step& step, double limit_ms, const std::string& limit_name) {
   note_step();
-  step_deadline_ms_ = os::real_ms() + limit_ms;
+  step_deadline_ms_ = os::waking_ms() + limit_ms;
   limit_name_ = limit_name;
   Outcome outcome;
   try {
@@ -135,7 +138,7 @@ void PolledGame::carry_out(const WaitForEvent& step) {
         if (events[next] == step.event && used_events_.insert(next).second) return;
       }
     } catch (const Silence&) {
-      if (os::real_ms() >= step_deadline_ms_ || has_ended_well()) throw;
+      if (os::waking_ms() >= step_deadline_ms_ || has_ended_well()) throw;
       pause();
       continue;
     }
@@ -144,16 +147,9 @@ void PolledGame::carry_out(const WaitForEvent& step) {
 }
 
 void PolledGame::carry_out(const WaitForLog& step) {
-  bool found = false;
-  const LogFile::Visitor look = [&](std::uint64_t offset, std::string_view line) {
-    found = step.pattern.found_in(line) && used_lines_.insert(offset).second;
-    return !found;
-  };
-  if (!step.since_step) log_.scan({0, ready_offset_}, look);
-  for (std::uint64_t next = step.since_step ? previous_step_.log : begun_offset_; !found;) {
-    next = log_.scan({next, log_.size()}, look);
-    if (!found) pause({"wait", fmt::format("a log line that matches /{}/", step.pattern.source()), "none"});
-  }
+  const auto since = step.since_step ? std::optional(previous_step_.log) : std::nullopt;
+  while (!lines_.take(log_, step.pattern, since))
+    pause({"wait", fmt::format("a log line that matches /{}/", step.pattern.source()), "none"});
 }
 
 void PolledGame::carry_out(const WaitForValue& step) {
@@ -172,7 +168,7 @@ void PolledGame::carry_out(const WaitForValue& step) {
 }
 
 void PolledGame::carry_out(const WaitForTime& step) {
-  for (const double end_ms = os::real_ms() + step.ms; os::real_ms() < end_ms;)
+  for (const double end_ms = os::waking_ms() + step.ms; os::waking_ms() < end_ms;)
     pause({"wait", fmt::format("{} ms to pass", step.ms), "no further"});
 }
 
@@ -194,20 +190,20 @@ void PolledGame::carry_out(const SampleStep& step) {
     series.emplace_back(game_ms(), std::move(value));
   };
   take();
-  const double first_ms = os::real_ms();
+  const double first_ms = os::waking_ms();
   for (double due_ms = 0; due_ms < step.for_ms; take()) {
     // A slow answer drops samples, and does not make the step longer.
     due_ms = std::min(
-        (std::floor(std::max(due_ms, os::real_ms() - first_ms) / step.every_ms + 1e-9) + 1) * step.every_ms,
+        (std::floor(std::max(due_ms, os::waking_ms() - first_ms) / step.every_ms + 1e-9) + 1) * step.every_ms,
         step.for_ms);
-    while (os::real_ms() < first_ms + due_ms)
+    while (os::waking_ms() < first_ms + due_ms)
       pause({"sample", fmt::format("{} s of samples", step.for_ms / 1000), "no further"});
   }
   news_.series[step.as] = std::move(series);
 }
 
 void PolledGame::carry_out(const CommandStep& step) {
-  Json result = source_->send(step, step_deadline_ms_ - os::real_ms());
+  Json result = source_->send(step, step_deadline_ms_ - os::waking_ms());
   if (!step.as.empty()) news_.values[step.as] = std::move(result);
 }
 
@@ -228,7 +224,7 @@ std::size_t PolledGame::count_events(const std::string& name) {
 std::size_t PolledGame::count_lines(const Pattern& pattern) {
   watched([&] { source_->check_health(); });
   catch_up();
-  return log_.count(pattern, {{0, ready_offset_}, {begun_offset_, log_.size()}});
+  return lines_.count(log_, pattern);
 }
 
 // The game writes them when it ends.
@@ -245,7 +241,7 @@ std::vector<double> PolledGame::frame_costs_ms() {
   }
   if (!has_ended_well()) throw loss(exit);
   costs_.emplace();
-  const fs::path folder = expand(times.folder, process_->sandbox().placeholders());
+  const fs::path folder = process_->sandbox().place_of(times.folder);
   os::copy_files(folder, process_->output() / "results");
   for (const fs::path& file : os::list_folder(folder)) {
     if (!times.file.found_in(file.filename().string())) continue;

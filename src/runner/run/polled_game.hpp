@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "protocol/log_search.hpp"
 #include "runner/run/game.hpp"
 #include "runner/run/source.hpp"
 #include "runner/session/game_process.hpp"
@@ -82,7 +83,7 @@ class PolledGame : public Game, Evidence {
   bool has_worked_ = true;  // every step so far
   Moment previous_step_;
   Moment this_step_;
-  std::set<std::uint64_t> used_lines_;
+  LogSearch lines_;
   std::set<std::size_t> used_events_;
   Gathered gathered_;
   Gathered news_;  // of the step in hand

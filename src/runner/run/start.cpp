@@ -6,6 +6,7 @@
 #include "os/symbols.hpp"
 #include "os/system.hpp"
 #include "os/territory.hpp"
+#include "protocol/log_search.hpp"
 #include "runner/run/foreign_source.hpp"
 #include "runner/run/polled_game.hpp"
 #include "runner/run/telemetry_source.hpp"
@@ -45,6 +46,7 @@ class Start::HostedGame : public Game {
 
   void begin(bool measures_frames, double /*limit_ms*/) override {
     begun_offset_ = log_.size();
+    lines_ = {start_.ready_offset_, begun_offset_};
     request(internal::begin, {measures_frames});
   }
 
@@ -62,9 +64,7 @@ class Start::HostedGame : public Game {
 
   Json read(const std::string& path) override { return ask("read", path); }
   std::size_t count_events(const std::string& name) override { return ask("events", name).get<std::size_t>(); }
-  std::size_t count_lines(const Pattern& pattern) override {
-    return log_.count(pattern, {{0, start_.ready_offset_}, own_lines()});
-  }
+  std::size_t count_lines(const Pattern& pattern) override { return lines_.count(log_, pattern); }
   std::vector<double> frame_costs_ms() override { return request(internal::costs, {}).get<std::vector<double>>(); }
 
   Names log_tail() const override { return tail(own_lines()); }
@@ -136,6 +136,7 @@ class Start::HostedGame : public Game {
   int copy_;
   std::optional<HostLink> link_;
   std::uint64_t begun_offset_ = 0;
+  LogSearch lines_;
 };
 
 Start::Start(const GameSetup& setup, const StartSpec& spec, const fs::path& output, double hang_timeout_ms)
@@ -146,9 +147,9 @@ Start::Start(const GameSetup& setup, const StartSpec& spec, const fs::path& outp
 
 void Start::get_ready() {
   const double patience_ms = std::max(hang_timeout_ms_, setup_.pack.start_timeout_s * 1000);
-  if (!setup_.pack.telemetry) endpoint_ = process_.await_endpoint(os::real_ms() + patience_ms);
+  if (!setup_.pack.telemetry) endpoint_ = process_.await_endpoint(os::waking_ms() + patience_ms);
   if (!setup_.pack.has_our_host()) {
-    process_.await_ready(os::real_ms() + patience_ms);
+    process_.await_ready(os::waking_ms() + patience_ms);
     ready_offset_ = process_.log().size();
     status_ = {{"renderer", ""}, {"build", ""}};
     return;

@@ -58,7 +58,7 @@ void TelemetrySource::take(std::string bytes) {
     events_.push_back(event.name);
     is_done_ = event.is_last;
   }
-  heard_ms_ = os::real_ms();
+  heard_ms_ = os::waking_ms();
   latest = {std::move(bytes), heard_ms_};
 }
 
@@ -74,7 +74,7 @@ Json TelemetrySource::read(const ValuePath& path) {
   require_readable();
   const auto latest = latest_.find(value->packet);
   if (latest == latest_.end() ||
-      (!is_done_ && os::real_ms() - latest->second.at_ms > telemetry_.silence_s * 1000)) {
+      (!is_done_ && os::waking_ms() - latest->second.at_ms > telemetry_.silence_s * 1000)) {
     throw Silence(
         fmt::format("telemetry comes, but no {} packet: the game sends those only in a session", value->packet));
   }
@@ -98,7 +98,7 @@ const Names& TelemetrySource::events(const std::string& wanted) {
 void TelemetrySource::require_alive() {
   constexpr double longest_gap_ms = 1000;
   require_heard();
-  if (is_done_ || os::real_ms() - heard_ms_ < longest_gap_ms) return;
+  if (is_done_ || os::waking_ms() - heard_ms_ < longest_gap_ms) return;
   require_readable();
   throw Silence("the telemetry has stopped: the game is paused, has left the session, or has ended");
 }

@@ -13,8 +13,10 @@ class TestRun : Evidence {
         planned_(planned),
         body_(*planned.test->body),
         pack_(pack),
-        frame_updates_(frame_updates),
-        result_(result) {}
+        result_(result),
+        // The frame of a test that is expected to fail is known to be wrong.
+        frames_(planned.suite->file.parent_path(), body_.expect_fail.empty() ? frame_updates : nullptr,
+                result.gathered.frames) {}
 
   // Only the last line here makes a test pass.
   void run() {
@@ -27,21 +29,23 @@ class TestRun : Evidence {
     }
     if (goes_on) judge_checks(body_.checks, "");
     game_.end();
+    if (const auto mismatch = result_.status == Status::not_run ? frames_.write_updates() : std::nullopt) {
+      blame(Status::fail, mismatch->describe());
+      result_.failures.push_back(*mismatch);
+    }
     if (result_.status == Status::not_run) result_.status = Status::pass;
   }
 
   void blame(Status status, const std::string& reason) {
     if (result_.status != Status::error) result_.status = status;
-    result_.reason += result_.reason.empty() ? reason : "\n" + reason;
+    result_.reason += (result_.reason.empty() ? "" : "\n") + shortened(reason, longest_reason);
   }
 
   void keep_steps_log() {
     constexpr std::size_t most_lines = 20;
-    constexpr std::size_t longest_line = 500;
     const auto [record, offset] = std::exchange(step_in_hand_, {});
     if (record == nullptr) return;
-    for (const std::string& line : game_.log().tail({offset, game_.log().size()}, most_lines))
-      record->log.push_back(line.substr(0, longest_line));
+    record->log = game_.log().tail({offset, game_.log().size()}, most_lines);
   }
 
   // Where the test stands, for a message: "step 2 (wait)".
@@ -55,12 +59,10 @@ class TestRun : Evidence {
   std::vector<double> frame_costs_ms() override { return game_.frame_costs_ms(); }
 
   std::optional<Mismatch> compare(const FrameCheck& check) override {
-    const fs::path folder = planned_.suite->file.parent_path();
-    if (body_.expect_fail.empty()) return compare_frame(check, folder, frame_updates_, result_.gathered.frames);
-    // Its frame is known to be wrong, and a missing picture is not the failure that it expects.
-    if (!fs::exists(folder / check.matches))
+    // A missing picture is not the failure that it expects.
+    if (!body_.expect_fail.empty() && !fs::exists(planned_.suite->file.parent_path() / check.matches))
       throw invalid_request("{} does not exist, and a test with expect_fail writes no picture", check.matches);
-    return compare_frame(check, folder, nullptr, result_.gathered.frames);
+    return frames_.compare(check);
   }
 
   void note_bounds(const SeriesCheck& check) {
@@ -142,8 +144,8 @@ class TestRun : Evidence {
   const PlannedTest& planned_;
   const TestBody& body_;
   const Pack& pack_;
-  FrameUpdates* frame_updates_;
   TestResult& result_;
+  FrameJudge frames_;
   std::string place_;
   std::pair<StepResult*, std::uint64_t> step_in_hand_{};  // with the log's size at its start
 };
@@ -181,6 +183,7 @@ void run_with_retries(std::size_t retries, TestResult& result, const std::functi
     next.attempts = failures.size() + 1;
     next.earlier_failures = failures;
     attempt(next);
+    next.cut_for_display();
     result = std::move(next);
     failures.push_back(result.reason);
   } while (result.status == Status::fail && failures.size() <= retries);

@@ -12,7 +12,7 @@ namespace {
 
 struct Item {
   const Addon* addon;
-  fs::path source;
+  fs::path source;  // in the author's folder
 };
 
 // By their path below the folder that they go to.
@@ -54,35 +54,31 @@ bool requires_addon(const Addon& addon, const Addon& other) {
   return std::ranges::find(addon.requirements, other.id, &Addon::Requirement::id) != addon.requirements.end();
 }
 
+// The entries of the addon that the game needs; none for all of them.
+Names parts_of(const Addon& addon, const Pack& pack) {
+  const bool is_whole = std::ranges::any_of(
+      pack.addon_folders, [&](const AddonFolder& kind) { return kind.takes_any || kind.is_marked(addon.folder); });
+  return is_whole ? Names() : names_of(pack.addon_folders);
+}
+
 // Makes `target` a real folder of links to the entries of `original`, so that one of them can be replaced.
 void open_up(const os::Territory& own, const fs::path& target, const fs::path& original) {
   if (fs::is_symlink(target)) own.remove(target);
-  if (!fs::create_directories(target)) return;
+  if (fs::exists(target)) return;
+  own.make_folder(target);
   for (const fs::path& entry : os::list_folder(original)) own.link(entry, target / entry.filename());
 }
 
 // Every folder on the way is opened up first, so nothing is ever written through a link.
-void place(const os::Territory& own, const fs::path& root, const fs::path& original, const fs::path& relative,
-           const fs::path& source) {
+fs::path make_way(const os::Territory& own, const fs::path& root, const fs::path& original,
+                  const fs::path& relative) {
   fs::path way;
   for (const fs::path& part : relative.parent_path()) {
     way /= part;
-    open_up(own, root / way, original / way);
+    open_up(own, root / way, original.empty() ? original : original / way);
   }
   own.remove(root / relative);  // a fixture may hold an older copy of the addon
-  own.link(source, root / relative);
-}
-
-// Among the player's own files. An addon that is there already stays.
-void link_in_place(Items items, const fs::path& root, InPlace& in_place) {
-  std::erase_if(items, [&](const auto& item) {
-    return os::normal_path(root / item.first) == os::normal_path(item.second.source);
-  });
-  std::vector<fs::path> places;
-  for (const auto& [relative, item] : items) places.push_back(root / relative);
-  in_place.clear(places);
-  for (const auto& [relative, item] : items)
-    os::Territory(os::normal_path(root)).link(item.source, root / relative);
+  return root / relative;
 }
 
 // Windows takes names that differ only in case for one, and so must a game under Wine.
@@ -120,10 +116,19 @@ void require_loadable(const Addon& addon, const Pack& pack) {
 
 }  // namespace
 
-std::vector<Json> deliver_addons(const Pack& pack, const std::vector<const Addon*>& addons,
-                                 const Placeholders& placeholders, InPlace& in_place) {
-  std::vector<Json> contents(addons.size(), Json::array());
-  for (const Addon* addon : addons) require_loadable(*addon, pack);
+std::vector<Delivery::Parcel> Delivery::deliver(const std::vector<const Addon*>& addons) {
+  std::vector<Parcel> parcels;
+  for (const Addon* addon : addons) {
+    require_loadable(*addon, pack);
+    parcels.push_back({.source = addon->folder});
+  }
+  const auto copy_of = [&](const Item& item) {
+    const AddonCopy* copy = copies.of(*item.addon);
+    const fs::path& folder =
+        (copy != nullptr ? *copy : copies.make(*item.addon, parts_of(*item.addon, pack))).folder();
+    return item.source == item.addon->folder ? folder : folder / item.source.lexically_relative(item.addon->folder);
+  };
+
   for (const AddonFolder& kind : pack.addon_folders) {
     const fs::path root = expand(kind.to, placeholders);
     const fs::path original = expand(kind.over, placeholders);
@@ -135,23 +140,34 @@ std::vector<Json> deliver_addons(const Pack& pack, const std::vector<const Addon
           throw Error("the addon {} did not load: {} also has {}/{}; to override it on purpose, require it",
                       hidden.addon->id, addons[i]->id, kind.name, relative.generic_string());
         }
-
-        contents[i].push_back({{"folder", kind.name},
-                               {"name", relative.generic_string()},
-                               {"replaces", !original.empty() && fs::exists(original / relative)}});
+        parcels[i].content.push_back({{"folder", kind.name},
+                                      {"name", relative.generic_string()},
+                                      {"replaces", !original.empty() && fs::exists(original / relative)}});
       }
     }
     if (pack.is_for_windows) items = as_spelt_in(original.empty() ? root : original, items);
-    if (!is_in_sandbox(kind.to) && (original.empty() || original == root)) {
-      link_in_place(std::move(items), root, in_place);
-      continue;
+
+    const bool is_among_players = !is_in_sandbox(kind.to) && (original.empty() || original == root);
+    const fs::path own_root = is_among_players || is_in_sandbox(kind.to) ? root : in_place.clear(root);
+    if (!is_among_players) open_up(sandbox, own_root, original);
+    for (const auto& [relative, item] : items) {
+      fs::path place;
+      if (!is_among_players) {
+        place = make_way(sandbox, own_root, original, relative);
+      } else if (!in_place.is_at(item.source, root / relative)) {
+        place = in_place.clear(root / relative);
+      } else if (item.source == item.addon->folder && os::can_cover()) {
+        const auto number = static_cast<std::size_t>(std::ranges::find(addons, item.addon) - addons.begin());
+        parcels[number].source = sandbox.root() / "sources" / std::to_string(number + 1);
+        place = in_place.hide(item.source, parcels[number].source, output);
+      } else {
+        continue;  // it is there already, and its author may be at work in it
+      }
+      sandbox.share(copy_of(item), place);
+      places.push_back(root / relative);
     }
-    if (!is_in_sandbox(kind.to)) in_place.clear({root});
-    const os::Territory own(root);
-    open_up(own, root, original);
-    for (const auto& [relative, item] : items) place(own, root, original, relative, item.source);
   }
-  return contents;
+  return parcels;
 }
 
 }  // namespace modproof

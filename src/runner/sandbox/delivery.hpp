@@ -1,15 +1,27 @@
 #pragma once
 
-#include <vector>
-
-#include "runner/addon/addon.hpp"
+#include "runner/sandbox/addon_copies.hpp"
 #include "runner/sandbox/in_place.hpp"
 
 namespace modproof {
 
-// Links the addons' files to where the pack says that the game looks. Returns, for each addon, a list of what it
-// gave: {folder, name, replaces}. Throws if one would hide another's file, unless it requires that other.
-std::vector<Json> deliver_addons(const Pack& pack, const std::vector<const Addon*>& addons,
-                                 const Placeholders& placeholders, InPlace& in_place);
+// Gives the game copies of the addons' files, where the pack says that it looks.
+struct Delivery {
+  struct Parcel {
+    Json content = Json::array();  // what the addon gave: {folder, name, replaces}
+    fs::path source;               // where the game finds the author's folder
+  };
+
+  const Pack& pack;
+  const Placeholders& placeholders;
+  const os::Territory& sandbox;
+  fs::path output;
+  InPlace& in_place;
+  AddonCopies& copies;
+  std::vector<fs::path> places;  // at which the game finds the addons' files
+
+  // One for each addon. Throws if one would hide another's file, unless it requires that other.
+  std::vector<Parcel> deliver(const std::vector<const Addon*>& addons);
+};
 
 }  // namespace modproof

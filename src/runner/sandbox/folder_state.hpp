@@ -1,40 +1,53 @@
 #pragma once
 
 #include <map>
-#include <string>
-#include <vector>
+#include <set>
 
-#include "os/error.hpp"
 #include "os/territory.hpp"
+#include "runner/sandbox/addon_copies.hpp"
 
 namespace modproof {
 
-// What some folders or files hold at one moment. Contents are compared, as two writes may fall in one tick of a
-// file's clock.
+// What some folders or files held at one moment. Their bytes wait on the disk, and a file is read again only if
+// its stamp is in doubt.
 class FolderState {
  public:
-  explicit FolderState(std::vector<fs::path> folders);
+  struct Entry {
+    os::Stamp stamp;
+    fs::path content;                   // a file with its bytes, or the target of a link
+    std::optional<os::Stamp> original;  // of `content`, where that is an addon's own file
+  };
+  using Entries = std::map<std::string, Entry>;
+  using Changes = std::map<std::string, os::Stamp>;  // what is at each path now, which may be nothing
 
-  // Whether `folder`, one of them or below one, holds other files in `other`.
-  bool differs_in(const FolderState& other, const fs::path& folder) const;
+  // `store` takes copies of the files, but for those that `addons` knows. What is `left_out` is not looked at.
+  FolderState(std::vector<fs::path> places, fs::path store, const AddonCopies* addons = nullptr,
+              const std::vector<fs::path>& left_out = {});
 
-  // Undoes what `now` shows to have changed. A file is rewritten in place, as the parked game may have it open.
-  void restore(const FolderState& now) const;
+  const Entries& entries() const { return entries_; }
+  Changes changes();
 
-  FolderState again() const { return FolderState(folders_); }
+  // Undoes them. A file is rewritten in place, as the parked game may have it open. False if the bytes for that are
+  // gone, as an addon has been edited since.
+  bool restore(const Changes& changes);
+
+  // Makes them part of the state.
+  void accept(const Changes& changes);
 
  private:
-  struct Entry {
-    fs::file_type type;
-    fs::perms permissions;
-    std::string content;  // of a file, or the target of a link
-    bool operator==(const Entry&) const = default;
-  };
-
+  Changes look() const;
+  void note(const std::string& path, const os::Stamp& stamp);
+  static bool has_its_bytes(const Entry& entry);
+  static bool is_unchanged(const std::string& path, const Entry& entry, const os::Stamp& now);
+  void put_back(const std::string& path, Entry& entry) const;
   os::Territory territory_of(const fs::path& path) const;
 
-  std::vector<fs::path> folders_;
-  std::map<fs::path, Entry> entries_;
+  std::vector<fs::path> places_;
+  fs::path store_;
+  const AddonCopies* addons_;
+  std::set<std::string> left_out_;
+  Entries entries_;
+  std::size_t stored_ = 0;
 };
 
 }  // namespace modproof

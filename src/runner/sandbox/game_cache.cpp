@@ -1,5 +1,6 @@
 #include "runner/sandbox/game_cache.hpp"
 
+#include "os/copies.hpp"
 #include "os/files.hpp"
 #include "os/sha256.hpp"
 #include "os/system.hpp"
@@ -32,6 +33,7 @@ void GameCache::keep() const noexcept {
   const fs::path partial = kept_.parent_path() / folder_.parent_path().filename();
   const os::Territory caches(os::normal_path(kept_.parent_path()));
   try {
+    os::make_closed_folder(kept_.parent_path());
     os::copy_files(folder_, partial);
     caches.move(partial, kept_);
   } catch (const std::exception&) {

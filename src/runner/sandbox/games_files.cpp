@@ -26,8 +26,7 @@ std::string edited(const SettingsEdit& edit, const fs::path& file, const Placeho
 void prepare_games_files(const Pack& pack, const Placeholders& players, const Placeholders& placeholders,
                          InPlace& in_place) {
   const auto put = [&](const std::string& place, const std::string& content) {
-    in_place.clear({expand(place, placeholders)});
-    os::write_file(expand(place, placeholders), content);
+    in_place.write(expand(place, placeholders), content);
   };
   for (const SettingsEdit& edit : pack.edits)
     put(edit.file, edited(edit, expand(edit.file, players), placeholders));
@@ -36,11 +35,10 @@ void prepare_games_files(const Pack& pack, const Placeholders& players, const Pl
     for (auto& [name, value] : values) value = place.ends_with(".xml") ? markup_text(value) : value;
     put(place, expand(os::read_file(pack.folder / source), values));
   }
-  if (pack.frame_times) in_place.empty(expand(pack.frame_times->folder, placeholders));
   if (!pack.foreign_host) return;
   // What an earlier start has left would pass for this one's.
-  in_place.clear(
-      {expand(pack.foreign_host->announcement, placeholders), expand(pack.foreign_host->log, placeholders)});
+  for (const std::string& file : {pack.foreign_host->announcement, pack.foreign_host->log})
+    in_place.clear(expand(file, placeholders));
   put(pack.foreign_host->marker, "");
 }
 

@@ -1,7 +1,9 @@
 #include "runner/sandbox/sandbox.hpp"
 
+#include "os/copies.hpp"
 #include "os/files.hpp"
 #include "os/system.hpp"
+#include "os/territory.hpp"
 #include "runner/pack/wine.hpp"
 #include "runner/sandbox/delivery.hpp"
 #include "runner/sandbox/games_files.hpp"
@@ -16,7 +18,7 @@ Names texts_of(const std::vector<fs::path>& paths) {
 }
 
 // A file named *.in loses that ending, and has its placeholders filled in.
-void furnish(const fs::path& from, const fs::path& to, const Placeholders& placeholders) {
+void copy_templates(const fs::path& from, const fs::path& to, const Placeholders& placeholders) {
   for (const fs::path& file : os::list_files(from)) {
     const bool is_template = file.extension() == ".in";
     const std::string content = os::read_file(from / file);
@@ -27,24 +29,28 @@ void furnish(const fs::path& from, const fs::path& to, const Placeholders& place
 
 }  // namespace
 
-std::string Sandbox::with_real_paths(std::string text) const {
-  // Lua cuts the start off a long path.
-  constexpr std::size_t shortest_rest = 12;
-  for (const auto& [link, folder] : real_folders_) {
-    for (std::size_t cut = 0; cut + shortest_rest < link.size(); ++cut) {
-      const std::string shown = cut == 0 ? link : "..." + link.substr(cut);
-      for (std::size_t at = 0; (at = text.find(shown, at)) != std::string::npos; at += folder.size()) {
-        text.replace(at, shown.size(), folder);
-      }
-    }
-  }
-  return text;
+os::PathAliases Sandbox::aliases_for_log() const {
+  os::PathAliases aliases = real_folders_;
+  aliases.add(root(), "{sandbox}");
+  std::ranges::copy(os::PathAliases::of_user().pairs, std::back_inserter(aliases.pairs));
+  return aliases;
 }
 
 std::vector<fs::path> Sandbox::game_places() const {
   std::vector<fs::path> places = in_place_->guarded();
   places.insert(places.end(), {home(), storage(), temporary()});
+  std::ranges::move(copies_.folders(), std::back_inserter(places));
   return places;
+}
+
+std::vector<fs::path> Sandbox::delivered() const {
+  std::vector<fs::path> places;
+  for (const fs::path& place : delivered_) places.push_back(in_place_->reach(place));
+  return places;
+}
+
+const char* Sandbox::guard_of_saves() const {
+  return os::is_within(saves_, root()) ? "redirected" : in_place_->has_moved_files() ? "journal" : "overlay";
 }
 
 void Sandbox::keep() {
@@ -55,27 +61,19 @@ void Sandbox::keep() {
 // Before the addons come, so that there is no link of theirs to write through.
 void Sandbox::swap_files(const Swaps& swaps) {
   for (const auto& [target, source] : swaps) {
-    const fs::path file = saves_ / expand(target, placeholders_);
-    const std::string content = os::read_file(source);
-    if (target.starts_with("{game}/")) in_place_->clear({file});
-    os::write_file(file, content);
+    os::Territory(root()).copy(source, in_place_->clear(saves_ / expand(target, placeholders_)),
+                               os::permissions_for_copy_of(source));
   }
 }
 
 void Sandbox::meet_launcher(const Pack& pack, const fs::path& program) {
   if (!pack.is_for_windows)
     return in_place_->replace_program(program, os::decoy(set_aside(program), root(), tools_folder()));
-  for (const auto& [name, content] : os::proxy_files(root(), tools_folder())) {
-    in_place_->clear({program.parent_path() / name});
-    os::write_file(program.parent_path() / name, content);
-  }
+  for (const auto& [name, content] : os::proxy_files(root(), tools_folder()))
+    in_place_->write(program.parent_path() / name, content);
 }
 
-Sandbox::Sandbox(const GameSetup& setup, const StartSpec& spec, const fs::path& output)
-    : placeholders_(setup.game.folders) {
-  const Pack& pack = setup.pack;
-  const Installation& game = setup.game;
-  os::require_room(root());
+void Sandbox::set_placeholders(const GameSetup& setup, const StartSpec& spec) {
   placeholders_["home"] = home().string();
   placeholders_["temp"] = temporary().string();
   placeholders_["overlay"] = (root() / "overlay").string();
@@ -83,49 +81,79 @@ Sandbox::Sandbox(const GameSetup& setup, const StartSpec& spec, const fs::path& 
   // For a kernel that gives no private network: the folder's name is random, and this is below the ports it hands
   // out.
   placeholders_["port"] = std::to_string(10'000 + fs::hash_value(root()) % 20'000);
-  if (pack.telemetry) placeholders_["port"] = std::to_string(pack.telemetry->port_in_use());
+  if (setup.pack.telemetry) placeholders_["port"] = std::to_string(setup.pack.telemetry->port_in_use());
   // In the game's own prefix, the user's folder is the sandbox's home.
-  for (const auto& [name, folder] : game.wine ? users_folders_below(home()) : Placeholders())
+  for (const auto& [name, folder] : setup.game.wine ? users_folders_below(home()) : Placeholders())
     placeholders_[name] = folder;
   for (const auto& [key, value] : spec.environment.settings.items()) placeholders_["env." + key] = display(value);
-  saves_ = os::normal_path(expand(pack.saves, placeholders_));
+}
 
-  std::vector<fs::path> needed{root(), output, fs::current_path()};
-  for (const Addon* addon : spec.addons) needed.push_back(addon->folder);
-  if (spec.fixture) needed.push_back(spec.fixture->folder);
-  in_place_.emplace(pack, game, placeholders_, std::move(needed));
-  if (!is_in_sandbox(pack.saves) && !in_place_->empty(saves_)) {
+void Sandbox::furnish(const GameSetup& setup, const StartSpec& spec) {
+  const Pack& pack = setup.pack;
+  std::vector<fs::path> emptied{saves_};
+  for (const AddonFolder& kind : pack.addon_folders) {
+    if (kind.over.empty()) emptied.emplace_back(expand(kind.to, placeholders_));
+  }
+  if (pack.frame_times) emptied.emplace_back(expand(pack.frame_times->folder, placeholders_));
+  in_place_->guard(placeholders_, emptied);
+  if (!os::is_within(saves_, root()) && !in_place_->is_guarded(saves_)) {
     throw Error("refused: {} is a link that leads out of the folder that the pack guards",
                 expand(pack.saves, placeholders_));
   }
-  for (const AddonFolder& kind : pack.addon_folders) {
-    if (kind.over.empty()) in_place_->empty(expand(kind.to, placeholders_));
-  }
-  for (const fs::path& folder : {home(), saves_, storage(), temporary(), runtime()}) fs::create_directories(folder);
-
-  furnish(pack.folder / "home", home(), placeholders_);
-  furnish(pack.folder / "profile", saves_, placeholders_);
+  for (const fs::path& folder : {home(), saves(), storage(), temporary(), runtime()})
+    os::Territory(root()).make_folder(folder);
+  copy_templates(pack.folder / "home", home(), placeholders_);
+  copy_templates(pack.folder / "profile", saves(), placeholders_);
   if (spec.fixture) {
-    os::copy_files(spec.fixture->folder / "save", saves_);
+    os::copy_files(spec.fixture->folder / "save", saves());
     os::copy_files(spec.fixture->folder / "storage", storage());
   }
-
-  prepare_games_files(pack, game.folders, placeholders_, *in_place_);
+  prepare_games_files(pack, setup.game.folders, placeholders_, *in_place_);
   swap_files(setup.swaps);
-  cache_.emplace(pack, game, placeholders_, root() / "cache");
-  const std::vector<Json> contents = deliver_addons(pack, spec.addons, placeholders_, *in_place_);
-  if (!pack.launcher.program.empty() && pack.has_our_host())
-    meet_launcher(pack, game.program_for(pack, spec.graphics));
+}
+
+void Sandbox::bring_addons(const Pack& pack, const StartSpec& spec, const fs::path& output) {
+  const os::Territory own(root());
+  Delivery delivery{pack, placeholders_, own, output, *in_place_, copies_, {}};
+  const std::vector<Delivery::Parcel> parcels = delivery.deliver(spec.addons);
+  delivered_ = std::move(delivery.places);
   for (const Addon* addon : spec.addons) {
-    fs::create_directory(storage() / addon->id);
+    own.make_folder(storage() / addon->id);
+    const AddonCopy* copy = copies_.of(*addon);
+    if (copy != nullptr) real_folders_.add(copy->folder(), addon->folder.string());
     for (const AddonFolder& kind : pack.addon_folders) {
-      real_folders_[fmt::format("{}/{}/", expand(kind.to, placeholders_), addon->id)] =
-          addon->folder.string() + "/";
+      if (kind.takes_any || kind.is_marked(addon->folder))
+        real_folders_.add(fs::path(expand(kind.to, placeholders_)) / addon->id, addon->folder.string());
     }
+    const Delivery::Parcel& parcel = parcels[addons_.size()];
     addons_.push_back({addon->id, addon->version, spec.settings_of(*addon), (storage() / addon->id).string(),
-                       texts_of(addon->mods(pack)), texts_of(addon->test_libraries(pack)), contents[addons_.size()],
-                       addon->folder.string(), addon->members, texts_of(addon->test_scripts())});
+                       texts_of(addon->mods(pack)), texts_of(addon->test_libraries(pack)), parcel.content,
+                       addon->folder.string(), addon->members, texts_of(addon->test_scripts()),
+                       copy != nullptr ? copy->slot().string() : "", parcel.source.string()});
   }
+}
+
+Sandbox::Sandbox(const GameSetup& setup, const StartSpec& spec, const fs::path& output)
+    : placeholders_(setup.game.folders) {
+  const Pack& pack = setup.pack;
+  os::require_room(root());
+  std::vector<fs::path> needed{output};
+  for (const Addon* addon : spec.addons) needed.push_back(addon->folder);
+  // The host is told of these in JSON.
+  for (const fs::path& path : needed) require_utf8(path);
+  for (const fs::path& path : {root(), pack.folder, setup.game.program}) require_utf8(path);
+  needed.push_back(fs::current_path());
+  if (spec.fixture) needed.push_back(spec.fixture->folder);
+
+  set_placeholders(setup, spec);
+  saves_ = os::normal_path(expand(pack.saves, placeholders_));
+  in_place_.emplace(pack, setup.game, root(), std::move(needed));
+  furnish(setup, spec);
+  cache_.emplace(pack, setup.game, placeholders_, root() / "cache");
+  bring_addons(pack, spec, output);
+  if (!pack.launcher.program.empty() && pack.has_our_host())
+    meet_launcher(pack, setup.game.program_for(pack, spec.graphics));
+  in_place_->lay();
 }
 
 }  // namespace modproof

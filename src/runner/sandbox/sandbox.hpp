@@ -2,16 +2,18 @@
 
 #include <vector>
 
+#include "os/path_aliases.hpp"
 #include "os/private_folder.hpp"
 #include "protocol/internal.hpp"
 #include "runner/pack/installation.hpp"
+#include "runner/sandbox/addon_copies.hpp"
 #include "runner/sandbox/game_cache.hpp"
 #include "runner/sandbox/in_place.hpp"
 #include "runner/sandbox/start_spec.hpp"
 
 namespace modproof {
 
-// A temporary folder that stands in for the player's home: a first-run profile, a fixture, and links to addons.
+// A temporary folder that stands in for the player's home: a first-run profile, a fixture, and copies of addons.
 class Sandbox {
  public:
   // `output` is the start's folder of the results.
@@ -22,36 +24,57 @@ class Sandbox {
   fs::path storage() const { return root() / "storage"; }
   fs::path temporary() const { return root() / "temp"; }
   fs::path runtime() const { return root() / "host"; }
-  const fs::path& saves() const { return saves_; }
+  fs::path saves() const { return in_place_->reach(saves_); }
+  fs::path addon_copies() const { return root() / "addons"; }
   const GameCache& cache() const { return *cache_; }
 
   // What the game may change, and a test must not pass on to the next.
   std::vector<fs::path> game_places() const;
 
-  // Whether files outside it must be put back.
-  bool has_journal() const { return in_place_->is_used(); }
+  // "redirected", "overlay" or "journal".
+  const char* guard_of_saves() const;
+
+  const InPlace& in_place() const { return *in_place_; }
+  const AddonCopies& copies() const { return copies_; }
+
+  // Where the addons' files are among the game's.
+  std::vector<fs::path> delivered() const;
+
+  // Where we find what the game finds at a path of its pack.
+  fs::path place_of(const std::string& path) const { return in_place_->reach(expand(path, placeholders_)); }
 
   const Placeholders& placeholders() const { return placeholders_; }
   const std::vector<internal::AddonConfig>& addons() const { return addons_; }
 
   // Puts the addons' own folders in the place of the links by which the game knows them.
-  std::string with_real_paths(std::string text) const;
+  std::string with_real_paths(std::string text) const { return real_folders_.in(std::move(text)); }
+
+  // Those, and no path that is the user's alone: for the log in the results.
+  os::PathAliases aliases_for_log() const;
+
+  // Call just before the game is ended.
+  void rescue_copies() noexcept { copies_.rescue(); }
 
   // Leaves the folder to the keeper of a game that outlives us.
   void keep();
 
  private:
+  void set_placeholders(const GameSetup& setup, const StartSpec& spec);
+  void furnish(const GameSetup& setup, const StartSpec& spec);
+  void bring_addons(const Pack& pack, const StartSpec& spec, const fs::path& output);
   void swap_files(const Swaps& swaps);
   // Puts in the game's folder what brings the game to us when a launcher starts it.
   void meet_launcher(const Pack& pack, const fs::path& program);
 
   os::PrivateFolder root_;
+  AddonCopies copies_{addon_copies()};
   std::optional<InPlace> in_place_;
   fs::path saves_;
   Placeholders placeholders_;
   std::optional<GameCache> cache_;
   std::vector<internal::AddonConfig> addons_;
-  std::map<std::string, std::string> real_folders_;  // by link
+  std::vector<fs::path> delivered_;
+  os::PathAliases real_folders_;
 };
 
 }  // namespace modproof

@@ -19,6 +19,7 @@ struct GameSetup {
   bool realtime = false;
   const GameLock* lock = nullptr;  // for a pack that needs it
   Swaps swaps;
+  Names passed_variables;
 };
 
 // All that makes one start of the game differ from another.

@@ -11,7 +11,7 @@ Reply Client::send(Request request) {
 }
 
 Reply Client::send_and_follow(const Request& request) {
-  const double deadline_ms = os::real_ms() + request.timeout_s * 1000;
+  const double deadline_ms = os::waking_ms() + request.timeout_s * 1000;
   Reply reply = send(request);
   const auto poll = result_command(request.command, reply.result);
   if (!poll) return reply;
@@ -23,7 +23,7 @@ Reply Client::send_and_follow(const Request& request) {
       action != request.command && action.find('.') != std::string::npos)
     return reply;
   while ((reply = send(*poll, {seq})).ok && reply.result["done"] != true) {
-    if (os::real_ms() > deadline_ms) {
+    if (os::waking_ms() > deadline_ms) {
       send(action_prefix(request.command) + ".cancel");
       throw NoAnswer("{} was not done in {} s, and is given up", request.command, request.timeout_s);
     }
@@ -37,9 +37,9 @@ Reply Client::send_and_follow(const Request& request) {
 Reply Client::send_line(const std::string& line, double timeout_s) {
   // The host answers for an expired request itself, so give that answer time to come.
   constexpr double grace_s = 2;
-  const double deadline_ms = os::real_ms() + (timeout_s + grace_s) * 1000;
+  const double deadline_ms = os::waking_ms() + (timeout_s + grace_s) * 1000;
   line_.send(line);
-  while (os::real_ms() < deadline_ms) {
+  while (os::waking_ms() < deadline_ms) {
     if (os::interrupted()) throw Interrupted();
     const std::optional<std::string> received = line_.receive(50);
     if (!received) continue;

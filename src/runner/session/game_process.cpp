@@ -1,6 +1,7 @@
 #include "runner/session/game_process.hpp"
 
 #include "os/files.hpp"
+#include "os/log_care.hpp"
 #include "os/system.hpp"
 #include "os/territory.hpp"
 #include "runner/session/client.hpp"
@@ -97,6 +98,33 @@ void leave_out_our_host(const Pack& pack, const fs::path& output, os::Launch& la
   launch.launcher->command.insert(launch.launcher->command.begin(), os::windows_path(launch.program));
 }
 
+// The user's choice wins over a fixed value, but not over one that makes the sandbox.
+void pass_variables(const GameSetup& setup, os::Launch& launch) {
+  static const Pattern ours(
+      R"((?i)\A(HOME|TMPDIR|TE?MP|USERPROFILE|(LOCAL)?APPDATA|WINEPREFIX|XDG_\w+_(HOME|DIR)|LD_PRELOAD|LD_LIBRARY_PATH|MODPROOF_(TEST|HOST_CONFIG))\z)");
+  for (const std::string& name : setup.passed_variables) {
+    if (name.empty() || name.find('=') != std::string::npos)
+      throw Error("--pass-env takes the name of a variable that is set already, without a value");
+    if (name.starts_with("LD_") && ours.found_in(name)) continue;  // the game has those anyway
+    const auto is_a_place = [&](const LaunchOptions* options) {
+      return options->variables.contains(name) && options->variables.at(name).find('{') != std::string::npos;
+    };
+    if (ours.found_in(name) ||
+        std::ranges::any_of(std::array{&setup.pack.always, &setup.pack.headless, &setup.pack.graphics}, is_a_place))
+      throw Error("--pass-env {}: that variable leads the game into its sandbox, and cannot be yours", name);
+    if (const auto value = os::variable(name.c_str())) launch.variables[name] = launch.passed[name] = *value;
+  }
+}
+
+// The runner itself watches the log of a test. That of a launch is no part of any results.
+void leave_log_to_keeper(const Sandbox& sandbox, const fs::path& log, Purpose purpose) {
+  const bool is_published = purpose == Purpose::tests || purpose == Purpose::shell;
+  const os::LogCare care{log, log.parent_path() / internal::endpoint_file,
+                         purpose == Purpose::tests ? 0 : max_log_bytes,
+                         is_published ? sandbox.aliases_for_log() : os::PathAliases()};
+  care.note_in(sandbox.root());
+}
+
 os::Launch describe_launch(const GameSetup& setup, const StartSpec& spec, const Sandbox& sandbox,
                            const fs::path& output, Purpose purpose) {
   if (setup.headed && !os::has_display()) throw Error("--headed needs a display, and this session has none");
@@ -108,6 +136,7 @@ os::Launch describe_launch(const GameSetup& setup, const StartSpec& spec, const 
                     .working_folder = expand(setup.pack.working_folder, sandbox.placeholders()),
                     .temporary = sandbox.temporary(),
                     .writable = sandbox.game_places(),
+                    .covers = sandbox.in_place().covers(),
                     .on_display = setup.headed,
                     .own_x_server = ((spec.graphics && setup.pack.needs_x11) || setup.game.wine) && !setup.headed,
                     .wine = setup.game.wine,
@@ -115,7 +144,9 @@ os::Launch describe_launch(const GameSetup& setup, const StartSpec& spec, const 
                     .runtime = sandbox.runtime(),
                     .relay_announcement = output / internal::endpoint_file};
   if (const auto lack = lack_to_start(setup.pack, setup.game)) throw Error(*lack);
-  launch.writable.insert(launch.writable.end(), {sandbox.runtime(), sandbox.cache().folder(), output});
+  launch.writable.insert(launch.writable.end(),
+                         {sandbox.runtime(), sandbox.cache().folder(), sandbox.addon_copies(), output});
+  leave_log_to_keeper(sandbox, launch.output, purpose);
   for (const LaunchOptions* options :
        {&setup.pack.always, spec.graphics ? &setup.pack.graphics : &setup.pack.headless}) {
     for (const Names& group : options->arguments)
@@ -123,13 +154,14 @@ os::Launch describe_launch(const GameSetup& setup, const StartSpec& spec, const 
     for (const auto& [name, value] : options->variables)
       launch.variables[name] = expand_word(value, sandbox.placeholders(), setup.pack);
   }
+  pass_variables(setup, launch);
   launch.variables[internal::config_variable] = write_host_config(setup, spec, sandbox, output, purpose).string();
   launch.variables[internal::switch_variable] = purpose == Purpose::play ? "" : "1";
   if (!setup.pack.launcher.program.empty())
     launch.launcher = describe_launcher(setup.pack, sandbox.placeholders(), launch.program);
   if (!setup.pack.has_our_host()) leave_out_our_host(setup.pack, output, launch);
   if (setup.lock != nullptr) launch.locks = setup.lock->handles();
-  if (sandbox.has_journal())
+  if (sandbox.in_place().has_journal())
     launch.afterwards = {
         (tools_folder() / (os::is_windows ? "modproof-put-back.exe" : "modproof-put-back")).string(),
         setup.pack.id};
@@ -153,13 +185,14 @@ GameProcess::GameProcess(const GameSetup& setup, const StartSpec& spec, const fs
       tree_(describe_launch(setup, spec, sandbox_, output_, purpose), tools_folder()) {}
 
 GameProcess::~GameProcess() {
-  if (!is_detached_) os::Territory(output_).discard(output_ / internal::endpoint_file);
+  if (!is_detached_) sandbox_.rescue_copies();
 }
 
 void GameProcess::pause(double deadline_ms, const std::string& awaited) {
   const std::optional<os::Exit> exit = tree_.wait_for_exit(2);
   // Until it is known which process is the game, its log may be begun anew.
-  if (pack_.foreign_host && (exit || os::real_ms() > deadline_ms || fs::exists(output_ / internal::endpoint_file)))
+  if (pack_.foreign_host &&
+      (exit || os::waking_ms() > deadline_ms || fs::exists(output_ / internal::endpoint_file)))
     follow_foreign_log();
   const std::string complaint = host_prefix + internal::not_ready_line;
   watched_up_to_ = log_.scan({watched_up_to_, log_.size()}, [&](std::uint64_t, std::string_view line) {
@@ -168,7 +201,7 @@ void GameProcess::pause(double deadline_ms, const std::string& awaited) {
   });
   if (exit) throw NotReady(describe_end(exit, " before " + awaited, {0, log_.size()}));
   if (os::interrupted()) throw Interrupted();
-  if (os::real_ms() > deadline_ms) throw NotReady("the time ran out before {}", awaited);
+  if (os::waking_ms() > deadline_ms) throw NotReady("the time ran out before {}", awaited);
 }
 
 std::string GameProcess::await_endpoint(double deadline_ms) {
@@ -186,8 +219,12 @@ std::string GameProcess::await_endpoint(double deadline_ms) {
 }
 
 void GameProcess::await_line(const Pattern& pattern, double deadline_ms) {
+  await_line(pattern, deadline_ms, fmt::format("the log had a line like /{}/", pattern.source()));
+}
+
+void GameProcess::await_line(const Pattern& pattern, double deadline_ms, const std::string& awaited) {
   bool found = false;
-  for (std::uint64_t read = 0;; pause(deadline_ms, fmt::format("the log had a line like /{}/", pattern.source()))) {
+  for (std::uint64_t read = 0;; pause(deadline_ms, awaited)) {
     read = log_.scan({read, log_.size()}, [&](std::uint64_t, std::string_view line) {
       found = pattern.found_in(line);
       return !found;
@@ -199,7 +236,7 @@ void GameProcess::await_line(const Pattern& pattern, double deadline_ms) {
 void GameProcess::await_ready(double deadline_ms) {
   if (pack_.foreign_host) return await_foreign_host(deadline_ms);
   if (pack_.telemetry) return pause(deadline_ms, "it had started");
-  await_line(Pattern(fmt::format(R"(^\Q{}{}\E$)", host_prefix, internal::ready_line)), deadline_ms);
+  await_line(Pattern("^" + Pattern::quote(host_prefix + internal::ready_line) + "$"), deadline_ms, "it was ready");
   sandbox_.cache().keep();
 }
 
@@ -234,6 +271,26 @@ std::string GameProcess::describe_end(const std::optional<os::Exit>& exit, const
                                       LogSpan lines) const {
   const std::string words = last_words(lines).message;
   return fmt::format("the game {}{}{}{}", describe(exit), when, words.empty() ? "" : ": ", words);
+}
+
+Names GameProcess::missing_guards() const {
+  const os::Confinement& held = tree_.confinement();
+  Names notes;
+  if (held.fence == "none") {
+    notes.emplace_back(
+        "the write fence is off, as this system has no Landlock: a mod can write to any file of yours that it "
+        "names in full");
+  } else if (held.fence != "landlock") {
+    notes.emplace_back(
+        "the write fence is partly off, as Linux is older than 6.2: a mod can empty a file of yours that it names "
+        "in full");
+  }
+  if (held.network != "loopback only") {
+    notes.push_back(fmt::format(
+        "the network guard is {}, as this system gives no private network: the game can reach other machines{}",
+        held.network == "open" ? "off" : "partly off", held.network == "open" ? "" : " by UDP"));
+  }
+  return notes;
 }
 
 void GameProcess::detach() {

@@ -46,6 +46,9 @@ class GameProcess {
   // The host's lines about mods that did not load, or faulted.
   Names troubles() const;
 
+  // A line for each guard that the system does not give.
+  Names missing_guards() const;
+
   // The first error by which the pack knows that the game gave up, and its stack.
   struct LastWords {
     std::string message;
@@ -64,8 +67,9 @@ class GameProcess {
 
  private:
   void pause(double deadline_ms, const std::string& awaited);
+  void await_line(const Pattern& pattern, double deadline_ms, const std::string& awaited);
   void await_foreign_host(double deadline_ms);
-  fs::path place_of(const std::string& path) const { return expand(path, sandbox_.placeholders()); }
+  fs::path place_of(const std::string& path) const { return sandbox_.place_of(path); }
 
   const Pack& pack_;
   fs::path output_;

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "os/system.hpp"
 #include "runner/suite/settings.hpp"
 
 namespace modproof {
@@ -64,6 +65,8 @@ class SuiteReader {
     if (const auto defaults = fields.find("defaults")) read_defaults(*defaults);
     if (const auto tests = fields.require("tests")) {
       for (const Node& node : tests->items()) {
+        os::heed_interrupt();
+        if (suite_.tests.size() > max_tests) break;
         const bool has_id = node.json().contains("id") && node.json()["id"].is_string();
         read_test(has_id ? node.labelled(node.json()["id"].get<std::string>()) : node);
       }

@@ -13,6 +13,9 @@ namespace modproof {
 
 constexpr std::string_view suite_suffix = ".test.json";
 
+// Of one command, with matrices and repetitions.
+constexpr std::size_t max_tests = 200'000;
+
 // What the tests of one matrix have in common.
 struct TestBody {
   std::string id;

@@ -59,9 +59,16 @@ std::set<std::string> games_of(const std::vector<Addon>& addons) {
     if (!addon.game.empty()) games.insert(addon.game);
   }
   if (!games.empty()) return games;
-  for (const Pack& pack : all_packs()) {
-    for (const Addon& addon : addons) {
-      if (Addon::looks_made_for(addon.folder, pack)) games.insert(pack.id);
+  const std::vector<Pack> packs = all_packs();
+  for (const Addon& addon : addons) {
+    const auto is_marked_for = [&](const Pack& pack) {
+      return std::ranges::any_of(pack.addon_folders,
+                                 [&](const AddonFolder& kind) { return kind.is_marked(addon.folder); });
+    };
+    // Any mod may have a folder that is named like one of a game's.
+    const bool is_marked = std::ranges::any_of(packs, is_marked_for);
+    for (const Pack& pack : packs) {
+      if (is_marked ? is_marked_for(pack) : Addon::looks_made_for(addon.folder, pack)) games.insert(pack.id);
     }
   }
   return games;
@@ -149,6 +156,10 @@ std::unique_ptr<Workspace> Workspace::with_suites(const Names& paths, const Game
   Names errors;
   for (const auto& [file, addon] : files) {
     read_suite(file, *workspace, addon ? workspace->catalog.find(workspace->addon_ids[*addon]) : nullptr, errors);
+    std::size_t tests = 0;
+    for (const Suite& suite : workspace->suites) tests += suite.tests.size();
+    if (tests > max_tests)
+      throw Error("these suites have more than the limit of {} tests: run them in parts", max_tests);
   }
   check_unique_names(workspace->suites, errors);
   if (!errors.empty()) throw InvalidFiles(join(errors, "\n"));

@@ -1,0 +1,33 @@
+#include "os/system.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+namespace modproof::os {
+namespace {
+
+thread_local int uninterrupted_depth = 0;
+
+}  // namespace
+
+void heed_interrupt() {
+  if (interrupted() && uninterrupted_depth == 0) throw Interrupted();
+}
+
+Uninterrupted::Uninterrupted() { ++uninterrupted_depth; }
+
+Uninterrupted::~Uninterrupted() { --uninterrupted_depth; }
+
+double waking_ms() {
+  constexpr double longest_gap_ms = 500;
+  static std::mutex mutex;
+  static double last_ms = real_ms();
+  static double total_ms = 0;
+  const std::lock_guard lock(mutex);
+  const double now_ms = real_ms();
+  total_ms += std::min(now_ms - last_ms, longest_gap_ms);
+  last_ms = now_ms;
+  return total_ms;
+}
+
+}  // namespace modproof::os

@@ -1,0 +1,56 @@
+#include "runner/fixture/privacy.hpp"
+
+#include "os/path_aliases.hpp"
+#include "runner/guard/bounded_store.hpp"
+#include "support.hpp"
+
+namespace modproof {
+namespace {
+
+// What is left of the file, and what is said of it.
+Names after_privacy(const std::string& format, const std::string& text) {
+  const Scratch scratch;
+  Privacy privacy({{Pattern("file"), Pattern("^(secret|token)$"), format}});
+  const fs::path copy = scratch.path / "copy";
+  const bool is_kept =
+      privacy.copy("file", scratch.write("file", text), os::Territory(copy), copy, fs::perms::owner_all);
+  return {is_kept ? os::read_file(copy) : "(left out)",
+          join({privacy.left_out().begin(), privacy.left_out().end()})};
+}
+
+TEST(Privacy, RemovesKeysByTheGrammarOfTheirFile) {
+  EXPECT_THAT(
+      after_privacy("lines",
+                    "\xEF\xBB\xBFsecret=a\r\nname = secret\r\n# token = b\ntoken = \"\"\"\nc\n\"\"\"\nz = 1"),
+      ElementsAre("name = secret\r\nz = 1", "file (secret, token)"));
+  EXPECT_THAT(
+      after_privacy("xml", "<a name=\"&#xE9;\"\n token = 'x y'/><secret>\n<b c=\"d\"/></secret><token v=\"1\"/>"),
+      ElementsAre("<a name=\"&#xE9;\"\n/><secret/><token/>", "file (secret, token)"));
+  EXPECT_THAT(after_privacy("xml", "<a token=\"\"><secret>\n</secret></a>"),
+              ElementsAre("<a token=\"\"><secret>\n</secret></a>", ""));
+  EXPECT_THAT(after_privacy("json", R"([{"token": "x"}])"), ElementsAre("[\n  {}\n]\n", "file (token)"));
+}
+
+TEST(Privacy, LeavesOutAFileThatItCannotRead) {
+  EXPECT_THAT(after_privacy("xml", std::string("<\0a\0", 4)), ElementsAre("(left out)", "file"));
+  EXPECT_THAT(after_privacy("json", "{\"token\": "), ElementsAre("(left out)", "file"));
+}
+
+TEST(PathAliases, ReplaceWholeFoldersOnly) {
+  const os::PathAliases aliases{{{"/home/annabelle/mods", "."}, {"/home/annabelle", "~"}, {"/app", "."}}};
+  EXPECT_EQ(aliases.in("/home/annabelle/mods/a, /home/annabelle/mods2 and /home/annabelle."),
+            "./a, ~/mods2 and ~.");
+  EXPECT_EQ(aliases.in("...me/annabelle/mods/init.lua:1: /home/annabelle2"), "./init.lua:1: /home/annabelle2");
+  EXPECT_EQ(aliases.in("/app /app/a /usr/app/a"), "/app ./a /usr/app/a");
+}
+
+TEST(BoundedStore, KeepsTheLatestThatFit) {
+  const Scratch scratch;
+  for (const char* name : {"1/a", "2/a", "3/a"})
+    fs::resize_file(scratch.write(name, ""), os::is_windows ? 0 : 400 << 20);
+  EXPECT_EQ(bound_store(os::list_folder(scratch.path)), os::is_windows ? 0U : 1U);
+  EXPECT_TRUE(fs::exists(scratch.path / "2/a") && fs::exists(scratch.path / "1") == os::is_windows);
+}
+
+}  // namespace
+}  // namespace modproof
