@@ -34,7 +34,7 @@ def measure_large_world() -> None:
     end"""
     save = {"save": "now"}
     steps: list[Any] = [{"command": "console", "args": [fills]}, save]
-    seconds_of(mod("maker", "", [{"id": "t", "env": {"kind": "world", "radius": 63}, "steps": steps}]))
+    seconds_of(mod("players", "", [{"id": "t", "env": {"kind": "world", "radius": 63}, "steps": steps}]))
     store = scratch / "players" / "tests"
     subprocess.run([MODPROOF, "fixture", "capture", "big", "--store", store], check=True, capture_output=True)
     world = bytes_in(store / "big")

@@ -43,7 +43,7 @@ need_packages() {
 
 need_build_packages() {
   need_packages g++ cmake ninja-build ccache nlohmann-json3-dev libcli11-dev libfmt-dev "$(boost_package)" \
-    libstb-dev libssl-dev libedit-dev libdw-dev libx11-dev "$@"
+    libstb-dev libpcre2-dev libutfcpp-dev libarchive-dev libssl-dev libedit-dev libdw-dev libx11-dev "$@"
 }
 
 # The game, and Mesa to draw it without a display.
@@ -88,7 +88,24 @@ configure_preset() {
 
 configure() { configure_preset default "$@"; }
 
+# Debian builds PCRE2 for Linux alone. Its source comes from the same place as its package, into build/pcre2.
+need_pcre2_source() {
+  local folder=$PWD/build/pcre2 origin
+  [[ ! -e $folder/source/src/pcre2.h.generic ]] || return 0
+  echo "Fetching: the source of PCRE2, in build/pcre2/"
+  mkdir -p "$folder"/{lists/partial,source}
+  # shellcheck disable=SC2016 # these are apt's own variables
+  origin=$(apt-get indextargets --no-release-info --format '$(REPO_URI) $(RELEASE)' 'Identifier: Packages' \
+    "Release: $(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)" 'Component: main' | sed -n 1p)
+  echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $origin main" >"$folder/sources.list"
+  local apt=(apt-get -qq -o "Dir::Etc::SourceList=$folder/sources.list" -o Dir::Etc::SourceParts=-
+    -o "Dir::State::Lists=$folder/lists" -o Dir::Cache::pkgcache= -o Dir::Cache::srcpkgcache=)
+  (cd "$folder" && "${apt[@]}" update && "${apt[@]}" source --download-only pcre2)
+  tar -xf "$folder"/pcre2_*.orig.tar.gz -C "$folder/source" --strip-components=1
+}
+
 build_for_windows() {
+  need_pcre2_source
   configure_preset mingw "$@"
   cmake --build build/mingw
 }

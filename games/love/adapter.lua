@@ -12,6 +12,8 @@ local links = "modproof-addons"
 
 ---@type table<string, boolean> whether each addon has a file in the place of one of the game's
 local replaces_a_file = {}
+---@type table<string, boolean>
+local replaces_the_game = {}
 ---@type table[]
 local threads = {}
 ---@type function? one turn of the main loop, if love.run gave one
@@ -21,21 +23,40 @@ local is_broken = false
 ---@param addon table
 ---@return boolean
 local function shares_a_file_with_game(addon)
-  for _, file in ipairs(adapter.list_files(addon.folder)) do
+  for _, file in ipairs(adapter.list_files(addon.root)) do
     local is_paperwork = file:find("^tests/") or file:find("^[%u.][^/]*$") and not file:find("%.lua$")
     if love.filesystem.getInfo(file, "file") and not is_paperwork and file ~= "modproof.json" then return true end
   end
   return false
 end
 
+--- A changed copy of the game's main.lua has most of its lines. Any other is that of a mod for some loader.
+---@param addon table
+---@return boolean
+local function has_another_main(addon)
+  local own, games = adapter.read_file(addon.root .. "/main.lua"), love.filesystem.read("main.lua")
+  if not own or not games then return false end
+  local has, lines, shared = {}, 0, 0
+  for line in own:gmatch("%S[^\r\n]*") do
+    has[line] = true
+  end
+  for line in games:gmatch("%S[^\r\n]*") do
+    lines, shared = lines + 1, shared + (has[line] and 1 or 0)
+  end
+  return shared < lines / 2
+end
+
 local function mount_addons()
   local identity = love.filesystem.getIdentity()
   for _, addon in ipairs(addons) do
-    replaces_a_file[addon.id] = shares_a_file_with_game(addon)
+    replaces_a_file[addon.id] = addon.is_game or shares_a_file_with_game(addon)
+    replaces_the_game[addon.id] = not addon.is_game and has_another_main(addon)
   end
   love.filesystem.setIdentity(links, true)
   for _, addon in ipairs(addons) do
-    assert(love.filesystem.mount(addon.id, "/"), "cannot mount the addon " .. addon.id)
+    -- The engine has a game's own files already.
+    local is_wanted = (not addon.is_game or entry_points.has_one(addon)) and not replaces_the_game[addon.id]
+    assert(not is_wanted or love.filesystem.mount(addon.id, "/"), "cannot mount the addon " .. addon.id)
   end
   love.filesystem.setIdentity(identity, true)
 end
@@ -48,6 +69,9 @@ local function blame(problem)
     local folder = love.filesystem.getRealDirectory(file)
     local id = folder and folder:match(links:gsub("%p", "%%%0") .. "/(.+)$") or file:match("^(.+)/mod%.lua$")
     if id and adapter.addon_of(id) then return id end
+  end
+  for _, addon in ipairs(addons) do
+    if addon.is_game then return addon.id end
   end
   return ""
 end
@@ -76,7 +100,6 @@ end
 local function hook_main_loop()
   local run = love.run
   function love.run(...)
-    love.errorhandler = handle_error
     local loop = run(...)
     if type(loop) ~= "function" then return loop end
     function main_loop()
@@ -102,10 +125,20 @@ local function hook(module_name, name, replacement)
   end
 end
 
+-- The game's own love.threaderror may keep one to itself.
+local function raise_thread_errors()
+  for _, thread in ipairs(threads) do
+    local problem = thread:getError()
+    if problem then error("a thread failed: " .. problem, 0) end
+  end
+end
+
 local function hook_modules()
   hook("event", "pump", function(pump, ...)
-    love.errorhandler = handle_error
-    if threads[1] then pace_for_threads() end
+    if threads[1] then
+      pace_for_threads()
+      raise_thread_errors()
+    end
     adapter.frame()
     return pump(...)
   end)
@@ -124,13 +157,23 @@ local function hook_modules()
   end)
 end
 
+-- A handler of the game's or a mod's own would show its screen and hide the error.
+local function pin_error_handler()
+  rawset(love, "errorhandler", nil)
+  setmetatable(love, {
+    __index = { errorhandler = handle_error },
+    __newindex = function(_, key, value)
+      if key ~= "errorhandler" then rawset(love, key, value) end
+    end,
+  })
+end
+
 ---@param init function LÖVE's own, which reads conf.lua and main.lua
 local function start_game(init)
   adapter.set_build(love._version)
-  love.errorhandler = handle_error
+  pin_error_handler()
   mount_addons()
   hook_modules()
-  -- The game's own handler, which main.lua may set, would show its screen and hide the error.
   local worked = xpcall(init, handle_error)
   for _, addon in ipairs(worked and addons or {}) do
     entry_points.run(addon)
@@ -156,6 +199,9 @@ adapter.add_command("adapter.env", "", function(env)
 end)
 
 adapter.add_command("adapter.confirm", "", function(_, id)
+  if replaces_the_game[id] then
+    adapter.refuse("its main.lua would replace the whole game: name it mod.lua, to have it run after the game's own")
+  end
   if not replaces_a_file[id] and not entry_points.has_one(adapter.addon_of(id)) then
     adapter.refuse("it has no mod.lua, and none of its files has the name of one of the game's")
   end

@@ -24,7 +24,7 @@ end
 
 ---@param addon table
 ---@return boolean
-function entry_points.has_one(addon) return adapter.read_file(addon.folder .. "/mod.lua") ~= nil end
+function entry_points.has_one(addon) return adapter.read_file(addon.root .. "/mod.lua") ~= nil end
 
 --- A mod wraps the game's functions, so those are put back before it runs again.
 ---@param addon table
@@ -34,7 +34,7 @@ function entry_points.run(addon)
   end
   local earlier, changes = list_functions(), {}
   adapter.guard(addon.id, function()
-    local chunk = adapter.load_file(addon.folder .. "/mod.lua", addon.id .. "/mod.lua")
+    local chunk = adapter.load_file(addon.root .. "/mod.lua", addon.id .. "/mod.lua")
     if chunk then chunk() end
   end)
   for holder, closures in pairs(earlier) do

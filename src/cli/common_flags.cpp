@@ -128,8 +128,13 @@ Planned::Planned(const PlanFlags& flags) {
 
 std::string describe(const Plan& plan) {
   if (plan.is_attached) return count_of(plan.tests.size(), "test") + " in the running game";
-  return fmt::format("{} in {}{}", count_of(plan.tests.size(), "test"), count_of(plan.game_starts(), "game start"),
-                     plan.jobs > 1 ? fmt::format(", {} at a time", plan.jobs) : "");
+  const auto stock =
+      std::ranges::count_if(plan.tests, [](const PlannedTest& test) { return test.test->body->addons.empty(); });
+  const std::string share = stock == std::ssize(plan.tests) ? "" : fmt::format("{} ", stock);
+  return fmt::format("{} in {}{}{}", count_of(plan.tests.size(), "test"),
+                     count_of(plan.game_starts(), "game start"),
+                     plan.jobs > 1 ? fmt::format(", {} at a time", plan.jobs) : "",
+                     stock > 0 ? fmt::format(", {}on the stock game with no addon", share) : "");
 }
 
 void SessionFlags::add_to(Flags verb) {
@@ -159,7 +164,6 @@ Session::Session(const SessionFlags& flags)
   if (pack.telemetry) throw Error("the {} pack has no host to take commands: use `modproof run`", pack.id);
   if (flags.headless && flags.headed) throw Error("give --headless or --headed, not both");
   spec.environment = read_environment(flags, pack);
-  spec.addons = workspace->catalog.resolve(workspace->addon_ids);
   spec.graphics = !flags.headless || pack.always_has_graphics || spec.environment.needs_graphics();
   if (const auto lost =
           setup.game.bindings.unavailable(spec.environment.kind->name, spec.environment.needs(pack))) {
@@ -171,18 +175,20 @@ Session::Session(const SessionFlags& flags)
   }
 
   const std::string name = flags.fixture.empty() ? spec.environment.fixture() : flags.fixture;
-  if (name.empty()) return;
-  // On a command line, a fixture is also a path, or a name beside an addon's suites.
-  fs::path beside = ".";
-  for (const Addon* addon : spec.addons) {
-    if (fs::exists(addon->folder / "tests" / name / "fixture.json")) beside = addon->folder / "tests";
-  }
-  const bool is_path = fs::exists(fs::path(name) / "fixture.json");
-  const fs::path path = is_path ? fs::canonical(name) : fs::path();
   Names notes;
-  spec.fixture = Requirements(*workspace, game, {.headed = flags.headed}, notes)
-                     .open_fixture(is_path ? path.filename().string() : name, is_path ? path.parent_path() : beside,
-                                   spec.addons);
+  Requirements requirements(*workspace, game, {.headed = flags.headed}, notes);
+  if (!name.empty()) {
+    // On a command line, a fixture is also a path, or a name beside an addon's suites.
+    fs::path beside = ".";
+    for (const Addon* addon : workspace->catalog.resolve(workspace->addon_ids)) {
+      if (fs::exists(addon->folder / "tests" / name / "fixture.json")) beside = addon->folder / "tests";
+    }
+    const bool is_path = fs::exists(fs::path(name) / "fixture.json");
+    const fs::path path = is_path ? fs::canonical(name) : fs::path();
+    spec.fixture =
+        requirements.open_fixture(is_path ? path.filename().string() : name, is_path ? path.parent_path() : beside);
+  }
+  requirements.bring_addons(workspace->addon_ids, spec);
   for (const std::string& note : notes) print_aside("note: " + note);
 }
 

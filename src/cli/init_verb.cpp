@@ -2,6 +2,7 @@
 #include "cli/terminal.hpp"
 #include "cli/verbs.hpp"
 #include "os/files.hpp"
+#include "runner/suite/discovery.hpp"
 #include "runner/suite/schema.hpp"
 
 namespace modproof::cli {
@@ -37,23 +38,37 @@ jobs:
         with: {{ name: modproof-report, path: /tmp/report }}
 )";
 
-// The game's name for the first thing of this kind that the addon brings.
-std::optional<std::string> first_name(const Addon& addon, const AddonFolder& kind) {
-  if (kind.is_marked(addon.folder)) return addon.id;
-  for (const fs::path& entry : os::list_folder(addon.folder / kind.name)) {
-    if (fs::is_directory(entry) && !entry.filename().string().starts_with('.')) return entry.filename().string();
+// One for each thing that the addon brings, and that the pack has a first test for.
+std::vector<Json> tests_of_things(const Addon& addon, const Pack& pack) {
+  std::vector<Json> tests;
+  std::set<std::string> written;
+  for (const AddonFolder& kind : pack.addon_folders) {
+    for (const Addon::Item& item : addon.items_for(kind, pack)) {
+      Json test = kind.first_test;
+      std::string name = item.name.generic_string();
+      for (const FirstTest& other : kind.first_tests) {
+        const Names found = other.path.groups_in(name);
+        const fs::path file = other.file.empty() ? item.source : item.source / other.file;
+        if (found.empty() || (other.holds && !(fs::exists(file) && other.holds->found_in(os::read_file(file)))))
+          continue;
+        test = other.test;
+        name = found[0];
+        break;
+      }
+      if (test.is_null()) continue;
+      Json leaves = test.flatten();
+      std::replace(leaves.begin(), leaves.end(), Json("{name}"), Json(name));
+      test = leaves.unflatten();
+      if (!written.insert(to_text(test)).second) continue;
+      if (std::ranges::count(tests, test["id"], [](const Json& earlier) { return earlier["id"]; }) > 0)
+        test["id"] = fmt::format("{}_{}", display(test["id"]), name);
+      tests.push_back(std::move(test));
+    }
   }
-  return std::nullopt;
+  return tests;
 }
 
-Json first_test_for(const Addon& addon, const Pack& pack) {
-  for (const AddonFolder& kind : pack.addon_folders) {
-    const std::optional<std::string> name = first_name(addon, kind);
-    if (!name || kind.first_test.is_null()) continue;
-    Json leaves = kind.first_test.flatten();
-    std::replace(leaves.begin(), leaves.end(), Json("{name}"), Json(*name));
-    return leaves.unflatten();
-  }
+Json general_test(const Pack& pack) {
   if (!pack.first_test.is_null()) return pack.first_test;
   if (find_named(pack.environments, "boot") == nullptr)
     throw Error("the {} pack has no `boot` to start a first test from: give it addons.first_test", pack.id);
@@ -62,30 +77,30 @@ Json first_test_for(const Addon& addon, const Pack& pack) {
 }
 
 // A key a line, and a line for each step and check.
-std::string first_suite_text(const Addon& addon, const Json& test) {
-  Names keys;
-  for (const auto& [key, value] : test.items()) {
-    Names items;
-    for (const Json& item : value) items.push_back("\n        " + to_text(item));
-    keys.push_back(fmt::format("\n      {}: {}", to_text(key),
-                               value.is_array() ? "[" + join(items, ",") + "\n      ]" : to_text(value)));
+std::string first_suite_text(const Addon& addon, const std::vector<Json>& tests) {
+  Names texts;
+  for (const Json& test : tests) {
+    Names keys;
+    for (const auto& [key, value] : test.items()) {
+      Names items;
+      for (const Json& item : value) items.push_back("\n        " + to_text(item));
+      keys.push_back(fmt::format("\n      {}: {}", to_text(key),
+                                 value.is_array() ? "[" + join(items, ",") + "\n      ]" : to_text(value)));
+    }
+    texts.push_back(fmt::format("\n    {{{}\n    }}", join(keys, ",")));
   }
   return fmt::format(
-      "{{\n  \"$schema\": \"suite.schema.json\",\n  \"schema\": 1,\n  \"suite\": {},\n  \"tests\": [\n    {{{}\n   "
-      " }}\n  ]\n}}\n",
-      to_text(addon.id), join(keys, ","));
+      "{{\n  \"$schema\": \"suite.schema.json\",\n  \"schema\": 1,\n  \"suite\": {},\n  \"tests\": [{}\n  ]\n}}\n",
+      to_text(addon.id), join(texts, ","));
 }
 
-// A folder named like one of the game's says little, unless it has a file of the game's.
-bool is_plainly_for(const fs::path& folder, const Pack& pack, const std::string& game_dir) {
-  return std::ranges::any_of(pack.addon_folders, [&](const AddonFolder& kind) {
-    if (kind.is_marked(folder)) return true;
-    if (kind.over.empty() || kind.over == kind.to) return fs::is_directory(folder / kind.name);
-    const auto game = fs::is_directory(folder / kind.name) ? Installation::find(pack, game_dir) : std::nullopt;
-    return game && std::ranges::any_of(os::list_files(folder / kind.name), [&](const fs::path& file) {
-             return fs::exists(expand(kind.over, game->folders) / file);
-           });
-  });
+// From the addon's folder if a clone has it there too: it is in that folder or its repository, or was named so.
+std::string path_for_manifest(const fs::path& given, const fs::path& addon) {
+  fs::path top = addon;
+  while (top.has_relative_path() && !fs::exists(top / ".git")) top = top.parent_path();
+  const fs::path place = os::normal_path(given);
+  const bool travels = given.is_relative() || os::is_within(place, top.has_relative_path() ? top : addon);
+  return (travels ? place.lexically_proximate(addon) : place).generic_string();
 }
 
 // What the pack has in init/<name>/ for an addon with a file of that name.
@@ -105,7 +120,10 @@ int initialise(const InitOptions& options) {
   const fs::path folder = options.folder;
   if (!fs::is_directory(folder)) throw Error("{} is no folder: name that of your mod", options.folder);
   const auto is_for_it = [&](const Pack& pack) { return is_plainly_for(folder, pack, options.game.game_dir); };
-  const auto games = std::ranges::count_if(all_packs(), is_for_it);
+  const std::vector<Pack> packs = all_packs();
+  const auto marked =
+      std::ranges::count_if(packs, [&](const Pack& pack) { return Addon::whole_kind(folder, pack) != nullptr; });
+  const auto games = marked > 0 ? marked : std::ranges::count_if(packs, is_for_it);
   if (options.game.game.empty() && games != 1 && !Addon::has_manifest(folder)) {
     throw Error("the files in {} do not tell which game it is for: pass --game (`modproof game list` shows them)",
                 options.folder);
@@ -115,7 +133,11 @@ int initialise(const InitOptions& options) {
   const Addon& addon = *workspace->catalog.find(workspace->addon_ids.at(0));
   if (!pack.content.empty() && workspace->game_dir.empty())
     throw Error("{} needs a game to run: pass --game-dir with {}", pack.name, pack.content);
-  const std::string suite = first_suite_text(addon, first_test_for(addon, pack));
+  std::vector<Json> tests = tests_of_things(addon, pack);
+  // A clone may have another name than the one that such a test has in it.
+  const bool needs_its_id = !tests.empty() && addon.goes_whole_as(pack) != nullptr;
+  if (tests.empty()) tests.push_back(general_test(pack));
+  const std::string suite = first_suite_text(addon, tests);
 
   print(fmt::format("{} is an addon for {}.", addon.id, pack.name));
   const auto offer = [&](const fs::path& name, const std::string& content) {
@@ -124,12 +146,14 @@ int initialise(const InitOptions& options) {
     print(fmt::format("  {} {}", exists ? "kept " : "wrote", name.generic_string()));
   };
   if (!Addon::has_manifest(folder) &&
-      (games != 1 || !options.game.game.empty() || !options.game.game_dir.empty())) {
-    Json manifest{{"id", addon.id},
-                  {"game", shipped_packs(tools_folder()).contains(options.game.game) || options.game.game.empty()
-                               ? pack.id
-                               : pack.folder.string()}};
-    if (!options.game.game_dir.empty()) manifest["game_dir"] = os::normal_path(options.game.game_dir).string();
+      (games != 1 || needs_its_id || !options.game.game.empty() || !options.game.game_dir.empty())) {
+    Json manifest{
+        {"id", addon.id},
+        {"game", shipped_packs(tools_folder()).contains(options.game.game) || options.game.game.empty()
+                     ? pack.id
+                     : (fs::path(path_for_manifest(options.game.game, addon.folder)) / "").generic_string()}};
+    if (!options.game.game_dir.empty())
+      manifest["game_dir"] = path_for_manifest(options.game.game_dir, addon.folder);
     offer("modproof.json", to_text(manifest, 2) + "\n");
   }
   for (const auto& [file, content] : files_from_pack(addon, pack)) offer(file, content);

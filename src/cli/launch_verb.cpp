@@ -30,7 +30,16 @@ int launch(const LaunchFlags& options) {
         "only its test host tells which process this game is: pass --test-host, or start it as you always do");
   }
   const LaunchSlot slot;
+  Names addons;
+  for (const std::string& addon : options.session.addons) addons.push_back(os::normal_path(addon).string());
   if (const auto& earlier = slot.earlier()) {
+    const bool is_others = !addons.empty() && !earlier->addons.empty() &&
+                           std::ranges::find_first_of(addons, earlier->addons) == addons.end();
+    if (is_others && os::is_running(earlier->tree)) {
+      throw Busy(
+          "process {} was launched from this folder for {}: stop it first, or launch from each addon's own folder",
+          earlier->pid, join(earlier->addons));
+    }
     if (os::is_running(earlier->tree))
       tell_user(fmt::format("ending process {}, which was launched from this folder before", earlier->pid));
     earlier->stop();
@@ -45,6 +54,7 @@ int launch(const LaunchFlags& options) {
                       .log = game.live_log().string(),
                       .program = session.setup.game.program.string(),
                       .project = this_project(),
+                      .addons = addons,
                       .folder = slot.folder()};
   try {
     game.await_ready(deadline_ms);

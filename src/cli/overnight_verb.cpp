@@ -26,6 +26,7 @@ struct OvernightOptions {
   Names passed_variables;
   double hang_timeout_s = 60;
   bool dry = false;
+  bool denies_warnings = false;
   bool json = false;
 };
 
@@ -147,6 +148,7 @@ class SuiteRun {
     const Transcript transcript(folder_ / "run.txt");
     flags_.out = (folder_ / "report").string();
     flags_.run.skip_unavailable = true;
+    flags_.run.denies_warnings = options_.denies_warnings;
     flags_.hang_timeout_s = options_.hang_timeout_s;
     flags_.patience = options_.patience;
     flags_.passed_variables = options_.passed_variables;
@@ -169,12 +171,16 @@ class SuiteRun {
 };
 
 int run_overnight(const OvernightOptions& given) {
+  // Or the last night's would stand, if this one is refused.
+  for (const fs::path parent : given.out.empty() ? Names{"modproof-out", ".modproof-out"} : Names{given.out}) {
+    if (fs::exists(parent / "summary.md")) Summary{"that did not start", {{"all"}}}.write(parent);
+  }
   Manifest manifest = Manifest::load(given.manifest);
   OvernightOptions options = given;
   options.game.likely_game = likely_game(manifest);
   select(manifest, options.suites);
   use_fixtures_of(manifest);
-  const fs::path folder = make_dated_folder(options.out);
+  const fs::path folder = options.out.empty() ? make_results_folder(all_packs()) : make_dated_folder(options.out);
   Summary summary{folder.filename().string(), {}};
   for (const Manifest::Entry& entry : manifest.entries) summary.suites.push_back({entry.name});
   const auto write_summary = [&] {
@@ -215,6 +221,7 @@ void add_overnight(Flags program) {
   verb.text("--out", "DIR", options.out, "Gets a folder for this run, and its summary (default: modproof-out)");
   verb.text("--backups", "DIR", options.backups, "Where backups are kept (default: backups/ in the data folder)");
   verb.duration("--hang-timeout", options.hang_timeout_s, "As for run");
+  verb.flag("--deny-warnings", options.denies_warnings, "As for run");
   verb.flag("--json", options.json, "Prints the summary as JSON, and all else on standard error");
   add_variable_flag(verb, options.passed_variables);
   add_lock_flags(verb, options.patience, "3h");

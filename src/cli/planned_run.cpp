@@ -75,8 +75,10 @@ void add_commands(const RunFlags& flags, Report& report) {
   const std::string common = flags_to_repeat(flags.plan.game, report.seed, flags.passed_variables) +
                              (flags.plan.options.attach ? " --attach" : "");
   for (TestResult& test : report.tests) {
-    test.command = fmt::format("modproof run {} --id {}{}", path_to_type(test.file),
-                               os::quoted_for_shell(test.suite + "/" + test.id), common);
+    // What told its suite from another of that name is gone when the file runs alone.
+    const std::string id = test.suite.find('@') == std::string::npos ? test.suite + "/" + test.id : test.id;
+    test.command =
+        fmt::format("modproof run {} --id {}{}", path_to_type(test.file), os::quoted_for_shell(id), common);
   }
 }
 
@@ -93,10 +95,20 @@ void expect_refusal(TestResult& test) {
 
 }  // namespace
 
-fs::path make_results_folder(const Pack& pack) {
-  const bool is_in_bundle = std::ranges::any_of(
-      pack.manifests, [](const ManifestFile& file) { return file.bundle == "." && fs::exists(file.name); });
-  return make_dated_folder(is_in_bundle ? ".modproof-out" : "");
+bool is_taken_for_addon(const fs::path& folder, const std::vector<Pack>& packs) {
+  const fs::path place = os::normal_path(folder);
+  const auto bundles_it = [&](const ManifestFile& file) {
+    const bool is_own = file.bundle == ".";
+    return !file.bundle.empty() && (is_own || place.parent_path().filename() == file.bundle) &&
+           fs::exists((is_own ? place.parent_path() : place.parent_path().parent_path()) / file.name);
+  };
+  return !place.filename().string().starts_with('.') && std::ranges::any_of(packs, [&](const Pack& pack) {
+    return std::ranges::any_of(pack.manifests, bundles_it);
+  });
+}
+
+fs::path make_results_folder(const std::vector<Pack>& packs) {
+  return make_dated_folder(is_taken_for_addon("modproof-out", packs) ? ".modproof-out" : "");
 }
 
 Report blank_report(const PlanFlags& flags) { return {.started = utc_timestamp(), .seed = flags.options.seed}; }
@@ -105,7 +117,7 @@ Report carry_out(const Planned& planned, const RunFlags& flags, Report report, d
   const Plan& plan = planned.plan;
   os::heed_interrupt();
   const RunFolder folder =
-      make_run_folder(flags.out.empty() ? make_results_folder(planned.workspace->pack).string() : flags.out);
+      make_run_folder(flags.out.empty() ? make_results_folder({planned.workspace->pack}).string() : flags.out);
   FrameUpdates updates;
   RunOptions options = flags.run;
   options.hang_timeout_ms = flags.hang_timeout_s * 1000;
@@ -115,10 +127,16 @@ Report carry_out(const Planned& planned, const RunFlags& flags, Report report, d
   report.game = planned.workspace->pack.id;
   report.game_build = planned.game ? planned.game->bindings.version() : "";
   report.selection = plan.fingerprint;
+  report.content = plan.content;
   report.notes = plan.notes;
+  if (!flags.out.empty() && is_taken_for_addon(flags.out, {planned.workspace->pack})) {
+    report.notes.push_back(fmt::format(
+        "the game would take {0} for a mod: remove it before you play, or write --out .{0}", flags.out));
+  }
   list_tests(plan, options, report);
   add_commands(flags, report);
   announce(plan, report, flags.plan.json);
+  const std::size_t announced = report.notes.size();
 
   // What stands if we are killed: no pass, and no report of an earlier run.
   report.interrupted = true;
@@ -140,7 +158,7 @@ Report carry_out(const Planned& planned, const RunFlags& flags, Report report, d
     report.errors.emplace_back(error.what());
   }
   remember(flags, folder.path, report);
-  for (const std::string& note : std::span(report.notes).subspan(plan.notes.size())) print_aside("note: " + note);
+  for (const std::string& note : std::span(report.notes).subspan(announced)) print_aside("note: " + note);
   annotate(plan, report);
   print_report(report, folder.path, flags.plan.json);
   if (report.count(Status::fail) > 0)

@@ -30,7 +30,8 @@ Report carry_out(const Planned& planned, const RunFlags& flags, Report report, d
 
 // A new folder for results. It is hidden where the game would take it for a part of the addon in the working
 // folder.
-fs::path make_results_folder(const Pack& pack);
+fs::path make_results_folder(const std::vector<Pack>& packs);
+bool is_taken_for_addon(const fs::path& folder, const std::vector<Pack>& packs);
 
 // What a report holds before there is a plan.
 Report blank_report(const PlanFlags& flags);

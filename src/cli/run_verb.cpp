@@ -94,6 +94,7 @@ void add_run(Flags program) {
                 "Real time without a frame that counts as a hang (default: 60s)");
   verb.flag("--skip-unavailable", options.run.skip_unavailable,
             "Skips tests that lack a row, an addon or a fixture");
+  verb.flag("--deny-warnings", options.run.denies_warnings, "Fails a test in which the game logs a warning");
   verb.flag("--realtime", options.realtime, "Runs no faster than real time");
   verb.flag("--update-frames", options.update_frames,
             "Writes the pictures of frame checks that are missing or differ");

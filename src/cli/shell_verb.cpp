@@ -56,7 +56,7 @@ int drive(GameProcess& game) {
 }
 
 int hold_session(const Session& session, const ShellOptions& options) {
-  const fs::path folder = make_results_folder(session.setup.pack);
+  const fs::path folder = make_results_folder({session.setup.pack});
   if (!options.record.empty())
     return record_session(session, options.session, options.record, batch_folder(folder, 1));
   GameProcess game(session.setup, session.spec, batch_folder(folder, 1), GameProcess::Purpose::shell);

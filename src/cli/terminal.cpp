@@ -7,6 +7,7 @@
 #include <fstream>
 #include <iostream>
 #include <map>
+#include <set>
 
 #include "os/files.hpp"
 #include "os/path_aliases.hpp"
@@ -90,6 +91,19 @@ void print_test(const TestResult& test, const std::string& title, std::size_t wi
   }
 }
 
+// Each once: those of a start-up come with all its tests.
+void print_warnings(const Report& report) {
+  constexpr std::size_t most_shown = 20;
+  std::set<std::string_view> seen;
+  for (const TestResult& test : report.tests) {
+    for (const std::string& warning : test.warnings) {
+      if (seen.insert(warning).second && seen.size() <= most_shown)
+        print(fmt::format("  warning in {}: {}", one_line(test.title()), warning));
+    }
+  }
+  if (seen.size() > most_shown) print(fmt::format("  and {} more, in the report", seen.size() - most_shown));
+}
+
 }  // namespace
 
 void print(const std::string& text) { write(text_stream(), printable(text) + "\n"); }
@@ -162,6 +176,7 @@ void print_report(const Report& report, const fs::path& folder, bool as_json) {
     print("  " + one_line(group.front()->env));
     for (const TestResult* test : group) print_test(*test, title(*test), width, folder);
   }
+  print_warnings(report);
   for (const std::string& error : report.errors) print_aside("modproof: " + error);
   print(fmt::format("{}{}  ({})  report: {}", report.interrupted ? "interrupted: " : "", report.summary(),
                     format_duration(report.ms), (folder / "report.json").string()));

@@ -37,6 +37,7 @@ struct Host {
   std::string build = bindings.version();
   GameMemory memory{pack, bindings};
   Timeline timeline;
+  LogFollower own_logs{{config.log_files.begin(), config.log_files.end()}};
   Commands commands;
   Actions actions{commands};
   Values values;
@@ -56,6 +57,7 @@ struct Host {
   // Steps renew these before each frame.
   bool draw_next_frame = false;
   bool keep_next_frame = false;
+  bool skips_next_turn = false;
 
   // Real time spent in the game's frames, and in the host between them, waiting aside.
   std::int64_t game_ns = 0;

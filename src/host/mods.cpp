@@ -68,11 +68,14 @@ Json Mods::describe_scripts(const internal::AddonConfig& addon) const {
 }
 
 Json Mods::reload_scripts(const internal::AddonConfig& addon) {
+  // The game goes on after a reload, so its own fault is over too.
   auto earlier = script_faults_.extract(addon.id);
+  auto games_own = script_faults_.extract("");
   try {
     host_.lua->ask("reload", {addon.id});
   } catch (const Error&) {
     script_faults_.insert(std::move(earlier));
+    script_faults_.insert(std::move(games_own));
     throw;
   }
   host_.timeline.write("modproof", "reloaded " + addon.id);
@@ -95,7 +98,8 @@ Json Mods::reload(const std::string& name) {
         name == "all" || name == addon.id || std::ranges::any_of(plugins_, [&](const auto& plugin) {
           return plugin->name() == name && plugin->addon().id == addon.id;
         });
-    if (is_meant && !addon.copy.empty()) AddonCopy(addon.copy, addon.id).take_edits(addon.source);
+    if (is_meant && !addon.copy.empty())
+      AddonCopy(addon.copy, fs::path(addon.root).filename()).take_edits(addon.source);
   }
   // An addon's id stands for all its libraries, unless a mod has that very name.
   const bool names_a_mod = std::ranges::find(plugins_, name, &Plugin::name) != plugins_.end();
@@ -132,6 +136,26 @@ Names Mods::faults() const {
   return all;
 }
 
+Names Mods::all_faults() const {
+  constexpr std::size_t most_logged = 100;
+  const LogFile& log = host_.timeline.log();
+  // The runner sorts the log of a test.
+  LogRules::Sorted news = host_.config.lockstep ? logged_ : host_.pack.log.sort(log, {logged_.next, log.size()});
+  logged_.next = news.next;
+  for (Complaint& complaint : news.complaints) {
+    if (complaint.is_fault && logged_.complaints.size() < most_logged)
+      logged_.complaints.push_back(std::move(complaint));
+  }
+  Names all = faults();
+  for (const Complaint& complaint : logged_.complaints) all.push_back(complaint.line);
+  return all;
+}
+
+std::optional<std::string> Mods::script_fault() const {
+  if (script_faults_.empty()) return std::nullopt;
+  return describe_fault(script_faults_.begin()->first, script_faults_.begin()->second);
+}
+
 void Mods::require_all_running() const {
   for (const auto& [addon, problem] : script_faults_) {
     if (addon.empty()) throw CommandError(Cause::invalid, describe_fault(addon, problem));
@@ -160,6 +184,10 @@ Json Mods::describe(bool loaded) const {
   }
   for (const internal::AddonConfig& addon : host_.config.addons) {
     if (loaded && has_scripts(addon)) list.push_back(describe_scripts(addon));
+  }
+  if (loaded && script_faults_.contains("")) {
+    list.push_back(describe_scripts({}));
+    list.back()["name"] = host_.pack.id;
   }
   return list;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "host/plugin.hpp"
+#include "protocol/log_rules.hpp"
 
 namespace modproof::host {
 
@@ -21,6 +22,12 @@ class Mods {
 
   // "the mod a faulted: ..." for each that has, and has not been reloaded since.
   Names faults() const;
+  // Those, and the lines of the log that the pack calls faults.
+  Names all_faults() const;
+
+  // The first of a script's, which may have stopped the game.
+  std::optional<std::string> script_fault() const;
+
   // An error in a script. Without an addon's id, it is the game's own.
   void note_script_fault(const std::string& addon, const std::string& problem, const Names& stack);
 
@@ -49,6 +56,7 @@ class Mods {
   std::vector<std::shared_ptr<Plugin>> plugins_;
   std::vector<std::shared_ptr<Plugin>> retired_;
   std::map<std::string, std::string> script_faults_;
+  mutable LogRules::Sorted logged_;
 };
 
 }  // namespace modproof::host

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "host/bridges/lua_bridge.hpp"
 #include "host/commands/built_in.hpp"
 #include "host/hooks/clock.hpp"
 #include "host/hooks/graphics.hpp"
@@ -33,7 +34,8 @@ template <class Body>
 std::string reply_line(const Request& request, const Body& body) {
   try {
     Json result = body();
-    if (!is_internal(request)) cut_to_limits(result);
+    if (is_internal(request)) return internal_success_line(request.id, result);
+    cut_to_limits(result);
     return success_line(request.id, result);
   } catch (const std::exception& error) {
     return failure_line(request.id, error.what());
@@ -62,8 +64,10 @@ void Pump::open_endpoint() {
 
 std::optional<std::string> Pump::answer_off_thread(const Request& request) const {
   if (request.command == internal::pulse) return success_line(request.id, host_.timeline.frame());
-  if (request.command == internal::where)
-    return success_line(request.id, os::places_of_thread(hooks::worker_at_work()));
+  if (request.command == internal::where) {
+    const auto stop = [] { return os::places_of_thread(hooks::worker_at_work()); };
+    return success_line(request.id, host_.lua != nullptr ? host_.lua->stack_of_hang(stop) : stop());
+  }
   if (!loading_ || is_internal(request) || request.command == "wait-frames") return std::nullopt;
   return reply_line(request, [&]() -> Json {
     if (const auto found = answers_while_loading_.find(request.command); found != answers_while_loading_.end()) {
@@ -94,7 +98,9 @@ void Pump::pass_time(std::int64_t frame) {
 }
 
 void Pump::on_frame() {
-  if (frames_seen_++ % host_.pack.frames_per_turn == 0) hooks::give_turns();
+  if (!std::exchange(host_.skips_next_turn, false) && frames_seen_++ % host_.pack.frames_per_turn == 0)
+    hooks::give_turns();
+  host_.own_logs.follow(host_.timeline.log());
   // A loading screen may come before the game has any script.
   const bool is_first = !host_.mods_started;
   if (is_first && host_.lua != nullptr && !host_.lua->is_attached() && host_.mods.faults().empty())

@@ -33,22 +33,27 @@ Task<Json> perform(Host& host, const SampleStep& step, Progress& progress) {
   progress.expected = fmt::format("{} s of samples", step.for_ms / 1000);
   const std::int64_t last_frame = host.pack.to_frames(step.for_ms);
   Series series;
+  Series whole;
   double next_ms = 0;
   for (std::int64_t frame = 0; frame <= last_frame; ++frame) {
     if (frame > 0) co_await next_frame;
     if (frame < host.pack.to_frames(next_ms) && frame < last_frame) continue;
-    series.emplace_back(test_time_ms(host), host.values.read(step.path));
+    Json value = host.values.read(step.path);
+    if (step.answers) whole.emplace_back(test_time_ms(host), value);
+    cut_for_display(value, longest_sample);
+    series.emplace_back(test_time_ms(host), std::move(value));
     next_ms = (std::floor(host.pack.to_ms(frame) / step.every_ms + 1e-9) + 1) * step.every_ms;
   }
   host.test.store(&Gathered::series, step.as, series);
-  co_return series;
+  co_return whole;
 }
 
 Task<Json> perform(Host& host, const AssertStep& step, Progress& /*progress*/) {
   LiveEvidence evidence(host);
   Judgement judgement = judge(step.checks, evidence);
   const auto is_no_crash = [](const Check& check) { return std::holds_alternative<NoCrashCheck>(check); };
-  if (const Names faults = host.mods.faults(); !faults.empty() && std::ranges::any_of(step.checks, is_no_crash)) {
+  if (const Names faults = host.mods.all_faults();
+      !faults.empty() && std::ranges::any_of(step.checks, is_no_crash)) {
     judgement.mismatches.push_back({"no_crash", "every mod to run", faults.front()});
   }
   if (judgement.holds()) return ready(true);
@@ -91,6 +96,8 @@ Task<Json> within(Host& host, Task<Json> task, Limit limit, const Progress& prog
   const std::int64_t last_frame = counted_frames(host) + host.pack.to_frames(limit.ms);
   const Names earlier_faults = host.mods.faults();
   while (!task.poll()) {
+    // A script that has failed may hold the game still, and then a wait would prove nothing.
+    if (const auto fault = host.mods.script_fault()) throw CommandError(Cause::failed, *fault);
     for (const std::string& fault : host.mods.faults()) {
       if (std::ranges::find(earlier_faults, fault) == earlier_faults.end())
         throw CommandError(Cause::failed, fault);

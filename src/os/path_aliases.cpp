@@ -43,7 +43,8 @@ std::size_t length_of_rest(std::string_view text, std::string_view folder) {
   constexpr std::size_t shortest_rest = 11;
   for (std::size_t cut = 1; !text.empty() && (cut = folder.find(text[0], cut)) != std::string_view::npos; ++cut) {
     const std::string_view rest = folder.substr(cut);
-    if (rest.size() > shortest_rest && text.starts_with(rest) && ends_path(text.substr(rest.size()), folder))
+    if (!text.starts_with(rest) || !ends_path(text.substr(rest.size()), folder)) continue;
+    if (rest.size() > shortest_rest || (rest.size() > 2 && text.find_first_of("/\\", rest.size()) == rest.size()))
       return rest.size();
   }
   return 0;

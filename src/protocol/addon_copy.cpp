@@ -1,6 +1,7 @@
 #include "protocol/addon_copy.hpp"
 
 #include <algorithm>
+#include <fstream>
 #include <sstream>
 
 #include "os/fields.hpp"
@@ -8,6 +9,7 @@
 #include "os/private_folder.hpp"
 #include "os/system.hpp"
 #include "os/territory.hpp"
+#include "protocol/pattern.hpp"
 
 namespace modproof {
 namespace {
@@ -34,15 +36,27 @@ os::Stamp stamp_in(const std::string& text) {
 
 bool has_entry(const fs::path& folder, const char* name) { return os::stamp_of(folder / name).exists(); }
 
-bool is_fixture(const fs::path& folder) { return has_entry(folder, "fixture.json") && has_entry(folder, "save"); }
+// Of a run, or of nights, with nothing of the user's beside that.
+bool is_results_folder(const fs::path& folder) {
+  if (!has_entry(folder, "junit.xml") && !has_entry(folder, "summary.md")) return false;
+  static const Pattern ours(
+      R"(\A(report\.json|junit\.xml|\w+\.html|batches|summary\.md|\d{8}-[\d-]+|.*\.partial)\z)");
+  const std::vector<fs::path> entries = os::list_folder(folder);
+  return entries.size() > 1 && std::ranges::all_of(entries, [](const fs::path& entry) {
+           return ours.found_in(entry.filename().string());
+         });
+}
 
 }  // namespace
+
+bool is_fixture(const fs::path& folder) { return has_entry(folder, "fixture.json") && has_entry(folder, "save"); }
 
 bool is_tools_folder(const fs::path& folder) {
   static const fs::path data = os::normal_path(os::data_folder());
   const fs::path name = folder.filename();
   return name == ".git" || name == "modproof-out" || name == ".modproof-out" || folder == data ||
-         os::PrivateFolder::is_one(folder) || (name == "batches" && has_entry(folder.parent_path(), "report.json"));
+         os::PrivateFolder::is_one(folder) || is_results_folder(folder) ||
+         (name == "batches" && has_entry(folder.parent_path(), "report.json"));
 }
 
 AddonCopy::AddonCopy(fs::path slot, const fs::path& name)
@@ -134,6 +148,7 @@ void AddonCopy::update(const fs::path& source, bool undoes_writes) {
       entry.copy = earlier->second.copy;
       continue;
     }
+    if (!std::ifstream(fs::path(entry.source))) continue;  // nor could the game read it
     own.copy(entry.source, copy, entry.original.permissions | fs::perms::owner_read | fs::perms::owner_write);
     // With an old date, any write shows in the stamp.
     os::set_modified(copy, entry.original.modified_ns);

@@ -10,6 +10,7 @@ namespace modproof {
 
 // Whether a folder holds what modproof or Git has put there, and so is no part of an addon.
 bool is_tools_folder(const fs::path& folder);
+bool is_fixture(const fs::path& folder);
 
 // The game's own copy of an addon, which it may write to. A ledger beside it tells what each file was copied from,
 // so that the next start, or a reload in the game, copies only what has changed.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "os/files.hpp"
+#include "protocol/marked_text.hpp"
 
 namespace modproof {
 namespace {
@@ -23,7 +24,6 @@ Count read_count(const Node& check, Fields& fields) {
     return {*exact, exact};
   }
   if (min && max && *min > *max) check.error("min is above max, so this can never hold");
-  if (min == 0U && !max) check.warning("this check cannot fail: min is 0 and there is no max");
   return {min.value_or(max ? 0 : 1), max};
 }
 
@@ -70,10 +70,11 @@ Mismatches judge_one(const SeriesCheck& check, Evidence& evidence) {
     Names sampled;
     for (const auto& entry : evidence.gathered().series) sampled.push_back(entry.first);
     const std::string unknown = unknown_name("series", check.name, sampled);
-    if (near_miss(check.name, sampled)) throw CommandError(Cause::invalid, unknown);
-    return {{label, "samples", "no samples: " + unknown}};
+    throw invalid_request("{}: add a sample step with that `as`", unknown);
   }
   const Series& series = found->second;
+  if (series.size() == 1 && (check.rises_by == 0 || check.falls_by == 0))
+    throw invalid_request("{} has one sample, which is compared with itself: raise for_s", label);
   const auto at = [](const auto& sample) {
     return fmt::format("{} at {} ms", to_text(sample.second), sample.first);
   };
@@ -121,7 +122,6 @@ PerfCheck read_perf(const Node& node) {
     const auto min = bounds.number("min", {.min = 0});
     const auto max = bounds.number("max", {.min = min.value_or(0)});
     if (!min && !max && limit->json().is_object() && !bounds.has_unknown()) limit->error("add max or min");
-    if (min == 0 && !max) limit->warning("this check cannot fail: min is 0 and there is no max");
     check.limits.push_back({name, share, {min.value_or(0), max.value_or(Range().max)}});
   }
   if (check.limits.empty() && node.json().is_object() && !fields.has_unknown()) {
@@ -132,7 +132,7 @@ PerfCheck read_perf(const Node& node) {
 
 Mismatches judge_one(const PerfCheck& check, Evidence& evidence) {
   std::vector<double> costs = evidence.frame_costs_ms();
-  if (costs.empty()) return {{"perf", "frames to measure", "none: add a wait step"}};
+  if (costs.empty()) throw invalid_request("perf has no frames to measure: add a wait step");
   std::ranges::sort(costs);
   Mismatches mismatches;
   for (const PerfCheck::Limit& limit : check.limits) {
@@ -183,7 +183,7 @@ std::optional<Json> part_of(const Json& whole, const std::string& path, std::siz
     Names keys;
     const Json* found = nullptr;
     for (const auto& item : value->items()) {
-      if (value->is_structured() && keys.emplace_back(item.key()) == key) found = &item.value();
+      if (value->is_structured() && keys.emplace_back(unmarked(item.key())) == key) found = &item.value();
     }
     if (found == nullptr && value == &whole && !whole.is_structured()) return std::nullopt;
     if (found == nullptr) throw invalid_request("{}: {}", path, unknown_name("key", key, keys));
@@ -249,6 +249,30 @@ std::vector<Check> read_checks(const Node& list) {
   return checks;
 }
 
+std::optional<std::string> flaw_of(const Check& check) {
+  const std::string unbounded = "this check cannot fail, as min is 0 and there is no max: raise min, or add max";
+  const auto is_unbounded = [](const Count& count) { return count.min == 0 && !count.max; };
+  if (const auto* log = std::get_if<LogCheck>(&check)) {
+    if (is_unbounded(log->count)) return unbounded;
+    if (!log->count.max && log->count.min == 1 && log->pattern.found_in("") &&
+        log->pattern.found_in("[modproof] ~"))
+      return fmt::format("this check cannot fail, as /{}/ is found in any line: write what the line must hold",
+                         log->pattern.source());
+    return log->pattern.flaw();
+  }
+  if (const auto* event = std::get_if<EventCheck>(&check); event != nullptr && is_unbounded(event->count))
+    return unbounded;
+  if (const auto* value = std::get_if<ValueCheck>(&check)) return value->flaw();
+  if (const auto* frame = std::get_if<FrameCheck>(&check); frame != nullptr && frame->max_diff >= 1)
+    return "this check cannot fail, as a max_diff of 1 lets every pixel differ: lower it";
+  if (const auto* perf = std::get_if<PerfCheck>(&check)) {
+    for (const PerfCheck::Limit& limit : perf->limits) {
+      if (limit.allowed.min == 0 && limit.allowed.max == Range().max) return unbounded;
+    }
+  }
+  return std::nullopt;
+}
+
 std::string Judgement::describe() const {
   Names lines = errors;
   for (const Mismatch& mismatch : mismatches) lines.push_back(mismatch.describe());
@@ -259,6 +283,7 @@ Judgement judge(const std::vector<Check>& checks, Evidence& evidence) {
   Judgement judgement;
   for (const Check& check : checks) {
     try {
+      if (const auto flaw = flaw_of(check)) throw CommandError(Cause::invalid, *flaw);
       const Mismatches found = std::visit([&](const auto& kind) { return judge_one(kind, evidence); }, check);
       judgement.mismatches.insert(judgement.mismatches.end(), found.begin(), found.end());
     } catch (const CommandError& error) {

@@ -14,6 +14,9 @@ namespace modproof {
 
 using Series = std::vector<std::pair<double, Json>>;  // game milliseconds, and the value then
 
+// Checks take only numbers, so any other sample is cut as it is taken.
+constexpr std::size_t longest_sample = 200;
+
 // What a test's steps have stored under their `as` names.
 struct Gathered {
   std::map<std::string, Json> values;
@@ -91,6 +94,9 @@ struct FrameCheck {
 using Check = std::variant<LogCheck, EventCheck, ValueCheck, SeriesCheck, NoCrashCheck, PerfCheck, FrameCheck>;
 
 std::vector<Check> read_checks(const Node& list);
+
+// Why it could not fail, or not hold, whatever the game does, with what to write instead.
+std::optional<std::string> flaw_of(const Check& check);
 
 struct Judgement {
   std::vector<Mismatch> mismatches;

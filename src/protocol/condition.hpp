@@ -28,6 +28,9 @@ struct ValueCheck {
   // The subject, and the operands that name other values.
   Names names() const;
 
+  // As `flaw_of` a check.
+  std::optional<std::string> flaw() const;
+
   std::optional<Mismatch> judge(const Lookup& lookup) const;
 };
 

@@ -31,10 +31,11 @@ constexpr const char* where = "modproof.where";  // likewise: stops that thread 
 constexpr const char* enter = "modproof.enter";  // [env] -> Outcome: confirms the addons, goes to the start
 constexpr const char* begin = "modproof.begin";  // [measure frames?]
 constexpr const char* step = "modproof.step";    // [step, limit in ms, the limit's name] -> Outcome
-constexpr const char* function = "modproof.function";       // [name, limit in ms, the limit's name] -> Outcome
-constexpr const char* ask = "modproof.ask";                 // [command, args...] -> Outcome
-constexpr const char* costs = "modproof.costs";             // the cost of each frame of this test
-constexpr const char* end = "modproof.end";                 // -> Outcome: lets go of input
+constexpr const char* function = "modproof.function";  // [name, limit in ms, the limit's name] -> Outcome
+constexpr const char* ask = "modproof.ask";            // [command, args...] -> Outcome
+constexpr const char* costs = "modproof.costs";        // the cost of each frame of this test
+constexpr const char* end =
+    "modproof.end";  // [let its work finish?] -> Outcome, with the patterns that found a line
 constexpr const char* prepare_copies = "modproof.prepare";  // -> why copies would not be true ones, or null
 constexpr const char* fork = "modproof.fork";               // -> the copy's process id
 constexpr const char* wake = "modproof.wake";  // to a copy -> false if an earlier one has spoilt the start
@@ -52,10 +53,13 @@ struct AddonConfig {
   Names members;  // the ids under which the game knows it and what it bundles
   Names test_scripts;
   std::string copy;    // the slot of the game's AddonCopy; empty if it has none
-  std::string source;  // where the game finds `folder`, should that be covered
+  std::string source;  // where the game finds `root`, should that be covered
+  std::string root;    // the folder of the files that are for the game
+  Names requirements;
+  bool is_game = false;  // the engine runs its copy
 };
 MODPROOF_JSON_FIELDS(AddonConfig, id, version, settings, storage, mods, test_libraries, content, folder, members,
-                     test_scripts, copy, source)
+                     test_scripts, copy, source, root, requirements, is_game)
 
 struct HostConfig {
   int schema = version;
@@ -73,9 +77,10 @@ struct HostConfig {
   std::int64_t seed = 1;
   Json env;  // where the game is to go; without lockstep it does so at once, with nobody asking
   std::vector<AddonConfig> addons;
+  Names log_files;
 };
 MODPROOF_JSON_FIELDS(HostConfig, schema, pack, program, output, runtime, announcement, is_sandboxed, virtual_clock,
-                     lockstep, realtime, graphics, headed, seed, env, addons)
+                     lockstep, realtime, graphics, headed, seed, env, addons, log_files)
 
 // How a step went.
 struct Outcome {

@@ -13,7 +13,10 @@ using Json = nlohmann::ordered_json;
 // Bytes that are not UTF-8 become U+FFFD. An `indent` of -1 gives one line.
 std::string to_text(const Json& value, int indent = -1);
 
-// A whole number prints without a fraction, and one that JSON cannot hold becomes "nan" or "inf".
+// For the runner and its host: with the marks of marked_text.hpp.
+std::string to_marked_text(const Json& value);
+
+// A whole number prints without a fraction, and one that JSON cannot hold is shown as "nan" or "inf".
 Json json_number(double number);
 
 // A word from a command line: what it says as JSON, or else the word itself.
@@ -21,6 +24,9 @@ Json json_or_text(const std::string& word);
 
 // Text as it is, anything else as JSON.
 std::string display(const Json& value);
+
+// A value that is longer than that as text gives way to the start of that text.
+void cut_for_display(Json& value, std::size_t most_bytes);
 
 // Throws if JSON cannot hold this path.
 void require_utf8(const fs::path& path);

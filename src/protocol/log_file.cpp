@@ -11,7 +11,7 @@ std::uint64_t LogFile::scan(LogSpan span, const Visitor& visit) const {
   std::string line;
   std::uint64_t line_offset = span.begin;
   for (std::uint64_t offset = span.begin; offset < span.end;) {
-    const std::string block = file_.read(offset, std::min<std::uint64_t>(span.end - offset, max_log_line));
+    const std::string block = file_.read(offset, std::min<std::uint64_t>(span.end - offset, 64 << 10));
     if (block.empty()) break;
     for (std::string_view rest = block; !rest.empty();) {
       const std::size_t end = rest.find('\n');

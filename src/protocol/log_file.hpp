@@ -12,7 +12,7 @@
 
 namespace modproof {
 
-constexpr std::size_t max_log_line = std::size_t{64} << 10;
+constexpr std::size_t max_log_line = std::size_t{16} << 20;
 constexpr std::uint64_t max_log_bytes = std::uint64_t{256} << 20;
 
 struct LogSpan {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "protocol/failure.hpp"
+
 namespace modproof {
 namespace {
 
@@ -25,6 +27,7 @@ void LogSearch::summarise(const LogFile& log, Stretch& stretch, std::uint64_t en
   log.scan({begin, end}, [&](std::uint64_t offset, std::string_view line) {
     if (offset >= begin + block_bytes) stretch.blocks.push_back({begin = offset, std::exchange(summary, {})});
     for_each_bit(line, [&](std::size_t bit) { summary[bit] = true; });
+    if (line.size() == max_log_line) summary.set();
     return true;
   });
 }
@@ -37,7 +40,12 @@ std::uint64_t LogSearch::search(const LogFile& log, std::size_t number, std::uin
   bool goes_on = true;
   const auto read_up_to = [&](std::uint64_t limit) {
     from = log.scan({from, limit}, [&](std::uint64_t offset, std::string_view line) {
-      return goes_on = !pattern.found_in(line) || visit(offset, line);
+      const bool matches = pattern.found_in(line);
+      if (!matches && line.size() == max_log_line)
+        throw invalid_request("a line of the log is longer than the limit of {} MiB, and cannot be searched",
+                              max_log_line >> 20);
+      if (matches) met_.insert(pattern.source());
+      return goes_on = !matches || visit(offset, line);
     });
   };
   // A few patterns are searched for sooner than the lines are summarised.
@@ -58,6 +66,7 @@ std::uint64_t LogSearch::search(const LogFile& log, std::size_t number, std::uin
 
 std::optional<std::string> LogSearch::take(const LogFile& log, const Pattern& pattern,
                                            std::optional<std::uint64_t> since) {
+  if (const auto flaw = pattern.flaw()) throw CommandError(Cause::invalid, *flaw);
   std::array<std::uint64_t, 2>& next = waits_[{pattern.source(), since}];
   std::optional<std::string> found;
   for (std::size_t number = since ? 1 : 0; number < next.size() && !found; ++number) {

@@ -22,6 +22,9 @@ class LogSearch {
 
   std::size_t count(const LogFile& log, const Pattern& pattern);
 
+  // The patterns that have found a line.
+  const std::set<std::string>& met() const { return met_; }
+
  private:
   // A bit for each run of four bytes that occurs in some whole lines.
   using Summary = std::bitset<4096>;
@@ -46,6 +49,7 @@ class LogSearch {
   std::uint64_t ready_ = 0;
   std::array<Stretch, 2> stretches_;
   std::set<std::uint64_t> taken_;
+  std::set<std::string> met_;
   // By pattern, and for a wait by its `since` too: how far each stretch has been searched.
   std::map<std::pair<std::string, std::optional<std::uint64_t>>, std::array<std::uint64_t, 2>> waits_;
   std::map<std::string, Tally> tallies_;

@@ -41,7 +41,7 @@ std::string read_folder_in_home(const Node& node) {
 
 std::string read_id(const Node& node) {
   std::string id = node.text();
-  if (!id.empty() && !Pattern(R"(\A[\w-][\w.-]*\z)").found_in(id))
+  if (!id.empty() && !Pattern(R"(\A[A-Za-z0-9_-][A-Za-z0-9_.-]*\z)").found_in(id))
     node.error("an id has letters, digits, _, - and . only");
   return id;
 }
@@ -119,7 +119,7 @@ void read_launch(const Node& node, Pack& pack) {
   pack.memory_mb = fields.number("memory_mb", {.min = 1}).value_or(1000);
   pack.start_timeout_s = fields.number("start_timeout_s", {1, 3600}).value_or(120);
   pack.most_at_once = fields.integer("most_at_once", {.min = 1});
-  pack.fatal_line = read_pattern(fields, "fatal");
+  pack.log.fatal = read_pattern(fields, "fatal");
   pack.frames_to_give_up = fields.integer("fatal_after_frames", {0, 1000}).value_or(0);
   pack.working_folder = fields.text("folder", "{home}");
   for (const Node& folder : fields.items("cached")) pack.cached_folders.push_back(read_folder_in_home(folder));
@@ -150,6 +150,29 @@ Json read_first_test(Fields& fields) {
   return test ? test->json() : Json();
 }
 
+ManifestFile read_manifest_file(const Node& node) {
+  Fields fields(node);
+  ManifestFile file{.name = node.key(), .bundle = fields.text("bundle")};
+  if (const auto format = fields.find("format")) {
+    file.format = format->one_of({"settings", "list", "setting_types"});
+    for (const char* role : {"id", "version", "requires", "optional"}) file.keys[role] = fields.text(role);
+    return file;
+  }
+  file.id = read_pattern(fields, "id");
+  file.version = read_pattern(fields, "version");
+  file.requirements = read_pattern(fields, "requires");
+  file.options = read_pattern(fields, "options");
+  return file;
+}
+
+void read_log(const Node& node, LogRules& rules) {
+  Fields fields(node);
+  for (const Node& item : fields.items("faults")) rules.faults.push_back(Pattern::read(item));
+  for (const Node& item : fields.items("warnings")) rules.warnings.push_back(Pattern::read(item));
+  for (const Node& item : fields.items("noise")) rules.noise.push_back(Pattern::read(item));
+  rules.files = fields.texts("files");
+}
+
 void read_addons(const Node& node, Pack& pack) {
   Fields fields(node);
   pack.installed_addons = fields.texts("installed");
@@ -160,12 +183,21 @@ void read_addons(const Node& node, Pack& pack) {
     const auto marker = folder.find("marker");
     pack.addon_folders.push_back({member.key(), folder.required_text("to"), folder.text("over"),
                                   marker ? marker->text_or_texts() : Names(), folder.boolean("any"),
-                                  read_first_test(folder)});
+                                  folder.boolean("merged"), folder.text("chosen_by"), folder.text("chosen_in"),
+                                  folder.text("players_own"), read_first_test(folder)});
+    for (const Node& item : folder.items("first_tests")) {
+      Fields other(item);
+      const auto path = other.require("path");
+      other.require("first_test");
+      pack.addon_folders.back().first_tests.push_back({path ? Pattern::read(*path) : Pattern(), other.text("file"),
+                                                       read_pattern(other, "holds"), read_first_test(other)});
+    }
   }
-  for (const Node& member : fields.members("manifests")) {
-    Fields file(member);
-    pack.manifests.push_back({member.key(), read_pattern(file, "id"), read_pattern(file, "version"),
-                              read_pattern(file, "requires"), read_pattern(file, "options"), file.text("bundle")});
+  for (const Node& member : fields.members("manifests")) pack.manifests.push_back(read_manifest_file(member));
+  if (const auto others = fields.find("other_copies_off")) {
+    Fields off(*others);
+    pack.switch_file = off.required_text("file");
+    pack.switch_line = off.required_text("line");
   }
 }
 
@@ -335,6 +367,7 @@ void read_pack(const Node& root, Pack& pack) {
   if (pack.is_for_windows && pack.how_to_get_graphics.empty())
     pack.how_to_get_graphics = "sudo apt install xvfb libgl1 libglx-mesa0";
   read_saves(fields, pack);
+  if (const auto node = fields.find("log")) read_log(*node, pack.log);
   for (const Node& node : fields.members("listings")) pack.listings.push_back(read_listing(node));
   for (const Node& node : fields.members("swaps")) pack.swaps[node.key()] = read_swaps(node, pack.folder);
   pack.adapter = fields.text("adapter");

@@ -8,7 +8,7 @@
 
 namespace modproof {
 
-// A regular expression in Perl's syntax.
+// A regular expression in Perl's syntax, on text. ^ and $ hold at each line.
 class Pattern {
  public:
   Pattern() = default;
@@ -20,6 +20,9 @@ class Pattern {
 
   // Whether it matches anywhere in the line. Throws if the search runs away.
   bool found_in(std::string_view line) const;
+  // Why it is hardly what was meant for a line of the log, if it is not.
+  std::optional<std::string> flaw() const;
+
   // Texts that each match holds. It knows only the plainest patterns, and for any other finds fewer or none.
   Names required_texts() const;
 
@@ -30,6 +33,13 @@ class Pattern {
 
  private:
   struct Compiled;
+  struct Match {
+    std::size_t begin;
+    std::size_t end;
+    std::optional<std::string_view> group;
+  };
+  std::optional<Match> search(std::string_view text, std::size_t from) const;
+
   std::string source_;
   std::shared_ptr<const Compiled> compiled_;
 };

@@ -51,6 +51,7 @@ struct SampleStep {
   std::string as;
   double every_ms;
   double for_ms;
+  bool answers = true;  // with the whole series, besides storing it
 };
 
 // `pad` and `key`.

@@ -66,6 +66,10 @@ std::string success_line(const Json& id, const Json& result) {
   return fmt::format(R"({{"id":{},"ok":true,"result":{}}})", to_text(id), to_text(result));
 }
 
+std::string internal_success_line(const Json& id, const Json& result) {
+  return fmt::format(R"({{"id":{},"ok":true,"result":{}}})", to_text(id), to_marked_text(result));
+}
+
 std::string failure_line(const Json& id, std::string_view error) {
   return fmt::format(R"({{"id":{},"ok":false,"error":{}}})", to_text(id), to_text(error));
 }

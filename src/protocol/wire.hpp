@@ -28,6 +28,7 @@ struct Request {
 };
 
 std::string success_line(const Json& id, const Json& result);
+std::string internal_success_line(const Json& id, const Json& result);
 std::string failure_line(const Json& id, std::string_view error);
 
 // Replaces what lies past depth 8, or past 10,000 items, with a note that says so.

@@ -20,6 +20,7 @@ EXAMPLES = ROOT / "examples"
 GAME = Path("/usr/games/supertuxkart")
 GAME_DATA = Path("/usr/share/games/supertuxkart/data")
 MR_RESCUE = Path("/usr/share/games/mrrescue/mrrescue.love")
+DEBIANS_MODS = Path("/usr/share/games/minetest/mods")
 KARTS = ["--game", "supertuxkart"]
 NOBODY = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"]
 
@@ -28,11 +29,16 @@ BOOT = {"kind": "boot"}
 RACE = {"kind": "benchmark", "track": "hacienda", "laps": 3, "cars": 4}
 SMALL_WORLD = {"kind": "world", "radius": 1}
 GO = {"wait": {"event": "race.start"}}
+STOCK = {"addons": []}
 ALIVE = [{"no_crash": True}]
 
 
 def case(name: str, *steps: Json, env: Json = BOOT, checks: Json = ALIVE, **more: Json) -> Json:
     return {"id": name, "env": env, "steps": list(steps), "assert": checks, **more}
+
+
+def suite_of(*tests: Json) -> Json:
+    return {"schema": 1, "suite": "s", "tests": tests or [case("t", wait_ms(200), env=SMALL_WORLD)]}
 
 
 def command(name: str, *args: Json, to: str | None = None) -> Json:
@@ -191,6 +197,8 @@ class User:
         folder = self.work / name
         (folder / "tests").mkdir(parents=True, exist_ok=True)
         (folder / "modproof.json").write_text(json.dumps({"id": name, "game": "supertuxkart", **(manifest or {})}))
+        if (manifest or {}).get("game", "supertuxkart") == "supertuxkart":
+            self.files({f"{name}/data/gui/{Path(name).name}.txt": "Something for the game to get."})
         if tests:
             (folder / "tests" / "a.test.json").write_text(
                 json.dumps({"schema": 1, "suite": name, **suite, "tests": tests}, indent=1)
@@ -205,10 +213,19 @@ class User:
 
     def mod(self, source: str, *tests: Json, name: str = "m") -> Path:
         """A mod for Luanti."""
-        suite = {"schema": 1, "suite": "s", "tests": tests or [case("t", wait_ms(200), env=SMALL_WORLD)]}
         self.files({f"{name}/mod.conf": f"name = {Path(name).name}\n", f"{name}/init.lua": source})
-        self.files({f"{name}/tests/a.test.json": suite})
+        self.files({f"{name}/tests/a.test.json": suite_of(*tests)})
         return self.work / name
+
+    def love_mod(self, source: str, *tests: Json, name: str = "m", game: object = MR_RESCUE) -> Path:
+        manifest = {"id": name, "game": "love", "game_dir": str(game)}
+        self.files({f"{name}/modproof.json": manifest, f"{name}/mod.lua": source})
+        self.files({f"{name}/tests/a.test.json": suite_of(*tests or [case("t", wait_ms(200))])})
+        return self.work / name
+
+    def copy_of(self, original: Path, name: str) -> Path:
+        """Of somebody else's addon, to change at will."""
+        return Path(shutil.copytree(original, self.work / name, ignore_dangling_symlinks=True))
 
     def probe(self, *tests: Json, **suite: Json) -> Path:
         """An addon with the mod that misbehaves on demand, and its test library."""

@@ -65,7 +65,7 @@ def test_an_addon_that_does_not_load_is_an_error(user: User) -> None:
         unbuilt / "native" / "mod.cpp",
         garbled / "native" / "x.so",
     ):
-        file.parent.mkdir()
+        file.parent.mkdir(exist_ok=True)
         file.write_text("text")
     install_mod("for_another_game", foreign / "native")
     throwing = user.probe(case("throwing", settings={"probe": {"fail_to_load": True}}))
@@ -82,9 +82,10 @@ def test_an_addon_that_does_not_load_is_an_error(user: User) -> None:
         assert "did not load" in result.tests[name]["reason"] and reason in result.tests[name]["reason"]
 
 
-def test_an_addon_with_nothing_for_the_game_is_pointed_out(user: User) -> None:
-    addon = user.addon(case("a"))
-    assert "the addon mine changes nothing in the game" in user.run(addon).passed().err
+def test_an_addon_with_nothing_for_the_game_is_an_error(user: User) -> None:
+    addon = user.addon(case("a"), case("stock", addons=[]))
+    shutil.rmtree(addon / "data")
+    assert user.run(addon).statuses == {"a": "error", "stock": "pass"}
     (addon / "Data").mkdir()
     assert "reads data/, not Data/" in user.run(addon).tests["a"]["reason"]
 
@@ -95,14 +96,12 @@ def test_a_suite_deep_in_an_addon_and_a_linked_data_folder(user: User) -> None:
     )
     (addon / "tests" / "deep" / "er").mkdir(parents=True)
     (addon / "tests" / "a.test.json").rename(addon / "tests" / "deep" / "er" / "a.test.json")
-    (addon / "data").mkdir()
     (addon / "data" / "grandprix").symlink_to(EXAMPLES / "short-cup" / "data" / "grandprix")
     assert len(user.run(addon).passed().tests) == len(user.run(addon / "tests" / "deep" / "er").passed().tests) == 2
 
 
 def test_data_that_keeps_the_game_from_starting(user: User) -> None:
     addon = user.addon(case("a"), case("b"))
-    (addon / "data").mkdir()
     (addon / "data" / "stk_config.xml").write_text("<config/>")
     result = user.run(addon)
     assert result.statuses == {"a": "error", "b": "error"} and result.report["game_starts"] == 1

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import modproof
 import pytest
-from support import EXAMPLES, User, case, command
+from support import EXAMPLES, STOCK, User, case, command
 
 GAME = {"kind": "game"}
 
@@ -66,7 +66,7 @@ def test_a_command_step_waits_for_the_outcome(player: User) -> None:
     tests = [case(name, *steps, env=GAME, checks=checks) for name in ("first", "second")]
     tests += [case("nobody", command("hx.attack"), env=GAME), case("nowhere", command("hx.move", "up"), env=GAME)]
     tests.append(case("slip", steps[0], env=GAME, checks=[{"value": "wall.ignord", "is": True}]))
-    result = player.run(player.addon(*tests, manifest={"game": "crawl"}))
+    result = player.run(player.addon(*tests, manifest={"game": "crawl"}, defaults=STOCK))
     expected = {"first": "pass", "second": "pass", "nobody": "fail", "nowhere": "error", "slip": "error"}
     assert result.statuses == expected, result.text
     assert result.tests["first"]["values"] == result.tests["second"]["values"]

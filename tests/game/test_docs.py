@@ -4,7 +4,7 @@ import json
 import re
 import subprocess
 
-from support import BOOT, KARTS, RACE, ROOT, User, case, command
+from support import BOOT, KARTS, RACE, ROOT, STOCK, User, case, command
 
 PAGES = ["README.md", *(f"docs/{page.name}" for page in (ROOT / "docs").glob("*.md"))]
 
@@ -81,7 +81,10 @@ def test_the_walk_through_adding_a_game(user: User) -> None:
     (pack / "game.json").write_text(json.dumps(json.loads((pack / "game.json").read_text()) | json.loads(values)))
     checks = [{"value": "ai.the_same", "is": 12}]
     tests = case("set", {"set": {"ai.frequency": 12}}, env=BOOT, checks=checks), case("unset", checks=checks)
-    assert user.run(user.addon(*tests), "--game", "karts/").statuses == {"set": "pass", "unset": "fail"}
+    assert user.run(user.addon(*tests, defaults=STOCK), "--game", "karts/").statuses == {
+        "set": "pass",
+        "unset": "fail",
+    }
 
 
 def test_the_lua_in_the_manual(user: User) -> None:

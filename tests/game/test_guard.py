@@ -99,9 +99,10 @@ def test_the_journal_keeps_no_twins_and_nothing_of_its_own(user: User) -> None:
     assert holders_of("of a test", Path(kept["folder"])) and not holders_of("register_node", Path(kept["folder"]))
 
     os.truncate(next(Path(kept["folder"]).glob("files/*/career")), 2 << 30)
-    user.run(game.suite("s", case("other", command("call", "leave", "x"), env=TINY)), *flags).passed()
-    assert "removed the oldest 1 backup" in user.run(game.suite("s", playing("a")), *flags).passed().err
-    assert not Path(kept["folder"]).exists() and game.is_as_before()
+    other = game.suite("s", case("other", command("call", "leave", "x"), env=TINY))
+    assert "their largest files have been removed" in user.run(other, *flags).passed().err
+    assert not list(Path(kept["folder"]).glob("files/*/career")) and game.is_as_before()
+    user.call("saves", "restore", kept["name"], *flags).passed()
 
 
 def test_a_journal_of_version_1_is_put_back(user: User) -> None:

@@ -245,7 +245,6 @@ def test_the_endpoint_is_closed_to_other_users(user: User, game: Launched) -> No
 def test_commands_that_touch_the_game_wait_for_it_to_load(user: User) -> None:
     # The game stops while it loads, on a file that is a pipe with no writer.
     addon = user.addon()
-    (addon / "data").mkdir()
     os.mkfifo(addon / "data" / "kart_characteristics.xml")
     pipe = user.home / ".local/share/modproof/launch/output/testhost.pipe"
     with user.start("launch", "--addon", addon, "--test-host", "--headless", "--timeout", "4s") as launcher:

@@ -8,7 +8,7 @@ import zipfile
 from pathlib import Path
 
 from support import BUILD, EXAMPLES, GAME_DATA, NOBODY, User, contents
-from wine import WineUser
+from wine import BUILT, WineUser
 
 
 def package(build: Path, kind: str, folder: Path) -> Path:
@@ -51,6 +51,8 @@ def test_init_overwrites_nothing_and_asks_where_it_cannot_tell(user: User) -> No
     (user.work / "data").mkdir()
     assert "pass --game" in user.call("init").text and not contents(user.work)
     user.call("init", "--game", "supertuxkart").passed()
+    assert "reaches the game" in user.run().out
+    user.files({"data/gui/mine.txt": ""})
     user.run().passed()
     (user.work / "tests/first.test.json").write_text("mine")
     before = contents(user.work)
@@ -79,4 +81,6 @@ def test_the_zip_for_windows(on_windows: WineUser) -> None:
     user.program[1] = str(next((user.root / "unzipped").glob("*/bin/modproof.exe")))
     flags = user.stand_in()
     user.call("init", *flags).passed()
+    (user.work / "native").mkdir()
+    shutil.copy(BUILT / "bonus.dll", user.work / "native")
     user.run().passed()

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from support import BUILD, User, case, command
+from support import BUILD, STOCK, User, case, command
 
 GAME = """
 Ship = {}; Ship.__index = Ship
@@ -75,6 +75,7 @@ def check_the_bridge(user: User, program: str, folder: Path) -> None:
         case("slip", {"read": "tick", "as": "x"}),
         case("sails", fn="sails"),
         case("doubts", fn="doubts"),
+        defaults=STOCK,
     )
     (addon / "tests" / "a.test.lua").write_bytes(b"\xef\xbb\xbf" + TESTS.replace("\n", "\r\n").encode())
     result = user.run(addon, "--game", pack)

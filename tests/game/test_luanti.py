@@ -4,10 +4,9 @@ import json
 import shutil
 from pathlib import Path
 
-from support import EXAMPLES, Json, User, case, command, read, wait_ms
+from support import DEBIANS_MODS, EXAMPLES, Json, User, case, command, read, wait_ms
 
 WORLD = {"kind": "world"}
-DEBIANS_MODS = Path("/usr/share/games/minetest/mods")
 CHANCE = """local order = ""
 for name in pairs(core.registered_nodes) do order = order .. name end
 return core.sha1(order), math.random()"""
@@ -108,7 +107,10 @@ def test_an_error_in_the_last_frame_is_not_missed(user: User) -> None:
 def test_a_game_is_an_addon_too(user: User) -> None:
     steps = [{"chat": "/hello"}, {"wait": {"log": "ahoy"}}]
     game = user.addon(
-        in_world("own", *steps, env={**WORLD, "game": "tiny"}), in_world("other", *steps), name="tiny"
+        in_world("own", *steps, env={**WORLD, "game": "tiny"}),
+        in_world("implied", *steps),
+        in_world("other", *steps, env={**WORLD, "game": "devtest"}),
+        name="tiny",
     )
     (game / "modproof.json").unlink()
     (game / "game.conf").write_text("title = Tiny\n")
@@ -117,7 +119,7 @@ def test_a_game_is_an_addon_too(user: User) -> None:
         'core.register_chatcommand("hello", {func = function() return true, "ahoy" end})'
     )
     result = user.run(game)
-    assert result.statuses == {"own": "pass", "other": "error"}, result.text
+    assert result.statuses == {"own": "pass", "implied": "pass", "other": "error"}, result.text
     assert "it is a game" in result.tests["other"]["reason"]
 
 
@@ -140,7 +142,7 @@ def test_dependencies_modpacks_and_settings(user: User) -> None:
     (addon / "settingtypes.txt").write_text("# outer.less (No) int 1\nouter.more (More) int 1\n")
     result = user.run(addon)
     assert result.statuses == {"sums": "pass", "other_game": "error", "pad": "error"}, result.text
-    assert "inner is not loaded: default is needed" in result.tests["other_game"]["reason"]
+    assert "bundle: needs the addon default" in result.tests["other_game"]["reason"]
     assert result.tests["pad"]["reason"].startswith("unavailable: pad: needs")
 
     (addon / "mod.conf").write_text("name = outer\ndepends = nowhere\n")

@@ -3,7 +3,7 @@
 import subprocess
 
 import pytest
-from support import User, case
+from support import STOCK, User, case
 
 
 @pytest.mark.parametrize(
@@ -26,7 +26,7 @@ def test_the_pack_works_as_it_is_written(user: User, program: str, picture: str,
     press, pause = {"key": {"press": key}}, {"wait": {"frames": 17}}
     tests = [case(name, start, step, *end) for name, step in (("key", press), ("idle", pause), ("again", pause))]
     tests.append(case("slow", {"wait": {"frames": 3}}, checks=[{"perf": {"max_ms": {"max": 0.0001}}}]))
-    result = user.run(user.addon(*tests), "--game", "pack")
+    result = user.run(user.addon(*tests, defaults=STOCK), "--game", "pack")
     assert result.statuses == {"key": "pass", "idle": "pass", "again": "pass", "slow": "fail"}, result.text
     pressed, idle, again = (
         (result.folder / result.tests[name]["frames"]["frame"]).read_bytes() for name in ("key", "idle", "again")

@@ -161,7 +161,7 @@ def test_perf_measures_drawn_frames_and_names_the_renderer(user: User) -> None:
             case("no_frames", checks=[{"perf": {"p99_ms": {"max": 1e6}}}]),
         )
     )
-    assert result.statuses == {"easy": "pass", "impossible": "fail", "no_frames": "fail"}
+    assert result.statuses == {"easy": "pass", "impossible": "fail", "no_frames": "error"}
     assert "llvmpipe" in result.report["batches"][0]["renderer"]
 
 

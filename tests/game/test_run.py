@@ -58,7 +58,7 @@ def test_each_check_can_pass_and_fail(user: User) -> None:
         "rises": ({"series": "s", "rises_by": 5}, {"series": "s", "rises_by": 99}),
         "falls": ({"series": "s", "reaches": 10}, {"series": "s", "falls_by": 1}),
         "bounds": ({"series": "s", "always_between": [-1, 40]}, {"series": "s", "always_between": [-1, 5]}),
-        "samples": ({"no_crash": True}, {"series": "never_sampled", "reaches": 0}),
+        "samples": ({"no_crash": True}, {"series": "s", "reaches": 99}),
     }
     tests = [
         case(f"{name}.{kind}", *steps, env=RACE, checks=[check])

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from PIL import Image
-from support import BUILD, Json, Result, case, command, read, state_of, wait_ms
+from support import BUILD, STOCK, Json, Result, case, command, read, state_of, wait_ms
 from test_lua_bridge import check_the_bridge
 from wine import BUILT, WineUser, copy_prefix
 
@@ -47,6 +47,7 @@ def test_one_suite_with_each_way_of_drawing(either: WineUser) -> None:
         case("plays", *steps, checks=checks, matrix={"env.drawing": drawings}),
         case("unpressed", wait_ms(500), {"capture": "after"}, checks=[{"value": "score", "is": 1}]),
         name="mod ü",
+        defaults=STOCK,
     )
     result = either.run(addon, *either.stand_in())
     played = [f"plays[drawing={drawing}]" for drawing in drawings]
@@ -138,7 +139,9 @@ def test_a_steam_game_runs_in_its_proton_prefix(on_linux: WineUser, model_prefix
         '"AppState"\n{\n\t"appid"\t\t"480"\n\t"installdir"\t\t"Stand In"\n}\n'
     )
     choice = user.stand_in()[:2]
-    addon = user.addon(case("saves", {"key": {"press": "space"}}, checks=[{"value": "score", "is": 1}]))
+    addon = user.addon(
+        case("saves", {"key": {"press": "space"}}, checks=[{"value": "score", "is": 1}]), defaults=STOCK
+    )
     assert "is no Wine prefix: play the game once" in user.run(addon, *choice).text
 
     data = library / "compatdata/480"
@@ -155,7 +158,7 @@ def test_a_steam_game_runs_in_its_proton_prefix(on_linux: WineUser, model_prefix
 
 
 def test_what_cannot_start_says_why(on_linux: WineUser) -> None:
-    user, addon = on_linux, on_linux.addon(case("boots"))
+    user, addon = on_linux, on_linux.addon(case("boots"), defaults=STOCK)
     user.environ["WINE"] = "no-such-wine"
     assert "a Windows game needs Wine" in user.run(addon, *user.stand_in()).text
     del user.environ["WINE"]

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import pytest
-from support import Json, case, eventually, state_of, wait_ms
+from support import STOCK, Json, case, eventually, state_of, wait_ms
 from wine import WINDOWS_PYTHON, WineUser
 
 SAVE = {"key": {"press": "space"}}
@@ -40,7 +40,7 @@ def saved_state(user: WineUser) -> Json:
 
 @contextmanager
 def endless_run(user: WineUser) -> "Iterator[subprocess.Popen[str]]":
-    addon = user.addon(case("endless", SAVE, wait_ms(1e9), timeout_s=1e7))
+    addon = user.addon(case("endless", SAVE, wait_ms(1e9), timeout_s=1e7), defaults=STOCK)
     with user.start("run", addon, *user.stand_in(in_place), "--out", "out") as runner:
         try:
             log = user.work / "out/batches/1/loader.log"
@@ -53,7 +53,9 @@ def endless_run(user: WineUser) -> "Iterator[subprocess.Popen[str]]":
 def test_each_way_to_go_down(either: WineUser) -> None:
     names = ["crash", "abort", "quit", "hang", "overflow", "thread"]
     addon = either.addon(
-        *(trouble(name, number + 1) for number, name in enumerate(names)), case("fine", wait_ms(100))
+        *(trouble(name, number + 1) for number, name in enumerate(names)),
+        case("fine", wait_ms(100)),
+        defaults=STOCK,
     )
     others = [name for name in names if name != "hang"]
     result = either.run(addon, *either.stand_in(), *(f"--id={name}" for name in [*others, "fine"]))
@@ -96,7 +98,7 @@ def test_a_game_that_starts_itself_anew(either: WineUser) -> None:
     (either.game.parent / "version.dll").write_text("another mod loader's")
     before = saved_state(either)
     checks = [*SAVED, {"log": "^has a version: 1$", "count": 1}]
-    addon = either.addon(case("saves", SAVE, checks=checks), trouble("crash", 1))
+    addon = either.addon(case("saves", SAVE, checks=checks), trouble("crash", 1), defaults=STOCK)
     result = either.run(addon, *either.stand_in(relaunches))
     assert result.statuses == {"saves": "pass", "crash": "fail"}, result.text
     assert "the game crashed (SIGSEGV)" in result.tests["crash"]["reason"]
@@ -120,7 +122,7 @@ def test_a_file_that_is_locked_for_a_while_is_put_back(on_windows: WineUser) -> 
 def test_one_run_at_a_time_and_never_the_players_game(either: WineUser) -> None:
     before = with_players_saves(either)
     flags = either.stand_in(in_place)
-    quick = either.addon(case("quick", SAVE, checks=SAVED), name="quick")
+    quick = either.addon(case("quick", SAVE, checks=SAVED), name="quick", defaults=STOCK)
     with endless_run(either) as first:
         assert either.run(quick, *flags, "--wait", "0").code == 3
         either.run(quick, *flags, "--take-over").passed()

@@ -7,7 +7,7 @@ namespace {
 
 class FixedEvidence : public Evidence {
  public:
-  Gathered stored{{{"three", 3}, {"nan", "nan"}, {"pair", {{"a", 1}, {"b", 2}}}},
+  Gathered stored{{{"three", 3}, {"also", 3}, {"nan", "nan"}, {"pair", {{"a", 1}, {"b", 2}}}},
                   {{"up", {{0, 0.1}, {1, 9}, {2, 0.3}}}, {"odd", {{0, 1}, {1, nullptr}}}},
                   {}};
 
@@ -25,7 +25,7 @@ Judgement judged(const std::string& checks) {
 
 TEST(Checks, HoldAtTheirEdges) {
   for (const char* check :
-       {R"({"value": "three", "between": [3, 3]})", R"({"value": "three", "between": [0, "three"]})",
+       {R"({"value": "three", "between": [3, 3]})", R"({"value": "three", "between": [0, "also"]})",
         R"({"value": "three", "equals": 3.0})", R"({"value": "pair", "is": {"b": 2, "a": 1}})",
         R"({"event": "e", "count": 2})", R"({"event": "e", "max": 2})", R"({"log": "l", "max": 0})",
         R"({"series": "up", "rises_by": 0.2, "reaches": 9, "always_between": [0.1, 9]})",
@@ -36,7 +36,7 @@ TEST(Checks, HoldAtTheirEdges) {
 
 TEST(Checks, SayWhatWasExpectedAndFound) {
   const std::vector<std::pair<const char*, const char*>> failures{
-      {R"({"value": "three", "greater_than": "three"})", "value three: expected greater than 3 (three), got 3"},
+      {R"({"value": "three", "greater_than": "also"})", "value three: expected greater than 3 (also), got 3"},
       {R"({"value": "three", "is": "three"})", "value three: expected \"three\", got 3"},
       {R"({"value": "nan", "less_than": 1})", "value nan: expected less than 1, got nan"},
       {R"({"event": "e", "min": 3, "max": 4})", "event e: expected 3 to 4, got 2"},

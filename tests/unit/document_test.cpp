@@ -61,14 +61,14 @@ TEST(ValuePath, SplitsShapeAndIndices) {
   }
 }
 
-TEST(LogFile, ReadsLinesWithinSpansAndCutsLongOnes) {
+TEST(LogFile, ReadsWholeLinesWithinSpans) {
   const Scratch scratch;
   const LogFile log(scratch.write("log", "one\r\n" + std::string(200'000, 'x') + "end\ntwo\nunfinished"));
   EXPECT_EQ(LogSearch().count(log, Pattern("^one$|two")), 2U);
   EXPECT_EQ(LogSearch(5, log.size()).count(log, Pattern("one|two")), 1U);
-  EXPECT_EQ(LogSearch().count(log, Pattern("end")), 0U);
+  EXPECT_EQ(LogSearch().count(log, Pattern("end")), 1U);
   EXPECT_THAT(log.tail({0, log.size()}, 3, max_log_line),
-              ElementsAre(std::string(max_log_line, 'x'), "two", "unfinished"));
+              ElementsAre(std::string(200'000, 'x') + "end", "two", "unfinished"));
   EXPECT_EQ(log.scan({0, log.size()}, [](std::uint64_t, std::string_view) { return true; }), log.size() - 10);
 }
 
@@ -100,7 +100,8 @@ TEST(LogSearch, FindsWhatAReadingFromTheStartWould) {
 }
 
 TEST(Pattern, RefusesARunawaySearch) {
-  EXPECT_THAT(error_of([] { Pattern("(x+x+)+y").found_in(std::string(5000, 'x')); }), HasSubstr("takes too long"));
+  EXPECT_THAT(error_of([] { Pattern("(x+x+)+[yz]").found_in(std::string(5000, 'x')); }),
+              HasSubstr("takes too long"));
 }
 
 TEST(Request, ClampsItsTimeoutAndKnowsWhenItExpires) {

@@ -1,7 +1,6 @@
 #include "runner/fixture/privacy.hpp"
 
 #include "os/path_aliases.hpp"
-#include "runner/guard/bounded_store.hpp"
 #include "support.hpp"
 
 namespace modproof {
@@ -41,15 +40,8 @@ TEST(PathAliases, ReplaceWholeFoldersOnly) {
   EXPECT_EQ(aliases.in("/home/annabelle/mods/a, /home/annabelle/mods2 and /home/annabelle."),
             "./a, ~/mods2 and ~.");
   EXPECT_EQ(aliases.in("...me/annabelle/mods/init.lua:1: /home/annabelle2"), "./init.lua:1: /home/annabelle2");
+  EXPECT_EQ(aliases.in("...belle/.game/a.lua:1"), "~/.game/a.lua:1");
   EXPECT_EQ(aliases.in("/app /app/a /usr/app/a"), "/app ./a /usr/app/a");
-}
-
-TEST(BoundedStore, KeepsTheLatestThatFit) {
-  const Scratch scratch;
-  for (const char* name : {"1/a", "2/a", "3/a"})
-    fs::resize_file(scratch.write(name, ""), os::is_windows ? 0 : 400 << 20);
-  EXPECT_EQ(bound_store(os::list_folder(scratch.path)), os::is_windows ? 0U : 1U);
-  EXPECT_TRUE(fs::exists(scratch.path / "2/a") && fs::exists(scratch.path / "1") == os::is_windows);
 }
 
 }  // namespace

@@ -10,6 +10,7 @@ class Suites : public testing::Test {
   void SetUp() override {
     scratch_.write("my.mod/modproof.json",
                    R"({"id": "my.mod", "game": "supertuxkart", "options": [{"id": "grip", "default": 1}]})");
+    scratch_.write("my.mod/karts/mine/kart.xml", "<kart/>");
   }
 
   void write(const std::string& tests, const std::string& defaults = R"({"env": {"kind": "boot"}})",
@@ -105,9 +106,12 @@ TEST_F(Suites, ChecksADefaultThatNoTestUses) {
   EXPECT_THAT(errors, testing::Not(HasSubstr("is missing")));
 }
 
-TEST_F(Suites, WarnsOfACheckThatCannotFail) {
-  write(R"({"id": "t", "assert": [{"log": "a", "min": 0}, {"log": "a", "max": 0}]})");
-  EXPECT_THAT(load().warnings, ElementsAre(HasSubstr("warning: tests[0] (t).assert[0]: this check cannot fail")));
+TEST_F(Suites, ACheckThatCannotFailSpoilsOnlyItsOwnTest) {
+  write(
+      R"({"id": "void", "assert": [{"log": "a", "min": 0}]}, {"id": "real", "assert": [{"log": "a", "max": 0}]})");
+  const Plan plan = Plan::make(load(), std::nullopt, {});
+  EXPECT_THAT(plan.tests[0].obstacle, HasSubstr("cannot fail"));
+  EXPECT_EQ(plan.tests[1].obstacle, "");
 }
 
 TEST_F(Suites, AppliesDefaultsAndTheMatrix) {
@@ -150,7 +154,9 @@ TEST_F(Suites, TagsAndIdsAreAnded) {
   write(join({idle("a", R"("tags": ["x"],)"), idle("b", R"("tags": ["y"],)"),
               idle("c", R"("matrix": {"settings.grip": [1]},)")}));
   EXPECT_THAT(batches({{.tags = {"x", "y"}}}), ElementsAre(Names{"a", "b"}));
-  EXPECT_THAT(batches({{.tags = {"y"}, .ids = {"a", "s/b"}}}), ElementsAre(Names{"b"}));
+  EXPECT_THAT(batches({{.tags = {"y"}, .ids = {"s/b"}}}), ElementsAre(Names{"b"}));
+  EXPECT_THAT(error_of([&] { batches({{.tags = {"y"}, .ids = {"a", "s/b"}}}); }), HasSubstr("--id a has none"));
+  EXPECT_THAT(error_of([&] { batches({{.tags = {"x", "z"}}}); }), HasSubstr(R"(unknown tag "z")"));
   EXPECT_THAT(batches({{.ids = {"c"}}}), ElementsAre(Names{"c[grip=1]"}));
   EXPECT_THAT(error_of([&] { batches({{.tags = {"y"}, .ids = {"a"}}}); }), HasSubstr("no test has both"));
 }

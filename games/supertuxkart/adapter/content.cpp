@@ -66,10 +66,20 @@ std::string find_race_track(const Game& game, const std::string& name) {
         !game.field<bool>(track, "track.is_soccer")) {
       raceable.push_back(id);
     } else if (id == name || id == "addon_" + name) {
-      throw invalid("refused: " + name + " is an arena or a scene, and has no laps to race");
+      throw invalid("refused: " + name +
+                    " is an arena or a scene, and has no laps to race: an arena starts with the kind battle");
     }
   }
   return choose(game, "track", name, raceable);
+}
+
+std::string find_arena(const Game& game, const std::string& name) {
+  Names arenas = track_names(game);
+  std::erase_if(arenas, [&](const std::string& id) {
+    Object track = game.call<Object>("tracks.find", game.global("tracks"), std::cref(id));
+    return !game.field<bool>(track, "track.is_arena") && !game.field<bool>(track, "track.is_soccer");
+  });
+  return choose(game, "track", name, arenas);
 }
 
 // A box may be written <addon>/<name>.
@@ -105,8 +115,8 @@ void confirm_loaded(const Game& game, const Value& content) {
   for (const Value& item : content.items()) {
     const auto folder = item["folder"].as<std::string>();
     const auto name = item["name"].as<std::string>();
-    if (folder == "data") {
-      confirm_data_file(game, name, item["replaces"].as<bool>());
+    if (folder == "data" || folder == "library") {
+      confirm_data_file(game, folder == "data" ? name : "library/" + name, item["replaces"].as<bool>());
     } else if (!contains(folder == "karts" ? kart_names(game) : track_names(game), "addon_" + name)) {
       throw invalid(std::string("the game rejected ").append(folder).append("/").append(name) +
                     ": the log says why");

@@ -11,6 +11,7 @@ namespace supertuxkart {
 // track wins over the game's own of the same name, so that a test never passes on the wrong one.
 std::string find_kart(const Game& game, const std::string& name);
 std::string find_race_track(const Game& game, const std::string& name);
+std::string find_arena(const Game& game, const std::string& name);
 Object find_grand_prix(const Game& game, const std::string& name);
 
 // The first that the game has.

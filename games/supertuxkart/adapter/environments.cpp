@@ -45,6 +45,7 @@ Task<Value> Environments::enter(Value env) {
   menus_.go_home();
   menus_.watch();
   if (kind == "benchmark") start_benchmark(env);
+  if (kind == "battle") start_battle(env);
   if (kind == "session") start_session(env);
   if (kind == "career") co_await load_career(env);
   for (const Value& route : env["routes"].items()) {
@@ -100,6 +101,14 @@ void Environments::start_benchmark(const Value& env) {
   for (Object camera : game_.global<std::vector<Object>>("cameras")) {
     game_.call("camera.set_mode", camera, modes.at(text(env, "camera")));
   }
+}
+
+// With one kart, as the AI needs a navmesh that not every arena has.
+void Environments::start_battle(const Value& env) {
+  const std::string arena = find_arena(game_, text(env, "track"));
+  set_up_race(env, Mode::battle, 1);
+  start_single_race(arena, 1);
+  race_.begin_anew();
 }
 
 void Environments::start_session(const Value& env) {

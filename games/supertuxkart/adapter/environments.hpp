@@ -18,6 +18,7 @@ class Environments {
 
  private:
   void start_benchmark(const Value& env);
+  void start_battle(const Value& env);
   void start_session(const Value& env);
   Task<> load_career(Value env);
   void set_up_race(const Value& env, Mode mode, int karts);

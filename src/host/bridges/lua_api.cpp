@@ -5,6 +5,7 @@
 
 #include "host/hooks/libraries.hpp"
 #include "protocol/document.hpp"
+#include "protocol/marked_text.hpp"
 
 namespace modproof::host {
 namespace {
@@ -34,6 +35,11 @@ struct Api {
   int (*type)(void*, int) = Symbol("lua_type");
   int (*toboolean)(void*, int) = Symbol("lua_toboolean");
   double (*tonumber)(void*, int, int*) = Symbol("lua_tonumberx", "lua_tonumber");
+  int (*isinteger)(void*, int) = Symbol("lua_isinteger");
+  std::int64_t (*tointeger)(void*, int, int*) = Symbol("lua_tointegerx");
+  int (*pushthread)(void*) = Symbol("lua_pushthread");
+  void* (*tothread)(void*, int) = Symbol("lua_tothread");
+  void (*sethook)(void*, LuaStack::Hook, int, int) = Symbol("lua_sethook");
   const char* (*tolstring)(void*, int, std::size_t*) = Symbol("lua_tolstring");
   const void* (*topointer)(void*, int) = Symbol("lua_topointer");
   void (*pushvalue)(void*, int) = Symbol("lua_pushvalue");
@@ -93,7 +99,7 @@ void LuaStack::push(const Json& value) const {
   lua().checkstack(state_, 4);
   if (value.is_boolean()) {
     lua().pushboolean(state_, value.get<bool>() ? 1 : 0);
-  } else if (value.is_number_integer() && lua().has_integers) {
+  } else if (value.is_number_integer() && lua().has_integers && number_in(value) <= INT64_MAX) {
     lua().pushinteger(state_, value.get<std::int64_t>());
   } else if (value.is_number()) {
     lua().pushnumber(state_, value.get<double>());
@@ -148,12 +154,15 @@ Json LuaStack::read(int index) const { return read(index < 0 ? size() + index + 
 Json LuaStack::read(int index, std::size_t depth) const {
   switch (lua().type(state_, index)) {
     case boolean_type: return lua().toboolean(state_, index) != 0;
-    case number_type: return json_number(lua().tonumber(state_, index, nullptr));
+    case number_type:
+      if (lua().has_integers && lua().isinteger(state_, index) != 0) return lua().tointeger(state_, index, nullptr);
+      return json_number(lua().tonumber(state_, index, nullptr));
     case table_type: return depth < max_nesting ? read_table(index, depth) : Json();
     case text_type: {
       std::size_t length = 0;
       const char* text = lua().tolstring(state_, index, &length);
-      return std::string(text, length);
+      const std::string bytes(text, length);
+      return mark_of(bytes) == Mark::integer ? json_or_text(unmarked(bytes)) : Json(bytes);
     }
     default: return nullptr;
   }
@@ -172,9 +181,26 @@ Json LuaStack::read_table(int index, std::size_t depth) const {
   Json::object_t::Container* members = table.get_ptr<Json::object_t*>();
   if (members != nullptr) members->reserve(entries.size());
   for (auto& [key, value] : entries) {
-    (is_list ? table.emplace_back() : members->emplace_back(display(key), nullptr).second) = std::move(value);
+    (is_list ? table.emplace_back()
+             : members->emplace_back(key.is_string() ? key.get<std::string>() : display(key), nullptr).second) =
+        std::move(value);
   }
   return table;
+}
+
+std::optional<LuaStack> LuaStack::main_thread() const {
+  constexpr int main_in_registry = 1;
+  lua().checkstack(state_, 1);
+  const bool is_known = !lua().is_5_1 || lua().pushthread(state_) != 0;
+  if (!lua().is_5_1) push_kept(main_in_registry);
+  const LuaStack thread(lua().tothread(state_, -1));
+  resize(size() - 1);
+  return is_known ? std::optional(thread) : std::nullopt;
+}
+
+void LuaStack::interrupt(Hook hook) const {
+  constexpr int by_count = 8;
+  lua().sethook(state_, hook, by_count, 1);
 }
 
 bool LuaStack::call(int arguments, int results) const {

@@ -12,6 +12,8 @@ class LuaStack {
  public:
   using Function = int (*)(void* state);
 
+  using Hook = void (*)(void* state, void* details);
+
   explicit LuaStack(void* state) : state_(state) {}
 
   int size() const;
@@ -38,6 +40,12 @@ class LuaStack {
 
   // Calls the function below `arguments` values. Leaves the results, or else the error.
   bool call(int arguments, int results) const;
+
+  // Nothing in 5.1, unless it is this one.
+  std::optional<LuaStack> main_thread() const;
+
+  // Has `hook` run before the next instruction that is interpreted. Any thread may call this.
+  void interrupt(Hook hook) const;
 
  private:
   Json read_table(int index, std::size_t depth) const;

@@ -1,8 +1,10 @@
 #include "host/bridges/lua_bridge.hpp"
 
 #include <algorithm>
+#include <thread>
 
 #include "host/abi_json.hpp"
+#include "host/hooks/clock.hpp"
 #include "host/hooks/libraries.hpp"
 #include "host/hooks/lua.hpp"
 #include "host/host.hpp"
@@ -19,7 +21,7 @@ fs::path own_scripts() { return os::module_path().parent_path() / "lua"; }
 // Lua's own `load` may be gone, or fenced in by the game. This one takes the source and a name.
 int compile(void* state) {
   const LuaStack stack(state);
-  if (stack.push_chunk(display(stack.read(1)), display(stack.read(2)))) return 1;
+  if (stack.push_chunk(stack.read(1).get<std::string>(), display(stack.read(2)))) return 1;
   stack.push(nullptr);
   stack.push_copy(-2);
   return 2;
@@ -78,6 +80,7 @@ void LuaBridge::attach(const LuaStack& stack) {
   dispatcher_ = thread.keep();
   identity_ = stack.identity();
   thread_ = thread;
+  games_own_ = stack.main_thread();
 
   const Pack& pack = host_.pack;
   const Json config{{"game", pack.id},
@@ -94,7 +97,7 @@ void LuaBridge::attach(const LuaStack& stack) {
 
 void LuaBridge::detach() {
   forget_lua(host_);
-  thread_.reset();
+  thread_ = games_own_ = task_thread_ = std::nullopt;
   identity_ = nullptr;
 }
 
@@ -146,6 +149,7 @@ Task<Json> LuaBridge::run(std::string request, std::vector<Json> args) {
     LuaBridge& bridge;
     std::vector<Json> number;
     ~Running() {
+      bridge.task_thread_.reset();
       try {
         bridge.ask("end_task", number);
       } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it went with its state
@@ -160,6 +164,41 @@ Task<Json> LuaBridge::run(std::string request, std::vector<Json> args) {
     result = exchange("resume_task", task.number);
   }
   co_return std::move(*result);
+}
+
+void LuaBridge::note_machine_code(std::uint64_t address, std::uint64_t size, std::string place) {
+  machine_code_[address + size] = {address, std::move(place)};
+}
+
+Names LuaBridge::stack_of_hang(const std::function<Names()>& stop) {
+  constexpr double patience_ms = 300;
+  const LuaStack::Hook hook = [](void* state, void* /*details*/) {
+    if (only_bridge->has_stack_of_hang_) return;
+    const std::optional<LuaStack> outer = std::exchange(only_bridge->caller_, LuaStack(state));
+    try {
+      only_bridge->hung_at_ = only_bridge->ask("stack").get<Names>();
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the native stack is left
+    }
+    only_bridge->caller_ = outer;
+    only_bridge->has_stack_of_hang_ = true;
+  };
+  for (const std::optional<LuaStack>& thread : {thread_, games_own_, task_thread_}) {
+    if (thread) thread->interrupt(hook);
+  }
+  const hooks::RealTime real_time;
+  for (const double end_ms = os::real_ms() + patience_ms; !has_stack_of_hang_ && os::real_ms() < end_ms;)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  Names stack = has_stack_of_hang_ ? hung_at_ : Names();
+  const Names places = stop();
+  for (const std::string& place : stack.empty() ? places : Names()) {
+    if (!place.starts_with("generated code+")) continue;
+    const std::uint64_t address = std::strtoull(place.c_str() + (place.rfind('+') + 1), nullptr, 16);
+    const auto code = machine_code_.upper_bound(address);
+    if (code != machine_code_.end() && code->second.first <= address)
+      stack.push_back(code->second.second + ": in a loop");
+  }
+  stack.insert(stack.end(), places.begin(), places.end());
+  return stack;
 }
 
 Json LuaBridge::call(const Call& call, bool builtin) {

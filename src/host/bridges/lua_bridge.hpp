@@ -2,6 +2,7 @@
 // carries requests to it and from it.
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <optional>
 
@@ -24,6 +25,15 @@ class LuaBridge : public Bridge {
   Json ask(const std::string& request, const std::vector<Json>& args = {});
   Task<Json> run(std::string request, std::vector<Json> args);
 
+  // For another thread, while the game hangs: the lines of Lua, and then what `stop` answers.
+  Names stack_of_hang(const std::function<Names()>& stop);
+
+  // LuaJIT has made machine code of a loop, which no hook interrupts.
+  void note_machine_code(std::uint64_t address, std::uint64_t size, std::string place);
+
+  // The coroutine that is calling the host is that of a task.
+  void note_task_thread() { task_thread_ = caller_; }
+
   Json objects() override { return ask("objects"); }
   Json instance_ids(const std::string& object) override { return ask("instance_ids", {object}); }
   std::string path_of_instance(const Json& id) override { return display(ask("path_of_instance", {id})); }
@@ -43,6 +53,11 @@ class LuaBridge : public Bridge {
   Host& host_;
   std::optional<LuaStack> thread_;
   std::optional<LuaStack> caller_;  // the coroutine that is calling the host just now
+  std::optional<LuaStack> games_own_;
+  std::optional<LuaStack> task_thread_;
+  std::map<std::uint64_t, std::pair<std::uint64_t, std::string>> machine_code_;  // the start and place, by its end
+  Names hung_at_;
+  std::atomic<bool> has_stack_of_hang_ = false;
   const void* identity_ = nullptr;
   int dispatcher_ = 0;
   std::int64_t last_task_ = 0;

@@ -110,6 +110,11 @@ std::optional<Json> answer_lua(Host& host, const std::string& request, const Cal
     host.mods.scripts_want_frames = true;
   } else if (request == "fault") {
     host.mods.note_script_fault(display(call.args.at(0)), call.text(1), call.args.at(2).get<Names>());
+  } else if (request == "task_thread") {
+    host.lua->note_task_thread();
+  } else if (request == "machine_code") {
+    host.lua->note_machine_code(call.args.at(0).get<std::uint64_t>(), call.args.at(1).get<std::uint64_t>(),
+                                call.text(2));
   } else if (request == "build") {
     host.build = call.text(0);
   } else if (request == "declared_values") {

@@ -7,6 +7,7 @@
 
 #include "os/fault.hpp"
 #include "os/image.hpp"
+#include "protocol/marked_text.hpp"
 
 namespace modproof::host {
 namespace {
@@ -27,7 +28,7 @@ Json from_word(NativeType type, std::uint64_t word) {
     case NativeType::int32: return static_cast<std::int32_t>(word);
     case NativeType::float32: return json_number(widen(std::bit_cast<float>(static_cast<std::uint32_t>(word))));
     case NativeType::float64: return json_number(std::bit_cast<double>(word));
-    case NativeType::string: return *reinterpret_cast<const std::string*>(word);
+    case NativeType::string: return value_of_bytes(*reinterpret_cast<const std::string*>(word));
     default: return nullptr;
   }
 }
@@ -56,7 +57,7 @@ Json call_with(std::uintptr_t address, NativeType returns, const os::Arguments& 
   switch (returns) {
     case NativeType::float32: return json_number(widen(os::call_native<float>(address, arguments)));
     case NativeType::float64: return json_number(os::call_native<double>(address, arguments));
-    case NativeType::string: return os::call_native<std::string>(address, arguments);
+    case NativeType::string: return value_of_bytes(os::call_native<std::string>(address, arguments));
     default: return from_word(returns, os::call_native<std::uint64_t>(address, arguments));
   }
 }

@@ -13,6 +13,7 @@ Json status(const Host& host) {
           {"modsStarted", host.mods_started},
           {"mods", host.mods.describe(true)},
           {"notLoaded", host.mods.describe(false)},
+          {"faults", host.mods.all_faults()},
           {"pid", os::process_id()},
           {"build", host.build},
           {"screen", host.timeline.screen()},
@@ -54,7 +55,7 @@ void add_services_for_adapter(Host& host) {
 Json tail_of_log(const Host& host, const Call& call) {
   call.expect(0, 1);
   const auto lines = static_cast<std::size_t>(call.args.empty() ? 50 : call.integer(0, {.min = 0}));
-  return host.timeline.log().tail({0, host.timeline.log().size()}, lines, max_log_line);
+  return host.timeline.log().tail({0, host.timeline.log().size()}, lines, 64 << 10);
 }
 
 void add_host_commands(Host& host) {

@@ -8,6 +8,7 @@ namespace {
 
 Task<Json> report_outcome(Host& host, Task<Json> task) {
   while (!task.poll()) co_await next_frame;
+  host.own_logs.follow(host.timeline.log());
   internal::Outcome outcome;
   outcome.mismatches = std::exchange(host.test.failed_expectations, {});
   try {
@@ -35,8 +36,16 @@ Limit limit_in(const Call& call) { return {call.args.at(1).get<double>(), call.t
 // The runner has no use for a step's result, and a series would cross twice.
 Task<Json> run_runners_step(Host& host, Json step, Limit limit) {
   const auto reader = [&](const Node& node) { return read_step(node, host.pack); };
-  Task<Json> task = run_step(host, *read_strictly(step, reader), std::move(limit));
-  co_await std::move(task);
+  Step parsed = *read_strictly(step, reader);
+  if (auto* sample = std::get_if<SampleStep>(&parsed.action)) sample->answers = false;
+  Task<Json> task = run_step(host, parsed, std::move(limit));
+  const Json result = co_await std::move(task);
+  const auto* command = std::get_if<CommandStep>(&parsed.action);
+  const Json& first =
+      result.is_array() && result.size() == 2 && result[1].is_string() ? result[0] : result;  // false, "why"
+  if (command != nullptr && command->command == "console" && command->as.empty() && first == false) {
+    throw CommandError(Mismatch{"console", "no answer of false; to look at one, store it `as` a name", result});
+  }
   co_return nullptr;
 }
 
@@ -56,15 +65,24 @@ Task<Json> begin_test(Host& host, bool measures_frames) {
   return host::ready(nullptr);
 }
 
-Task<Json> end_test(Host& host) {
+Task<Json> end_test(Host& host, bool lets_work_finish) {
   host.actions.cancel_all();
   host.controls.release_all();
   host.commands.run_now("spy", {{"off"}, nullptr});
   host.test.measures_frames = false;
-  // An error in the test's last frame is still the test's.
+  const std::string finish = std::string(adapter_prefix) + "finish";
+  if (lets_work_finish && host.commands.find(finish) != nullptr) {
+    Task<Json> work = host.commands.run(finish, {});
+    co_await std::move(work);
+  }
+  // An error in the test's last frame is still the test's. The threads that take turns get none meanwhile, or
+  // they could make a new one that nobody sees.
   const std::int64_t frames = host.timeline.frame() > host.test.first_frame ? host.pack.frames_to_give_up : 0;
-  co_await wait_frames(frames);
-  co_return nullptr;
+  for (std::int64_t left = frames; left > 0; --left) {
+    host.skips_next_turn = left == 1;
+    co_await next_frame;
+  }
+  co_return host.test.lines.met();
 }
 
 Task<Json> prepare_copies(Host& host) {
@@ -125,7 +143,7 @@ void add_runner_commands(Host& host) {
     const std::string command = call.text(0);
     return host.commands.run(command, {{call.args.begin() + 1, call.args.end()}, nullptr});
   });
-  add_reported(internal::end, [&](const Call&) { return end_test(host); });
+  add_reported(internal::end, [&](const Call& call) { return end_test(host, call.args.at(0) == true); });
   add(internal::begin, [&](const Call& call) { return begin_test(host, call.args.at(0).get<bool>()); });
   add(internal::costs, [&](const Call&) { return ready(host.test.frame_costs_ms); });
   add(internal::prepare_copies, [&](const Call&) { return prepare_copies(host); });

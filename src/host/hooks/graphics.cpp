@@ -26,7 +26,6 @@ void hook_graphics(bool on_display) {
 void prepare_frame(bool draw, bool keep) {
   state.drawing = draw || state.on_display;
   state.keeping = keep;
-  forget_new_framebuffers();
 }
 
 void draw_rest_of_frame() { state.drawing = true; }

@@ -43,15 +43,12 @@ using Word = std::uintptr_t;
 using DrawCall = void(Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word);
 
 struct OpenGl {
-  // What a game draws into a framebuffer in the frame that made it, such as a map while a level loads, it often
-  // draws only once. That is never skipped.
-  std::vector<unsigned> new_framebuffers;
-  bool target_is_new = false;
+  // What goes into a framebuffer of the game's own may be shown or read at any later time, so it is never skipped.
+  bool draws_to_framebuffer = false;
   bool is_recording_list = false;
 
   // Looked up once: in a forked copy, asking the GL library again makes it forget its context.
   std::array<DrawCall*, draw_calls.size()> real_draws{};
-  void (*gen_framebuffers)(int, unsigned*) = nullptr;
   void (*bind_framebuffer)(unsigned, unsigned) = nullptr;
   void (*read_pixels)(int, int, int, int, unsigned, unsigned, void*) = nullptr;
   void (*get_integer)(unsigned, int*) = nullptr;
@@ -72,15 +69,10 @@ constexpr auto draw_hooks = []<std::size_t... Index>(std::index_sequence<Index..
   return std::array<DrawCall*, sizeof...(Index)>{draw_if_seen<Index>...};
 }(std::make_index_sequence<draw_calls.size()>());
 
-void gen_framebuffers(int count, unsigned* names) {
-  gl().gen_framebuffers(count, names);
-  gl().new_framebuffers.insert(gl().new_framebuffers.end(), names, names + count);
-}
-
 void bind_framebuffer(unsigned target, unsigned name) {
   gl().bind_framebuffer(target, name);
   if (target == gl_read_framebuffer) return;
-  gl().target_is_new = std::ranges::find(gl().new_framebuffers, name) != gl().new_framebuffers.end();
+  gl().draws_to_framebuffer = name != 0;
 }
 
 template <class Function>
@@ -102,15 +94,10 @@ Picture read_back_buffer(std::pair<int, int> size) {
 }  // namespace
 
 bool is_gl_drawing_seen() {
-  return !viewing().is_hooked || viewing().drawing || gl().target_is_new || gl().is_recording_list;
+  return !viewing().is_hooked || viewing().drawing || gl().draws_to_framebuffer || gl().is_recording_list;
 }
 
 void note_gl_list(bool is_recording) { gl().is_recording_list = is_recording; }
-
-void forget_new_framebuffers() {
-  gl().new_framebuffers.clear();
-  gl().target_is_new = false;
-}
 
 void* substitute_gl(const char* name, Lookup lookup) {
   void* const real = lookup(name);
@@ -121,11 +108,7 @@ void* substitute_gl(const char* name, Lookup lookup) {
     gl().real_draws.at(index) = reinterpret_cast<DrawCall*>(real);
     return reinterpret_cast<void*>(draw_hooks.at(index));
   }
-  if (wanted == "glGenFramebuffers") {
-    look_up(gl().gen_framebuffers, name, lookup);
-    return reinterpret_cast<void*>(gen_framebuffers);
-  }
-  if (wanted == "glBindFramebuffer") {
+  if (wanted == "glBindFramebuffer" || wanted == "glBindFramebufferEXT" || wanted == "glBindFramebufferOES") {
     look_up(gl().bind_framebuffer, name, lookup);
     return reinterpret_cast<void*>(bind_framebuffer);
   }

@@ -31,7 +31,6 @@ using Lookup = void* (*)(const char* name);
 // What the game gets when it looks a function up.
 void* substitute_gl(const char* name, Lookup lookup);
 void note_gl_picture(const char* way, Lookup lookup, const std::function<std::pair<int, int>()>& size);
-void forget_new_framebuffers();
 // False for a draw call that may be skipped.
 bool is_gl_drawing_seen();
 // What goes into a display list is drawn later.

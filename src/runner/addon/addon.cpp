@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "os/files.hpp"
+#include "runner/addon/zip_addon.hpp"
 
 namespace modproof {
 namespace {
@@ -43,6 +44,10 @@ void read_manifest(const Node& root, bool is_foreign, Addon& addon) {
   addon.version = fields.text("version");
   if (!is_foreign) {
     addon.game = fields.required_text("game");
+    std::error_code no_such_name;
+    if (addon.game.find('/') != std::string::npos &&
+        fs::exists(addon.folder / addon.game / "game.json", no_such_name))
+      addon.game = os::normal_path(addon.folder / addon.game).string();
     if (const std::string place = fields.text("game_dir"); !place.empty())
       addon.game_dir = (addon.folder / place).string();
   } else if (const auto compat = fields.find("compat")) {
@@ -76,9 +81,10 @@ bool Addon::has_manifest(const fs::path& folder) {
   return fs::exists(folder / own_manifest, unreadable) || fs::exists(folder / swofty_manifest, unreadable);
 }
 
-Addon Addon::load(const fs::path& folder) {
+Addon Addon::load(const fs::path& place) {
+  const fs::path folder = is_zip(place) ? unpacked(place) : place;
   Addon addon;
-  addon.folder = os::normal_path(folder);
+  addon.root = addon.folder = os::normal_path(folder);
   addon.id = addon.folder.filename().string();
   if (!has_manifest(folder)) return addon;
   const bool is_foreign = !fs::exists(folder / own_manifest);
@@ -86,18 +92,6 @@ Addon Addon::load(const fs::path& folder) {
   if (document.has_root()) read_manifest(document.root(), is_foreign, addon);
   document.throw_if_errors();
   return addon;
-}
-
-bool Addon::looks_made_for(const fs::path& folder, const Pack& pack) {
-  std::error_code unreadable;
-  return std::ranges::any_of(pack.addon_folders, [&](const AddonFolder& kind) {
-    return fs::is_directory(folder / kind.name, unreadable) || kind.is_marked(folder);
-  });
-}
-
-bool Addon::has_content(const Pack& pack) const {
-  return looks_made_for(folder, pack) || fs::is_directory(folder / "native") ||
-         std::ranges::any_of(pack.addon_folders, &AddonFolder::takes_any);
 }
 
 std::vector<fs::path> Addon::mods(const Pack& pack) const { return libraries_in(folder / "native", pack); }

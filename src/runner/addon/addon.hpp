@@ -16,7 +16,14 @@ struct Addon {
     bool may_be_built_in = false;  // the game's own manifest names it, and the game may have it itself
   };
 
+  // A file or folder that the game gets, by its path below the folder that it goes to.
+  struct Item {
+    fs::path name;
+    fs::path source;
+  };
+
   fs::path folder;
+  fs::path root;  // of the files that are for the game: the folder, or its src/
   std::string id;
   std::string game;      // empty if no manifest says
   std::string game_dir;  // likewise
@@ -26,15 +33,28 @@ struct Addon {
 
   Names members;  // the ids under which the game knows it and what it bundles
 
-  // Without a manifest, the folder's name is the id. Throws if the manifest is invalid.
+  // From a folder or a .zip. Without a manifest, the folder's name is the id. Throws if the manifest is invalid.
   static Addon load(const fs::path& folder);
   static bool has_manifest(const fs::path& folder);
 
-  // Adds what the game's own manifests say.
-  void read_games_manifests(const Pack& pack);
+  // Finds its root, and adds what the game's own manifests say.
+  void adapt_to(const Pack& pack);
+
+  // The kind that the folder has a marker of; null for none.
+  static const AddonFolder* whole_kind(const fs::path& folder, const Pack& pack);
+
+  // The kind as which the game gets all of it; null if it gets the addon's subfolders.
+  const AddonFolder* goes_whole_as(const Pack& pack) const;
+  std::vector<Item> items_for(const AddonFolder& kind, const Pack& pack) const;
+
+  // The folders at its top that the game does not get.
+  Names left_out(const Pack& pack) const;
+
+  // A folder in it, or else above it, that is an addon of this game.
+  std::optional<fs::path> probably_meant(const Pack& pack) const;
 
   // Whether the folder holds what an addon of this game would, native mods aside.
-  static bool looks_made_for(const fs::path& folder, const Pack& pack);
+  static bool looks_made_for(const fs::path& folder, const Pack& pack, bool also_in_src = true);
 
   // Whether anything in it reaches the game.
   bool has_content(const Pack& pack) const;

@@ -3,11 +3,30 @@
 #include <algorithm>
 
 #include "os/files.hpp"
+#include "runner/addon/zip_addon.hpp"
 
 namespace modproof {
 
+namespace {
+
+bool has_member(const Addon& addon, const std::string& id) { return std::ranges::count(addon.members, id) > 0; }
+
+void require_one_copy_each(const std::vector<const Addon*>& addons) {
+  std::map<std::string, const Addon*> holders;
+  for (const Addon* addon : addons) {
+    for (const std::string& member : addon->members) {
+      const Addon* other = holders.try_emplace(member, addon).first->second;
+      if (other == addon) continue;
+      throw Error("{} and {} both hold {}, and the game would load only one: leave one out of the test",
+                  other->folder.string(), addon->folder.string(), member);
+    }
+  }
+}
+
+}  // namespace
+
 const Addon& AddonCatalog::add(Addon addon) {
-  addon.read_games_manifests(pack_);
+  addon.adapt_to(pack_);
   const Addon& known = addons_.try_emplace(addon.id, addon).first->second;
   if (known.folder != addon.folder) {
     throw Error("{} and {} have the same id, {}: change one, or run them apart", known.folder.string(),
@@ -19,16 +38,16 @@ const Addon& AddonCatalog::add(Addon addon) {
 
 void AddonCatalog::consider(const fs::path& folder) {
   std::error_code unreadable;
-  if (!Addon::has_manifest(folder) && !Addon::looks_made_for(folder, pack_) &&
+  if (!is_zip(folder) && !Addon::has_manifest(folder) && !Addon::looks_made_for(folder, pack_) &&
       !fs::is_directory(folder / "native", unreadable))
     return;
   try {
     Addon addon = Addon::load(folder);
-    addon.read_games_manifests(pack_);
+    addon.adapt_to(pack_);
     if (addon.game.empty() || addon.game == pack_.id) addons_.try_emplace(addon.id, addon);
-  } catch (const std::exception& error) {
+  } catch (const std::runtime_error& error) {
     // A neighbour's broken manifest matters only to a test that asks for it.
-    unreadable_[folder.filename().string()] = error.what();
+    unreadable_[(is_zip(folder) ? folder.stem() : folder.filename()).string()] = error.what();
   }
 }
 
@@ -38,29 +57,47 @@ void AddonCatalog::search() {
   for (const auto& [id, addon] : addons_) parents.push_back(addon.folder.parent_path());
   parents.insert(parents.end(), installed_.begin(), installed_.end());
   for (const fs::path& place : places_) {
-    const auto marks = [&](const AddonFolder& kind) { return kind.is_marked(place); };
-    if (Addon::has_manifest(place) || std::ranges::any_of(pack_.addon_folders, marks)) consider(place);
+    if (is_zip(place) || Addon::has_manifest(place) || Addon::whole_kind(place, pack_) != nullptr) consider(place);
   }
   // One with a manifest wins over a folder that merely has the name.
   for (const bool with_manifest : {true, false}) {
     for (const fs::path& parent : parents) {
       for (const fs::path& folder : os::list_folder(parent)) {
-        if (Addon::has_manifest(folder) == with_manifest) consider(folder);
+        if (Addon::has_manifest(folder) == with_manifest && !is_zip(folder)) consider(folder);
       }
     }
   }
 }
 
+// A folder of downloads has many, so only those are unpacked whose name has the id in it.
+void AddonCatalog::search_archives(const std::string& id) {
+  std::vector<fs::path> parents = places_;
+  for (const Addon* addon : named_) parents.push_back(addon->folder.parent_path());
+  for (const fs::path& parent : parents) {
+    for (const fs::path& file : os::list_folder(parent)) {
+      if (is_zip(file) && file.stem().string().find(id) != std::string::npos) consider(file);
+    }
+  }
+}
+
 const Addon* AddonCatalog::known(const std::string& id) const {
+  // What is under test wins over any other copy.
+  for (const Addon* addon : named_) {
+    if (addon->id == id) return addon;
+  }
+  for (const Addon* addon : named_) {
+    if (has_member(*addon, id)) return addon;
+  }
   if (const auto found = addons_.find(id); found != addons_.end()) return &found->second;
   for (const auto& entry : addons_) {
-    if (std::ranges::find(entry.second.members, id) != entry.second.members.end()) return &entry.second;
+    if (has_member(entry.second, id)) return &entry.second;
   }
   return nullptr;
 }
 
 const Addon* AddonCatalog::find(const std::string& id) {
   if (known(id) == nullptr && !searched_) search();
+  if (known(id) == nullptr) search_archives(id);
   if (const Addon* addon = known(id)) return addon;
   const auto by_folder = std::ranges::find_if(addons_, [&](const auto& entry) {
     return entry.second.folder.filename() == id && !Addon::has_manifest(entry.second.folder);
@@ -68,30 +105,31 @@ const Addon* AddonCatalog::find(const std::string& id) {
   return by_folder == addons_.end() ? nullptr : &by_folder->second;
 }
 
-bool AddonCatalog::is_built_in(const std::string& id) {
-  if (!built_in_) {
-    built_in_.emplace();
-    for (const fs::path& parent : built_in_folders_) {
-      for (const fs::path& folder : os::list_folder(parent)) {
-        Addon addon{.folder = folder, .id = folder.filename().string()};
-        try {
-          addon.read_games_manifests(pack_);
-        } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the game could not load that one either
-        }
-        built_in_->insert(addon.members.begin(), addon.members.end());
+const std::set<std::string>& AddonCatalog::built_in() {
+  const auto [entry, is_new] = built_in_.try_emplace(base_);
+  for (const fs::path& parent : is_new ? built_in_folders_ : std::vector<fs::path>()) {
+    if (!base_.empty() && std::ranges::count(parent, fs::path(base_)) == 0) continue;
+    for (const fs::path& folder : os::list_folder(parent)) {
+      Addon addon{.folder = folder, .id = folder.filename().string()};
+      try {
+        addon.adapt_to(pack_);
+      } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the game could not load that one either
       }
+      entry->second.insert(addon.members.begin(), addon.members.end());
     }
   }
-  return built_in_->empty() || built_in_->contains(id);
+  return entry->second;
 }
 
 void AddonCatalog::visit(const Addon::Requirement& wanted, const std::string& by, std::vector<const Addon*>& seen,
                          std::vector<const Addon*>& ordered) {
   // The game's own is what a player has, unless that very addon is under test.
   const bool is_under_test = std::ranges::find(named_, known(wanted.id)) != named_.end();
-  if (wanted.may_be_built_in && !is_under_test && is_built_in(wanted.id) && !built_in_->empty()) return;
-  const Addon* addon = find(wanted.id);
-  if (addon == nullptr && wanted.may_be_built_in && is_built_in(wanted.id)) return;
+  if (wanted.may_be_built_in && !is_under_test && built_in().contains(wanted.id)) return;
+  // One that the test has already may hold it.
+  const auto holder = std::ranges::find_if(seen, [&](const Addon* other) { return has_member(*other, wanted.id); });
+  const Addon* addon = holder != seen.end() ? *holder : find(wanted.id);
+  if (addon == nullptr && wanted.may_be_built_in && built_in().empty()) return;
   if (addon == nullptr) {
     Names known;
     for (const auto& entry : addons_) known.push_back(entry.first);
@@ -110,13 +148,12 @@ void AddonCatalog::visit(const Addon::Requirement& wanted, const std::string& by
   ordered.push_back(addon);
 }
 
-std::vector<const Addon*> AddonCatalog::resolve(const Names& ids) {
-  // Sorted, so that the order in which a test names its addons does not make another start.
-  Names sorted = ids;
-  std::ranges::sort(sorted);
+std::vector<const Addon*> AddonCatalog::resolve(const Names& ids, const std::string& base) {
+  base_ = base;
   std::vector<const Addon*> seen;
   std::vector<const Addon*> ordered;
-  for (const std::string& id : sorted) visit({id, ""}, "addons", seen, ordered);
+  for (const std::string& id : ids) visit({id, ""}, "addons", seen, ordered);
+  require_one_copy_each(ordered);
   return ordered;
 }
 

@@ -34,12 +34,14 @@ class AddonCatalog {
   // Null if there is none.
   const Addon* find(const std::string& id);
 
-  // These and all that they require, each after what it requires. Throws Unavailable.
-  std::vector<const Addon*> resolve(const Names& ids);
+  // These in their order, each after all that it requires. `base` is the name of the built-in addons' folder that
+  // counts, or empty for all. Throws Unavailable, or Error if two hold the same mod.
+  std::vector<const Addon*> resolve(const Names& ids, const std::string& base = {});
 
  private:
   void search();
-  bool is_built_in(const std::string& id);
+  void search_archives(const std::string& id);
+  const std::set<std::string>& built_in();
   const Addon* known(const std::string& id) const;
   void consider(const fs::path& folder);
   void visit(const Addon::Requirement& wanted, const std::string& by, std::vector<const Addon*>& seen,
@@ -49,7 +51,8 @@ class AddonCatalog {
   std::vector<fs::path> places_;
   std::vector<fs::path> installed_;
   std::vector<fs::path> built_in_folders_;
-  std::optional<std::set<std::string>> built_in_;
+  std::string base_;
+  std::map<std::string, std::set<std::string>> built_in_;  // by base
   std::map<std::string, Addon> addons_;
   std::vector<const Addon*> named_;                // those that were added, not found
   std::map<std::string, std::string> unreadable_;  // why, by folder name

@@ -1,17 +1,50 @@
-// The manifests that a game's mods already have, read by the patterns of its pack.
+// The manifests that a game's mods already have, read as its pack says.
 
-#include <algorithm>
 #include <sstream>
 
 #include "os/files.hpp"
 #include "runner/addon/addon.hpp"
+#include "runner/addon/settings_file.hpp"
 
 namespace modproof {
 namespace {
 
-Names find_all(const std::optional<Pattern>& pattern, std::string_view text) {
+// What one file says.
+struct Facts {
+  std::string id;
+  std::string version;
+  std::optional<Names> requirements;  // nothing if it leaves those to another file
+  Names options;
+};
+
+Facts find_by_patterns(const ManifestFile& manifest, std::string_view text) {
   if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-  return pattern ? pattern->groups_in(text) : Names();
+  const auto find_all = [&](const std::optional<Pattern>& pattern) {
+    return pattern ? pattern->groups_in(text) : Names();
+  };
+  Facts facts{.options = find_all(manifest.options)};
+  for (const std::string& found : find_all(manifest.id)) facts.id = found;
+  if (const Names versions = find_all(manifest.version); !versions.empty()) facts.version = versions.front();
+  for (std::string list : find_all(manifest.requirements)) {
+    if (!facts.requirements) facts.requirements.emplace();
+    std::ranges::replace(list, ',', ' ');
+    std::istringstream words(list);
+    for (std::string id; words >> id;) facts.requirements->push_back(id);
+  }
+  return facts;
+}
+
+Facts read_facts(const ManifestFile& manifest, const std::string& text) {
+  if (manifest.format.empty()) return find_by_patterns(manifest, text);
+  if (manifest.format == "list") return {.requirements = required_in_list(text)};
+  if (manifest.format == "setting_types") return {.options = declared_settings(text)};
+  std::map<std::string, std::string> settings = read_settings(text);
+  settings.erase("");
+  const auto key = [&](const char* role) { return manifest.keys.at(role); };
+  const bool lists_them = settings.contains(key("requires")) || settings.contains(key("optional"));
+  Facts facts{settings[key("id")], settings[key("version")]};
+  if (lists_them) facts.requirements = names_in_setting(settings[key("requires")]);
+  return facts;
 }
 
 const std::string& checked_name(const std::string& name, const fs::path& file) {
@@ -19,48 +52,54 @@ const std::string& checked_name(const std::string& name, const fs::path& file) {
   return name;
 }
 
-void add_requirements(std::string list, const fs::path& file, Addon& addon) {
-  std::ranges::replace(list, ',', ' ');
-  std::istringstream words(list);
-  for (std::string id; words >> id;) addon.requirements.push_back({checked_name(id, file), "", true});
-}
-
 // Returns the id that the folder gives itself; empty for none.
 std::string read_folder(const fs::path& folder, const Pack& pack, Addon& addon) {
-  std::string id;
-  std::string bundle;
-  bool has_requirements = false;
+  std::vector<const ManifestFile*> present;
   for (const ManifestFile& manifest : pack.manifests) {
-    if (!fs::is_regular_file(folder / manifest.name)) continue;
-    const std::string text = os::read_file(folder / manifest.name);
-    if (!manifest.bundle.empty()) bundle = manifest.bundle;
-    for (const std::string& found : find_all(manifest.id, text)) id = checked_name(found, folder / manifest.name);
-    for (const std::string& found : find_all(manifest.version, text)) {
-      if (addon.version.empty() && folder == addon.folder) addon.version = found;
-    }
-    // Of two files that list them, the pack names the one that counts first.
-    const Names lists = has_requirements ? Names() : find_all(manifest.requirements, text);
-    for (const std::string& list : lists) add_requirements(list, folder / manifest.name, addon);
-    has_requirements |= !lists.empty();
-    for (const std::string& option : find_all(manifest.options, text)) addon.options.emplace(option, nullptr);
+    if (fs::is_regular_file(folder / manifest.name)) present.push_back(&manifest);
   }
-  if (!bundle.empty()) {
-    for (const fs::path& member : os::list_folder(folder / bundle)) {
-      if (member.filename().string().starts_with('.') || !Addon::looks_made_for(member, pack)) continue;
-      if (!os::is_within(os::normal_path(folder), os::normal_path(member))) read_folder(member, pack, addon);
-    }
-  } else if (Addon::looks_made_for(folder, pack)) {
-    addon.members.push_back(!id.empty() ? id : folder == addon.folder ? addon.id : folder.filename().string());
+  const auto bundler =
+      std::ranges::find_if(present, [](const ManifestFile* file) { return !file->bundle.empty(); });
+  const std::string bundle = bundler != present.end() ? (*bundler)->bundle : "";
+  std::string id;
+  bool has_requirements = false;
+  for (const ManifestFile* manifest : present) {
+    const fs::path file = folder / manifest->name;
+    const Facts facts = read_facts(*manifest, os::read_file(file));
+    for (const std::string& option : facts.options) addon.options.emplace(option, nullptr);
+    // A bundle is no mod itself, whatever else it has.
+    if (!bundle.empty() && manifest->bundle.empty()) continue;
+    if (!facts.id.empty()) id = checked_name(facts.id, file);
+    if (addon.version.empty() && folder == addon.root) addon.version = facts.version;
+    // Of two files that list them, the pack names the one that counts first.
+    if (!facts.requirements || std::exchange(has_requirements, true)) continue;
+    for (const std::string& wanted : *facts.requirements)
+      addon.requirements.push_back({checked_name(wanted, file), "", true});
+  }
+  if (bundle.empty())
+    addon.members.push_back(!id.empty() ? id : folder == addon.root ? addon.id : folder.filename().string());
+  for (const fs::path& member : bundle.empty() ? std::vector<fs::path>() : os::list_folder(folder / bundle)) {
+    if (member.filename().string().starts_with('.') || Addon::whole_kind(member, pack) == nullptr) continue;
+    if (!os::is_within(os::normal_path(folder), os::normal_path(member))) read_folder(member, pack, addon);
   }
   return id;
 }
 
 }  // namespace
 
-void Addon::read_games_manifests(const Pack& pack) {
+void Addon::adapt_to(const Pack& pack) {
+  root = folder;
+  if (!looks_made_for(folder, pack, false) && looks_made_for(folder / "src", pack, false)) root = folder / "src";
   if (pack.manifests.empty()) return;
-  const std::string own_id = read_folder(folder, pack, *this);
-  if (!own_id.empty() && !has_manifest(folder)) id = own_id;
+  if (whole_kind(root, pack) != nullptr) {
+    const std::string own_id = read_folder(root, pack, *this);
+    if (!own_id.empty() && !has_manifest(folder)) id = own_id;
+  } else {
+    for (const AddonFolder& kind : pack.addon_folders) {
+      for (const Item& item : kind.over.empty() ? items_for(kind, pack) : std::vector<Item>())
+        read_folder(item.source, pack, *this);
+    }
+  }
   std::erase_if(requirements, [&](const Requirement& wanted) {
     return wanted.may_be_built_in && std::ranges::find(members, wanted.id) != members.end();
   });

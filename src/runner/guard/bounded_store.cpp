@@ -1,5 +1,6 @@
 #include "runner/guard/bounded_store.hpp"
 
+#include <algorithm>
 #include <ranges>
 
 #include "os/files.hpp"
@@ -7,21 +8,59 @@
 #include "os/territory.hpp"
 
 namespace modproof {
+namespace {
 
-std::size_t bound_store(const std::vector<fs::path>& folders) {
-  constexpr std::uint64_t most_bytes = std::uint64_t{1} << 30;
-  constexpr std::uint64_t cost_of_a_folder = 1 << 20;  // which bounds their number too
-  constexpr std::uint64_t cost_of_a_file = 4096;
-  std::uint64_t bytes = 0;
-  std::size_t removed = 0;
-  for (const fs::path& folder : std::views::reverse(folders)) {
-    bytes += cost_of_a_folder;
-    for (const fs::path& file : os::list_files(folder)) bytes += os::stamp_of(folder / file).size + cost_of_a_file;
-    if (bytes <= most_bytes || folder == folders.back()) continue;
-    os::Territory(folder).discard();
-    ++removed;
+constexpr std::uint64_t most_stored_bytes = std::uint64_t{1} << 30;
+constexpr std::uint64_t cost_of_a_folder = 1 << 20;  // which bounds their number too
+
+struct StoredFile {
+  const fs::path* folder;
+  fs::path path;
+  std::uint64_t cost;
+};
+
+std::uint64_t cost_of(const fs::path& folder, std::vector<StoredFile>& files) {
+  constexpr std::uint64_t cost_of_a_name = 4096;
+  std::uint64_t cost = cost_of_a_folder;
+  for (const fs::path& file : os::list_files(folder)) {
+    files.push_back({&folder, folder / file, os::stamp_of(folder / file).size + cost_of_a_name});
+    cost += files.back().cost;
   }
-  return removed;
+  return cost;
+}
+
+}  // namespace
+
+void remove_oldest_beyond_limit(const std::vector<fs::path>& folders) {
+  std::uint64_t cost = 0;
+  for (const fs::path& folder : std::views::reverse(folders)) {
+    std::vector<StoredFile> files;
+    cost += cost_of(folder, files);
+    if (cost > most_stored_bytes && folder != folders.back()) os::Territory(folder).discard();
+  }
+}
+
+std::set<fs::path> remove_largest_beyond_limit(const std::vector<fs::path>& folders) {
+  std::uint64_t cost = 0;
+  std::vector<StoredFile> files;
+  for (const fs::path& folder : folders) cost += cost_of(folder, files);
+  std::erase_if(files, [&](const StoredFile& file) {
+    return file.folder == &folders.back() || file.cost < cost_of_a_folder;
+  });
+  std::ranges::stable_sort(files, std::greater(), &StoredFile::cost);
+  std::set<fs::path> thinned;
+  for (auto file = files.begin(); file != files.end() && cost > most_stored_bytes; cost -= file++->cost) {
+    os::Territory(*file->folder).discard(file->path);
+    thinned.insert(*file->folder);
+  }
+  for (std::size_t i = 0;
+       i + 1 < folders.size() && cost > most_stored_bytes && cost_of(folders.back(), files) < most_stored_bytes;
+       ++i) {
+    cost -= std::min(cost, cost_of(folders[i], files));
+    os::Territory(folders[i]).discard();
+    thinned.insert(folders[i]);
+  }
+  return thinned;
 }
 
 }  // namespace modproof

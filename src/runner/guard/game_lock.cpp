@@ -148,9 +148,7 @@ GameLock::GameLock(const Pack& pack, const Installation& game, std::string purpo
       locks_(Waiter(pack, patience, tell).take(folder_, Journal::Game::of(pack, game))) {
   const Journal journal(pack.id);
   journal.finish(Journal::Since::unknown);
-  for (const auto& news : {journal.take_news(), journal.bound_what_was_found()}) {
-    if (news) tell(*news);
-  }
+  if (const auto news = journal.take_news()) tell(*news);
   sign(os::this_process());
 }
 

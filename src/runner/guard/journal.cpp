@@ -135,10 +135,17 @@ void Journal::keep_found(const std::vector<Backup::Moved>& found, bool for_good)
   const auto is_same = [](const Backup::Place& a, const Backup::Place& b) {
     return a.path == b.path && a.sha256 == b.sha256;
   };
+  std::vector<fs::path> removable;
   for (const Backup& twin : earlier) {
-    if (twin.reason == after_a_test && std::ranges::equal(twin.places, kept.places, is_same)) twin.remove();
+    if (twin.reason != after_a_test) continue;
+    std::ranges::equal(twin.places, kept.places, is_same) ? twin.remove() : removable.push_back(twin.folder);
   }
   Names news = os::read_fields(news_file());
+  if (!for_good) removable.push_back(kept.folder);
+  for (const fs::path& thinned : remove_largest_beyond_limit(removable)) {
+    if (Backup::is_in(thinned)) Backup::load(thinned).reseal();
+    news.insert(news.end(), {"", ""});
+  }
   news.insert(news.end(), {kept.folder.string(), for_good ? game().flags : ""});
   os::write_fields(news_file(), news);
 }
@@ -189,8 +196,10 @@ std::optional<std::string> Journal::take_news() const {
   os::Territory(news_file()).discard();
   Names lines;
   Names after_tests;
+  bool was_thinned = false;
   for (std::size_t i = 0; i + 1 < news.size(); i += 2) {
     if (news[i + 1].empty()) {
+      was_thinned = was_thinned || news[i].empty();
       if (fs::exists(news[i])) after_tests.push_back(news[i]);
       continue;
     }
@@ -206,18 +215,8 @@ std::optional<std::string> Journal::take_news() const {
         after_tests.back(),
         after_tests.size() > 1 ? fmt::format(" and the {} before it", after_tests.size() - 1) : ""));
   }
+  if (was_thinned) lines.emplace_back("to keep such backups within 1 GiB, their largest files have been removed");
   return lines.empty() ? std::nullopt : std::optional(join(lines, "\n"));
-}
-
-std::optional<std::string> Journal::bound_what_was_found() const {
-  std::vector<fs::path> folders;
-  for (const Backup& backup : list_backups(backups_of(game_))) {
-    if (backup.reason == after_a_test) folders.push_back(backup.folder);
-  }
-  const std::size_t removed = bound_store(folders);
-  if (removed == 0) return std::nullopt;
-  return fmt::format("removed the oldest {} of what was found after tests, to keep that within 1 GiB",
-                     count_of(removed, "backup"));
 }
 
 }  // namespace modproof

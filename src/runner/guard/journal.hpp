@@ -55,9 +55,6 @@ class Journal {
   // What the user has yet to be told of that.
   std::optional<std::string> take_news() const;
 
-  // Removes the oldest of what was found after tests, where there is too much of it. Returns what to tell.
-  std::optional<std::string> bound_what_was_found() const;
-
  private:
   fs::path folder() const { return folder_of(game_) / "journal"; }
   fs::path news_file() const { return folder_of(game_) / "news"; }

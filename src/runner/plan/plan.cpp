@@ -6,6 +6,7 @@
 
 #include "os/sha256.hpp"
 #include "os/system.hpp"
+#include "runner/plan/fingerprint.hpp"
 #include "runner/plan/requirements.hpp"
 #include "runner/plan/selection.hpp"
 
@@ -155,6 +156,13 @@ Plan Plan::make(Workspace& workspace, const std::optional<Installation>& game, c
     for (std::size_t repetition = 1; repetition <= options.repeat; ++repetition) {
       plan.tests.push_back({suite, test, plan.tests.size(), repetition, nullptr, "", false, false});
     }
+  }
+  if (options.selection.shard.count > 1) {
+    Names of_other_shards;
+    Requirements requirements(workspace, game, options, of_other_shards);
+    std::vector<PlannedTest> all = plan.tests;
+    for (PlannedTest& test : all) requirements.examine(test);
+    plan.content = fingerprint_of_content(all, workspace.pack, game);
   }
   plan.fingerprint = keep_shard(plan.tests, options.selection.shard);
 

@@ -71,6 +71,7 @@ struct Plan {
   bool is_attached = false;  // the player has started the game
   std::size_t jobs = 1;      // starts at a time
   std::string fingerprint;   // of the whole selection, which the shards of one run have in common
+  std::string content;       // of a shard: likewise, of all that is tested
   Names notes;
 
   // Throws if nothing is selected. Without a game, rows are taken on trust.

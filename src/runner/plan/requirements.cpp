@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "os/files.hpp"
 #include "protocol/internal.hpp"
+#include "runner/addon/settings_file.hpp"
 
 namespace modproof {
 namespace {
@@ -51,6 +53,63 @@ void require_saves(const Fixture& fixture, const EnvironmentKind& kind) {
   }
 }
 
+// `place` is "<file>:<key>". Empty if the fixture does not say.
+std::string setting_of(const Fixture& fixture, const std::string& place) {
+  const std::size_t colon = place.rfind(':');
+  const std::string file = "save/" + place.substr(0, colon);
+  return fixture.files.contains(file) ? read_settings(os::read_file(fixture.folder / file))[place.substr(colon + 1)]
+                                      : "";
+}
+
+void require_sound_checks(const TestBody& body) {
+  Names sampled;
+  const auto require_sound = [&](const std::vector<Check>& checks) {
+    for (const Check& check : checks) {
+      if (const auto flaw = flaw_of(check)) throw Error(*flaw);
+      const auto* series = std::get_if<SeriesCheck>(&check);
+      // Code in the game may sample one too.
+      const bool has_code = !body.function.empty() || std::ranges::count(body.steps, "command", &Step::verb) > 0;
+      if (series != nullptr && !has_code && std::ranges::count(sampled, series->name) == 0)
+        throw Error("{}: add a sample step with that `as`", unknown_name("series", series->name, sampled));
+    }
+  };
+  for (const Step& step : body.steps) {
+    if (const auto* sample = std::get_if<SampleStep>(&step.action)) sampled.push_back(sample->as);
+    if (const auto* inner = std::get_if<AssertStep>(&step.action)) require_sound(inner->checks);
+    if (const auto* wait = std::get_if<WaitForValue>(&step.action)) require_sound({wait->check});
+    if (const auto* wait = std::get_if<WaitForLog>(&step.action)) require_sound({LogCheck{wait->pattern, {}}});
+  }
+  require_sound(body.checks);
+}
+
+// Empty if it can be.
+std::string why_untestable(const Addon& addon, const Pack& pack) {
+  if (addon.mods(pack).empty() && !os::list_folder(addon.folder / "native").empty()) {
+    return fmt::format("{} holds no library (*{}): build the mod first", (addon.folder / "native").string(),
+                       pack.library_suffix());
+  }
+  if (addon.has_content(pack)) return {};
+  Names read = names_of(pack.addon_folders);
+  read.emplace_back("native");
+  for (const fs::path& entry : os::list_folder(addon.root)) {
+    const std::string name = entry.filename().string();
+    const auto meant =
+        fs::is_directory(entry) && std::ranges::count(read, name) == 0 ? near_miss(name, read) : std::nullopt;
+    if (meant) return fmt::format("the game reads {}/, not {}/", *meant, name);
+  }
+  const std::string lack = fmt::format("nothing in {} reaches the game", addon.folder.string());
+  if (const auto meant = addon.probably_meant(pack))
+    return fmt::format("{}; {} is probably meant, so keep the tests and any modproof.json there", lack,
+                       meant->string());
+  if (!addon.requirements.empty() && addon.left_out(pack).empty()) return {};
+  Names signs;
+  for (const AddonFolder& kind : pack.addon_folders)
+    signs.insert(signs.end(), kind.markers.begin(), kind.markers.end());
+  for (const std::string& folder : read) signs.push_back(folder + "/");
+  return fmt::format(R"({}, which looks for {}; for a test of the stock game, write "addons": [])", lack,
+                     join(signs));
+}
+
 // Everything that must be equal for two tests to share a start.
 std::string identity(const StartSpec& spec, const Test& test) {
   Json environment = spec.environment.settings;
@@ -80,15 +139,19 @@ void Requirements::examine(PlannedTest& planned) {
                   body.graphics.value_or(false) || planned.measures_frames ||
                   std::ranges::any_of(body.steps, needs_graphics);
   try {
-    spec.addons = workspace_.catalog.resolve(body.addons);
-    for (const Addon* addon : spec.addons) note_if_empty(*addon);
     if (const auto refusal = test.environment.refusal()) throw Error(*refusal);
-    if (!body.function.empty()) require_ability("fn");
     if (const std::string name = test.environment.fixture(); !name.empty()) {
       if (is_attached_) throw Unavailable("unavailable: fixture: needs a start of modproof's own, not --attach");
-      spec.fixture = open_fixture(name, planned.suite->file.parent_path(), spec.addons);
+      spec.fixture = open_fixture(name, planned.suite->file.parent_path());
       require_saves(*spec.fixture, *test.environment.kind);
     }
+    bring_addons(body.addons, spec);
+    // Test functions for the stock game have to be kept somewhere.
+    const Addon* holder = planned.suite->addon;
+    if (body.addons.empty() && !body.function.empty() && holder != nullptr && !holder->has_content(workspace_.pack))
+      spec.addons.push_back(holder);
+    if (!body.function.empty()) require_ability("fn");
+    require_sound_checks(body);
     if (!body.function.empty() && function_uses_graphics(body.function, spec.addons) && !body.graphics) {
       spec.graphics = true;
     }
@@ -104,8 +167,7 @@ void Requirements::examine(PlannedTest& planned) {
   planned.spec = shared;
 }
 
-std::shared_ptr<const Fixture> Requirements::open_fixture(const std::string& name, const fs::path& beside,
-                                                          const std::vector<const Addon*>& addons) {
+std::shared_ptr<const Fixture> Requirements::open_fixture(const std::string& name, const fs::path& beside) {
   const std::optional<fs::path> folder = Fixture::find(name, {beside, Fixture::store()});
   if (!folder) {
     throw Unavailable("unavailable: fixture: needs {} (it is not in {} or in the store, {})", name, beside.string(),
@@ -119,13 +181,33 @@ std::shared_ptr<const Fixture> Requirements::open_fixture(const std::string& nam
     if (note) notes_.push_back(*note);
   }
   if (!damage.empty()) throw Error("the fixture {} is damaged: {}", name, join(damage, "; "));
-  for (const auto& [id, version] : fixture->addons) {
-    if (std::ranges::find(addons, id, &Addon::id) != addons.end()) continue;
+  return fixture;
+}
+
+void Requirements::require_fixtures_addons(const StartSpec& spec) {
+  for (const auto& [id, version] : spec.fixture->addons) {
+    if (std::ranges::find(spec.addons, id, &Addon::id) != spec.addons.end()) continue;
     throw Unavailable(
-        "unavailable: fixture: needs the addon {} ({} lists it, and {})", id, fixture->manifest().string(),
+        "unavailable: fixture: needs the addon {} ({} lists it, and {})", id, spec.fixture->manifest().string(),
         workspace_.catalog.find(id) != nullptr ? "it is not among the test's addons" : "it was not found");
   }
-  return fixture;
+}
+
+void Requirements::bring_addons(const Names& ids, StartSpec& spec) {
+  const Pack& pack = workspace_.pack;
+  for (const AddonFolder& kind : pack.addon_folders) {
+    const Parameter* key = find_named(spec.environment.kind->keys, kind.chosen_by);
+    if (key == nullptr) continue;
+    Json& chosen = spec.environment.settings[kind.chosen_by];
+    for (const std::string& id : spec.fixture ? Names() : ids) {
+      const Addon* addon = workspace_.catalog.find(id);
+      if (addon != nullptr && addon->goes_whole_as(pack) == &kind && chosen == key->fallback) chosen = addon->id;
+    }
+    spec.base = spec.fixture ? setting_of(*spec.fixture, kind.chosen_in) : display(chosen);
+  }
+  spec.addons = workspace_.catalog.resolve(ids, spec.base);
+  for (const Addon* addon : spec.addons) require_content(*addon);
+  if (spec.fixture) require_fixtures_addons(spec);
 }
 
 bool Requirements::function_uses_graphics(const std::string& name, const std::vector<const Addon*>& addons) {
@@ -144,19 +226,19 @@ bool Requirements::function_uses_graphics(const std::string& name, const std::ve
   throw Unavailable("unavailable: fn: needs a test library with {} in the addon's tests/native/ (build it)", name);
 }
 
-void Requirements::note_if_empty(const Addon& addon) {
+void Requirements::require_content(const Addon& addon) {
   const Pack& pack = workspace_.pack;
-  if (!examined_.insert(&addon).second) return;
-  if (!pack.has_our_host() && pack.addon_folders.empty()) {
+  const auto [entry, is_new] = examined_.try_emplace(&addon);
+  if (is_new && !pack.has_our_host() && pack.addon_folders.empty()) {
     notes_.push_back(fmt::format("the {} pack installs no addon: {} is tested only if the game has it already",
                                  pack.id, addon.id));
-    return;
+  } else if (is_new) {
+    entry->second = why_untestable(addon, pack);
+    if (const Names parts = addon.left_out(pack); entry->second.empty() && !parts.empty())
+      notes_.push_back(
+          fmt::format("of the addon {}, the game does not get {}", addon.id, shortened(join(parts), 500)));
   }
-  if (!addon.requirements.empty() || addon.has_content(pack)) return;
-  Names folders = names_of(pack.addon_folders);
-  folders.emplace_back("native");
-  notes_.push_back(fmt::format("the addon {} changes nothing in the game: it has none of the folders {}", addon.id,
-                               join(folders)));
+  if (!entry->second.empty()) throw Error("the addon {} did not load: {}", addon.id, entry->second);
 }
 
 void Requirements::require(const std::string& what, const Names& rows) const {

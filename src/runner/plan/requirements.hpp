@@ -19,12 +19,16 @@ class Requirements {
   // Fills in the test's start and what stands in its way. Tests that can share a start get the same spec.
   void examine(PlannedTest& planned);
 
-  // Throws Unavailable if it, or an addon that it needs, is not there, and Error if it is damaged.
-  std::shared_ptr<const Fixture> open_fixture(const std::string& name, const fs::path& beside,
-                                              const std::vector<const Addon*>& addons);
+  // Gives the spec these addons, all that they require, and the game that they run on. Throws Unavailable, or Error
+  // if nothing of one would reach the game.
+  void bring_addons(const Names& ids, StartSpec& spec);
+
+  // Throws Unavailable if it is not there, and Error if it is damaged.
+  std::shared_ptr<const Fixture> open_fixture(const std::string& name, const fs::path& beside);
 
  private:
-  void note_if_empty(const Addon& addon);
+  void require_content(const Addon& addon);
+  void require_fixtures_addons(const StartSpec& spec);
   void require_rows(const Test& test, bool graphics);
   void require_value(const std::string& verb, const std::string& path) const;
   void require_for_checks(const std::vector<Check>& checks) const;
@@ -42,7 +46,7 @@ class Requirements {
   bool is_attached_;
   std::set<std::string> stored_;  // the `as` names of the test in hand
   Names& notes_;
-  std::set<const Addon*> examined_;
+  std::map<const Addon*, std::string> examined_;  // each with why it cannot be tested
   std::optional<Names> missing_libraries_;
   std::map<const Addon*, std::vector<TestFunction>> test_functions_;
   std::map<fs::path, std::pair<std::shared_ptr<const Fixture>, Names>> fixtures_;  // each with its damage

@@ -25,9 +25,9 @@ void require_known(const std::vector<Suite>& suites, const Selection& selection)
   }
   if (!unmatched.empty())
     throw Error("--id selects no test: {}", unknown_name("id", unmatched[0], {ids.begin(), ids.end()}));
-  if (!selection.tags.empty() &&
-      std::ranges::none_of(selection.tags, [&](const auto& tag) { return tags.contains(tag); })) {
-    throw Error("--tag selects no test: {}", unknown_name("tag", selection.tags[0], {tags.begin(), tags.end()}));
+  for (const std::string& tag : selection.tags) {
+    if (!tags.contains(tag))
+      throw Error("--tag selects no test: {}", unknown_name("tag", tag, {tags.begin(), tags.end()}));
   }
 }
 
@@ -49,6 +49,10 @@ std::vector<std::pair<const Suite*, const Test*>> select_tests(const std::vector
     for (const Test& test : suite.tests) {
       if (is_selected(suite, test, selection)) selected.emplace_back(&suite, &test);
     }
+  }
+  for (const std::string& id : selected.empty() || selection.only ? Names() : selection.ids) {
+    if (std::ranges::none_of(selected, [&](const auto& test) { return has_id(*test.first, *test.second, id); }))
+      throw Error("--id {} has none of these tags, and would not run: drop it, or --tag", id);
   }
   if (!selected.empty()) return selected;
   if (selection.only) throw Error("--last-failed selects no test: none of these failed in the last run");

@@ -67,6 +67,7 @@ void add_test(Element& suite, const TestResult& test) {
   }
   Names output = test.log_tail;
   for (const auto& [name, file] : test.gathered.frames) output.push_back(fmt::format("[[ATTACHMENT|{}]]", file));
+  for (const std::string& warning : test.warnings) output.push_back("warning: " + warning);
   if (!output.empty()) element.add("system-out", printable(join(output, "\n")));
 }
 

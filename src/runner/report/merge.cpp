@@ -37,6 +37,14 @@ std::vector<std::vector<Part>> group_into_runs(const std::vector<fs::path>& fold
 
 void require_whole(const std::vector<Part>& run, bool has_other_runs) {
   const std::size_t shards = run.front().report.shards;
+  for (const Part& part : run) {
+    const Report& first = run.front().report;
+    const bool has_other_build =
+        !first.game_build.empty() && !part.report.game_build.empty() && first.game_build != part.report.game_build;
+    if (part.report.content == first.content && !has_other_build) continue;
+    throw Error("{} and {} are shards of different content: run all on the same addons, suites, fixtures and game",
+                run.front().folder.string(), part.folder.string());
+  }
   for (std::size_t shard = 1; shard <= shards; ++shard) {
     const auto found = std::ranges::count(run, shard, [](const Part& part) { return part.report.shard; });
     if (found == 1) continue;

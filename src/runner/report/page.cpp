@@ -105,12 +105,14 @@ class Page {
     const bool is_bad = test.status == Status::fail || test.status == Status::error;
     std::string classes = name_of(test.status);
     for (const std::string& tag : test.tags) classes += fmt::format(" tag{}", tags_.at(tag));
-    add(R"(<details class="{}"{}><summary><b>{}</b> <span class="id">{}/{}</span> <small>{} · {} for {} of game time</small></summary>)",
+    add(R"(<details class="{}"{}><summary><b>{}</b> <span class="id">{}/{}</span> <small>{} · {} for {} of game time{}</small></summary>)",
         classes, is_bad && opened_++ < opened_at_first ? " open" : "",
         test.is_flaky() ? "flaky" : name_of(test.status), test.suite, test.title(), test.env,
-        format_duration(test.ms), format_duration(test.game_ms));
+        format_duration(test.ms), format_duration(test.game_ms),
+        test.warnings.empty() ? "" : " · " + count_of(test.warnings.size(), "warning"));
     if (!test.reason.empty()) add(R"(<pre class="reason">{}</pre>)", test.reason);
     add_failures(test);
+    add_lines("Warnings", test.warnings);
     add_steps(test);
     add_evidence(test);
     if (test.crash) add_lines("Stack", test.crash->stack);

@@ -7,61 +7,55 @@ namespace modproof {
 namespace {
 
 constexpr std::size_t longest_value = 4096;
-constexpr std::size_t longest_sample = 200;
 constexpr std::size_t longest_frame = 500;
 
-void cut(Json& value, std::size_t most_bytes) {
-  if (!value.is_structured() && !value.is_string()) return;
-  if (const std::string text = display(value); text.size() > most_bytes) value = shortened(text, most_bytes);
+void hide_paths(std::string& text, const os::PathAliases& aliases) {
+  if (text.find_first_of("/\\") != std::string::npos) text = aliases.in(std::move(text));
 }
 
-void hide_paths(std::string& text) {
-  if (text.find_first_of("/\\") != std::string::npos) text = os::PathAliases::of_user().in(std::move(text));
+void hide_paths(Names& lines, const os::PathAliases& aliases) {
+  for (std::string& line : lines) hide_paths(line, aliases);
 }
 
-void hide_paths(Names& lines) {
-  for (std::string& line : lines) hide_paths(line);
-}
-
-void hide_paths_in(Json& value) {
-  if (value.is_string()) hide_paths(value.get_ref<std::string&>());
-  if (value.is_array()) std::for_each(value.begin(), value.end(), hide_paths_in);
+void hide_paths_in(Json& value, const os::PathAliases& aliases) {
+  if (value.is_string()) hide_paths(value.get_ref<std::string&>(), aliases);
+  for (std::size_t i = 0; value.is_array() && i < value.size(); ++i) hide_paths_in(value[i], aliases);
   if (!value.is_object()) return;
   Json::object_t members;
   for (auto& [key, member] : value.get_ref<Json::object_t&>()) {
     std::string name = key;
-    hide_paths(name);
-    hide_paths_in(member);
+    hide_paths(name, aliases);
+    hide_paths_in(member, aliases);
     members.emplace_back(std::move(name), std::move(member));
   }
   value = std::move(members);
 }
 
-void hide_paths(TestResult& test) {
-  for (std::string* text : {&test.file, &test.env, &test.reason}) hide_paths(*text);
-  for (Names* lines : {&test.log_tail, &test.earlier_failures}) hide_paths(*lines);
-  for (Mismatch& failure : test.failures) {
-    hide_paths(failure.check);
-    hide_paths(failure.expected);
-    hide_paths_in(failure.actual);
+}  // namespace
+
+void TestResult::put_in(const os::PathAliases& aliases) {
+  for (std::string* text : {&file, &env, &reason}) hide_paths(*text, aliases);
+  for (Names* lines : {&log_tail, &earlier_failures, &warnings}) hide_paths(*lines, aliases);
+  for (Mismatch& failure : failures) {
+    hide_paths(failure.check, aliases);
+    hide_paths(failure.expected, aliases);
+    hide_paths_in(failure.actual, aliases);
   }
-  for (StepResult& step : test.steps) {
-    hide_paths(step.log);
+  for (StepResult& step : steps) {
+    hide_paths(step.log, aliases);
     if (step.source.find_first_of("/\\") == std::string::npos) continue;
     Json source = Json::parse(step.source);
-    hide_paths_in(source);
+    hide_paths_in(source, aliases);
     step.source = to_text(source);
   }
-  for (auto& value : test.gathered.values) hide_paths_in(value.second);
-  for (auto& series : test.gathered.series) {
-    for (auto& sample : series.second) hide_paths_in(sample.second);
+  for (auto& value : gathered.values) hide_paths_in(value.second, aliases);
+  for (auto& series : gathered.series) {
+    for (auto& sample : series.second) hide_paths_in(sample.second, aliases);
   }
-  if (!test.crash) return;
-  hide_paths(test.crash->stack);
-  hide_paths(test.crash->log_tail);
+  if (!crash) return;
+  hide_paths(crash->stack, aliases);
+  hide_paths(crash->log_tail, aliases);
 }
-
-}  // namespace
 
 void TestResult::cut_for_display() {
   constexpr std::size_t most_frames = 100;
@@ -69,23 +63,21 @@ void TestResult::cut_for_display() {
   for (Mismatch& failure : failures) {
     failure.check = shortened(failure.check, longest_value);
     failure.expected = shortened(failure.expected, longest_value);
-    cut(failure.actual, longest_value);
+    modproof::cut_for_display(failure.actual, longest_value);
   }
-  for (auto& value : gathered.values) cut(value.second, longest_value);
-  for (auto& series : gathered.series) {
-    for (auto& sample : series.second) cut(sample.second, longest_sample);
-  }
+  for (auto& value : gathered.values) modproof::cut_for_display(value.second, longest_value);
   if (!crash) return;
   crash->stack.resize(std::min(crash->stack.size(), most_frames));
   for (std::string& frame : crash->stack) frame = shortened(frame, longest_frame);
 }
 
 Report Report::published() const {
+  const os::PathAliases& aliases = os::PathAliases::of_user();
   Report report = *this;
-  hide_paths(report.errors);
-  hide_paths(report.notes);
-  for (BatchResult& batch : report.batches) hide_paths(batch.env);
-  for (TestResult& test : report.tests) hide_paths(test);
+  hide_paths(report.errors, aliases);
+  hide_paths(report.notes, aliases);
+  for (BatchResult& batch : report.batches) hide_paths(batch.env, aliases);
+  for (TestResult& test : report.tests) test.put_in(aliases);
   return report;
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "os/path_aliases.hpp"
 #include "protocol/check.hpp"
 
 namespace modproof {
@@ -56,6 +57,7 @@ struct TestResult {
   std::optional<Crash> crash;
   std::size_t attempts = 0;
   Names earlier_failures;
+  Names warnings;
   std::map<std::string, std::map<std::string, double>> bounds;  // for each series, what its checks ask for
   std::string command;                                          // runs it again
 
@@ -66,6 +68,7 @@ struct TestResult {
 
   // Call once all is judged. What is too large to be read gives way to its start.
   void cut_for_display();
+  void put_in(const os::PathAliases& aliases);
 };
 
 struct BatchResult {
@@ -90,6 +93,7 @@ struct Report {
   std::size_t shard = 1;
   std::size_t shards = 1;
   std::string selection;
+  std::string content;  // of a shard: a fingerprint of all that is tested
   bool interrupted = false;
   bool was_busy = false;  // somebody else had the game
   Names errors;

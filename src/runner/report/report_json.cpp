@@ -86,6 +86,7 @@ Json describe(const TestResult& test) {
           {"attempts", test.attempts},
           {"flaky", test.is_flaky()},
           {"earlier_failures", test.earlier_failures},
+          {"warnings", test.warnings},
           {"bounds", test.bounds},
           {"command", text_or_null(test.command)}};
 }
@@ -122,6 +123,7 @@ TestResult read_test(const Json& json) {
   json.at("earlier_failures").get_to(test.earlier_failures);
   // A report of an earlier release lacks these.
   json.value("bounds", Json::object()).get_to(test.bounds);
+  test.warnings = json.value("warnings", Names());
   test.command = text_in(json.value("command", Json()));
   return test;
 }
@@ -137,6 +139,7 @@ Report read_report(const Json& json) {
   json.at("shard").at("index").get_to(report.shard);
   json.at("shard").at("count").get_to(report.shards);
   json.at("selection").get_to(report.selection);
+  report.content = text_in(json.value("content", Json()));
   report.interrupted = json.at("exit_code") == exit_interrupted;
   report.was_busy = json.at("exit_code") == exit_busy;
   json.at("errors").get_to(report.errors);
@@ -169,6 +172,7 @@ std::string Report::to_json_text() const {
                   {"exit_code", exit_code()},
                   {"shard", {{"index", shard}, {"count", shards}}},
                   {"selection", selection},
+                  {"content", text_or_null(content)},
                   {"errors", errors},
                   {"notes", notes}};
   std::string text = to_text(head, 2);

@@ -48,7 +48,7 @@ bool is_batch(const fs::path& folder) {
 void require_ours(const fs::path& folder, bool with_batches) {
   const bool has_report =
       is_file_like(folder / "report.json", R"re(\A\s*\{\s*"schema":\s*\d+,\s*"run":[\s\S]*"game_starts":)re");
-  const std::map<std::string, bool> is_ours{
+  const std::vector<std::pair<std::string, bool>> is_ours{
       {"report.json", has_report},
       {"junit.xml", is_file_like(folder / "junit.xml", R"(<testsuites name="modproof")")},
       {"batches", !with_batches || (has_report && os::stamp_of(folder / "batches").is_folder())}};

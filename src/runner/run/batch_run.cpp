@@ -56,6 +56,7 @@ void BatchRun::attempt(const PlannedTest& planned, TestResult& result) {
     os::require_room(start_->process().sandbox().root());
     result.ms = os::real_ms() - begun_ms;
     for (auto& [name, file] : result.gathered.frames) file = path_from_report(file);
+    result.put_in(start_->process().sandbox().aliases());
     keeps_start = settle_files(planned, result) && (isolation_ == Isolation::snapshot || is_unspoilt);
   } catch (const Interrupted&) {
     throw;
@@ -101,6 +102,12 @@ void BatchRun::start_game() {
     Crash details = start_->crash_details(exit, {0, start_->process().log().size()});
     start_failure_->log_tail = details.log_tail;
     if (exit || !details.stack.empty()) start_failure_->crash = std::move(details);
+    // They often say what a crash does not.
+    const LogFile& log = start_->process().log();
+    for (const Complaint& complaint : context_.setup.pack.log.sort(log, {0, log.size()}).complaints) {
+      if (complaint.is_fault) start_failure_->reason += "\nthe game logged a fault: " + complaint.line;
+    }
+    start_failure_->put_in(start_->process().sandbox().aliases());
   }
 }
 

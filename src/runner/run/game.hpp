@@ -33,7 +33,9 @@ class Game {
   virtual void begin(bool measures_frames, double limit_ms) = 0;
   virtual Outcome perform(const Step& step, double limit_ms, const std::string& limit_name) = 0;
   virtual Outcome run_function(const std::string& name, double limit_ms, const std::string& limit_name) = 0;
-  virtual void end() = 0;
+
+  // With `lets_work_finish`, the game runs on for what the test has set off.
+  virtual Outcome end(bool lets_work_finish) = 0;
 
   // A step begins that the runner carries out itself. A later wait with `since` counts from here.
   virtual void note_step() = 0;
@@ -43,6 +45,10 @@ class Game {
   virtual std::size_t count_events(const std::string& name) = 0;
   virtual std::size_t count_lines(const Pattern& pattern) = 0;
   virtual std::vector<double> frame_costs_ms() = 0;
+
+  // What the pack's rules make of the lines of the start-up, or of this test. Those that its waits and checks have
+  // asked for do not count, nor those that are `allowed`.
+  virtual std::vector<Complaint> complaints(bool of_start_up, std::vector<Pattern> allowed) = 0;
 
   virtual Names log_tail() const = 0;
   virtual const LogFile& log() const = 0;

@@ -118,8 +118,21 @@ Game::Outcome PolledGame::run_function(const std::string& name, double /*limit_m
   throw invalid_request("unavailable: fn {}: needs modproof's own host", name);
 }
 
+Game::Outcome PolledGame::end(bool /*lets_work_finish*/) {
+  require_sound_end();
+  return {};
+}
+
+std::vector<Complaint> PolledGame::complaints(bool of_start_up, std::vector<Pattern> allowed) {
+  catch_up();
+  for (const std::string& source : lines_.met()) allowed.emplace_back(source);
+  return pack_.log
+      .sort(log_, of_start_up ? LogSpan{0, ready_offset_} : LogSpan{begun_offset_, log_.size()}, allowed)
+      .complaints;
+}
+
 // A game that was never heard has shown nothing until it has run to its end.
-void PolledGame::end() {
+void PolledGame::require_sound_end() {
   // Or a test would pass with no game at all.
   if (process_ == nullptr && has_worked_) patiently([&] { source_->require_alive(); });
   if (process_ == nullptr || costs_) return;
@@ -187,6 +200,7 @@ void PolledGame::carry_out(const SampleStep& step) {
   Series series;
   const auto take = [&] {
     Json value = read(step.path.text);
+    cut_for_display(value, longest_sample);
     series.emplace_back(game_ms(), std::move(value));
   };
   take();

@@ -20,7 +20,8 @@ class PolledGame : public Game, Evidence {
   void begin(bool measures_frames, double limit_ms) override;
   Outcome perform(const Step& step, double limit_ms, const std::string& limit_name) override;
   Outcome run_function(const std::string& name, double limit_ms, const std::string& limit_name) override;
-  void end() override;
+  Outcome end(bool lets_work_finish) override;
+  std::vector<Complaint> complaints(bool of_start_up, std::vector<Pattern> allowed) override;
   void note_step() override;
 
   Json read(const std::string& path) override;
@@ -42,6 +43,7 @@ class PolledGame : public Game, Evidence {
   const Gathered& gathered() const override { return gathered_; }
   double game_ms() const;
   void catch_up();
+  void require_sound_end();
   // Whether it is a game that ends by itself, and has.
   bool has_ended_well() const;
   GameLost loss(const std::optional<os::Exit>& exit);

@@ -15,6 +15,7 @@ struct RunOptions {
   std::size_t retries = 0;
   double hang_timeout_ms = 60'000;
   bool skip_unavailable = false;
+  bool denies_warnings = false;
   FrameUpdates* frame_updates = nullptr;
   std::function<void(const TestResult&, const Game::Address&)> on_failure;  // while that test's game is still there
 };

@@ -60,7 +60,21 @@ class Start::HostedGame : public Game {
 
   void note_step() override { outcome_of(internal::step, {Json{{"wait", {{"frames", 0}}}}, 0, "none"}); }
 
-  void end() override { outcome_of(internal::end, {}); }
+  Outcome end(bool lets_work_finish) override {
+    Outcome outcome = outcome_of(internal::end, {lets_work_finish});
+    if (outcome.result.is_array()) outcome.result.get_to(asked_in_game_);
+    return outcome;
+  }
+
+  std::vector<Complaint> complaints(bool of_start_up, std::vector<Pattern> allowed) override {
+    const LogRules& rules = start_.setup_.pack.log;
+    if (of_start_up && !start_.has_complaints_)
+      start_.has_complaints_ = !rules.sort(log_, {0, start_.ready_offset_}).complaints.empty();
+    if (of_start_up && !*start_.has_complaints_) return {};
+    for (const std::string& source : asked_in_game_) allowed.emplace_back(source);
+    for (const std::string& source : lines_.met()) allowed.emplace_back(source);
+    return rules.sort(log_, of_start_up ? LogSpan{0, start_.ready_offset_} : own_lines(), allowed).complaints;
+  }
 
   Json read(const std::string& path) override { return ask("read", path); }
   std::size_t count_events(const std::string& name) override { return ask("events", name).get<std::size_t>(); }
@@ -102,7 +116,6 @@ class Start::HostedGame : public Game {
 
   Outcome outcome_of(const std::string& command, std::vector<Json> args) {
     auto outcome = request(command, std::move(args)).get<Outcome>();
-    if (!outcome.error.empty()) outcome.error = start_.process_.sandbox().with_real_paths(outcome.error);
     if (!outcome.faulted) return outcome;
     const std::string fault = display(outcome.result);
     const std::string cause = fault.substr(fault.rfind(' ') + 1);
@@ -137,6 +150,7 @@ class Start::HostedGame : public Game {
   std::optional<HostLink> link_;
   std::uint64_t begun_offset_ = 0;
   LogSearch lines_;
+  Names asked_in_game_;
 };
 
 Start::Start(const GameSetup& setup, const StartSpec& spec, const fs::path& output, double hang_timeout_ms)
@@ -162,6 +176,7 @@ void Start::get_ready() {
     status_ = link_->request("status");
   } catch (const os::Disconnected&) {
     const std::optional<os::Exit> exit = process_.tree().wait_for_exit(exit_grace_ms);
+    process_.copy_own_logs();
     throw NotReady(process_.describe_end(exit, " before it was ready", {0, process_.log().size()}));
   } catch (const Misbehaved& trouble) {
     hung_at_ = trouble.stack;

@@ -55,6 +55,7 @@ class Start {
   std::optional<HostLink> link_;
   std::optional<os::PacketReader> packets_;
   std::uint64_t ready_offset_ = 0;
+  std::optional<bool> has_complaints_;  // up to there
   bool is_forking_ = false;
   int spare_copy_ = 0;
   Json status_;

@@ -8,27 +8,37 @@ namespace {
 
 class TestRun : Evidence {
  public:
-  TestRun(Game& game, const PlannedTest& planned, const Pack& pack, FrameUpdates* frame_updates, TestResult& result)
+  TestRun(Game& game, const PlannedTest& planned, const Pack& pack, const RunOptions& options, TestResult& result)
       : game_(game),
         planned_(planned),
         body_(*planned.test->body),
         pack_(pack),
         result_(result),
         // The frame of a test that is expected to fail is known to be wrong.
-        frames_(planned.suite->file.parent_path(), body_.expect_fail.empty() ? frame_updates : nullptr,
-                result.gathered.frames) {}
+        frames_(planned.suite->file.parent_path(), body_.expect_fail.empty() ? options.frame_updates : nullptr,
+                result.gathered.frames),
+        denies_warnings_(options.denies_warnings) {}
 
   // Only the last line here makes a test pass.
   void run() {
     game_.begin(planned_.measures_frames, time_left_ms());
     bool goes_on = true;
     for (std::size_t i = 0; i < body_.steps.size() && goes_on; ++i) goes_on = perform(i);
+    is_at_own_work_ = true;
     if (goes_on && !body_.function.empty()) {
       goes_on =
           absorb(game_.run_function(body_.function, time_left_ms(), test_limit_name()), "fn " + body_.function);
     }
     if (goes_on) judge_checks(body_.checks, "");
-    game_.end();
+    place_ = "the frames that close the test";
+    is_at_own_work_ = true;
+    Game::Outcome closing = game_.end(result_.status == Status::not_run);
+    closing.game_ms = result_.game_ms;
+    const bool is_refused = result_.is_refused;
+    absorb(std::move(closing), place_);
+    result_.is_refused = is_refused;
+    place_.clear();
+    judge_log();
     if (const auto mismatch = result_.status == Status::not_run ? frames_.write_updates() : std::nullopt) {
       blame(Status::fail, mismatch->describe());
       result_.failures.push_back(*mismatch);
@@ -36,10 +46,31 @@ class TestRun : Evidence {
     if (result_.status == Status::not_run) result_.status = Status::pass;
   }
 
+  void judge_log() {
+    if (std::exchange(has_judged_log_, true)) return;
+    for (const bool of_start_up : {true, false}) {
+      for (const Complaint& complaint : game_.complaints(of_start_up, body_.allowed_lines)) {
+        if (!complaint.is_fault) result_.warnings.push_back(complaint.line);
+        if (!complaint.is_fault && !denies_warnings_) continue;
+        const char* kind = complaint.is_fault ? "fault" : "warning, with --deny-warnings";
+        is_at_own_work_ = !of_start_up && complaint.is_fault;
+        blame(Status::fail, fmt::format("the game logged a {}: {}", kind, complaint.line));
+        result_.failures.push_back({"the log", fmt::format("no {}", kind), complaint.line});
+      }
+    }
+  }
+
   void blame(Status status, const std::string& reason) {
+    // What Lua says of a mistake, at a line that the test's author wrote.
+    static const Pattern slip(
+        R"(\A[^:\n]*: (\S*\.test\.lua|console):\d+: (attempt to|bad argument)|\Athe game was killed)");
+    has_slipped_ = has_slipped_ || !is_at_own_work_ || slip.found_in(reason.substr(0, longest_reason));
     if (result_.status != Status::error) result_.status = status;
     result_.reason += (result_.reason.empty() ? "" : "\n") + shortened(reason, longest_reason);
   }
+
+  // Whether something has failed that is none of the test's own steps and checks.
+  bool has_slipped() const { return has_slipped_; }
 
   void keep_steps_log() {
     constexpr std::size_t most_lines = 20;
@@ -91,6 +122,7 @@ class TestRun : Evidence {
     record.status = Status::fail;  // as it stays if the game is lost meanwhile
     place_ = fmt::format("step {} ({})", index + 1, step.verb);
     bool worked = false;
+    is_at_own_work_ = index >= body_.setup_steps;
     step_in_hand_ = {&record, game_.log().size()};
     if (const auto* checks = std::get_if<AssertStep>(&step.action)) {
       game_.note_step();
@@ -146,6 +178,10 @@ class TestRun : Evidence {
   const Pack& pack_;
   TestResult& result_;
   FrameJudge frames_;
+  bool denies_warnings_;
+  bool is_at_own_work_ = false;
+  bool has_slipped_ = false;
+  bool has_judged_log_ = false;
   std::string place_;
   std::pair<StepResult*, std::uint64_t> step_in_hand_{};  // with the log's size at its start
 };
@@ -161,8 +197,11 @@ void capture_last_frame(Game& game, TestResult& result) {
   }
 }
 
-void apply_expectation(const std::string& expected_failure, TestResult& result) {
-  if (result.status == Status::fail) {
+void apply_expectation(const std::string& expected_failure, bool has_slipped, TestResult& result) {
+  if (result.status == Status::fail && has_slipped) {
+    result.status = Status::error;
+    result.reason = "this is not the failure of a step or check that expect_fail stands for: " + result.reason;
+  } else if (result.status == Status::fail) {
     result.status = Status::pass;
     result.reason = fmt::format("failed as expected ({}): {}", expected_failure, result.reason);
   } else if (result.status == Status::pass) {
@@ -191,7 +230,7 @@ void run_with_retries(std::size_t retries, TestResult& result, const std::functi
 
 bool run_test(Game& game, const PlannedTest& planned, const Pack& pack, const RunOptions& options,
               TestResult& result) {
-  TestRun run(game, planned, pack, options.frame_updates, result);
+  TestRun run(game, planned, pack, options, result);
   try {
     run.run();
   } catch (const GameLost& lost) {
@@ -206,7 +245,8 @@ bool run_test(Game& game, const PlannedTest& planned, const Pack& pack, const Ru
     run.blame(Status::error, error.what());
   }
   const bool is_unspoilt = result.status == Status::pass;
-  if (!planned.test->body->expect_fail.empty()) apply_expectation(planned.test->body->expect_fail, result);
+  if (!planned.test->body->expect_fail.empty())
+    apply_expectation(planned.test->body->expect_fail, run.has_slipped(), result);
   if (result.status != Status::pass) result.log_tail = game.log_tail();
   if (result.status == Status::pass || result.crash) return is_unspoilt;
   if (options.on_failure) {

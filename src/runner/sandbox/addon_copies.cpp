@@ -26,15 +26,15 @@ const AddonCopy& AddonCopies::make(const Addon& addon, const Names& parts) {
   fs::create_directories(folder_);
   {
     const std::lock_guard lock(spares().mutex);
-    const auto spare = std::ranges::find(spares().list, addon.folder / addon.id, &Spare::first);
+    const auto spare = std::ranges::find(spares().list, addon.root, &Spare::first);
     if (spare != spares().list.end()) {
       const os::Territory shelf(spare->second->path());
       shelf.try_to_move(shelf.root() / "copy", os::Territory(folder_), slot);
       spares().list.erase(spare);
     }
   }
-  AddonCopy& copy = copies_.try_emplace(&addon, slot, addon.id).first->second;
-  copy.renew(addon.folder, parts);
+  AddonCopy& copy = copies_.try_emplace(&addon, slot, addon.root.filename()).first->second;
+  copy.renew(addon.root, parts);
   return copy;
 }
 
@@ -62,7 +62,7 @@ void AddonCopies::rescue() noexcept {
       if (!copy.is_large()) continue;
       auto shelf = std::make_unique<os::PrivateFolder>();
       if (os::Territory(folder_).try_to_move(copy.slot(), os::Territory(shelf->path()), shelf->path() / "copy"))
-        rescued_.emplace_back(addon->folder / addon->id, std::move(shelf));
+        rescued_.emplace_back(addon->root, std::move(shelf));
     }
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the next start makes its own
   }

@@ -1,6 +1,7 @@
 #include "runner/sandbox/delivery.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/predicate.hpp>
 #include <map>
 
@@ -18,47 +19,37 @@ struct Item {
 // By their path below the folder that they go to.
 using Items = std::map<fs::path, Item>;
 
-bool is_hidden(const fs::path& relative) {
-  return std::ranges::any_of(relative, [](const fs::path& part) { return part.string().starts_with('.'); });
-}
-
-std::vector<std::pair<fs::path, fs::path>> offered_by(const Addon& addon, const AddonFolder& kind,
-                                                      const Pack& pack) {
-  std::vector<std::pair<fs::path, fs::path>> offered;
-  // The folders of an addon that goes somewhere whole are its own affair.
-  const auto whole = std::ranges::find_if(pack.addon_folders, [&](const AddonFolder& other) {
-    return other.takes_any || other.is_marked(addon.folder);
-  });
-  if (whole != pack.addon_folders.end() && &*whole == &kind) offered.emplace_back(addon.id, addon.folder);
-  if (whole != pack.addon_folders.end()) return offered;
-  const fs::path folder = addon.folder / kind.name;
-  if (!kind.over.empty()) {
-    // A link to a folder counts as that folder: left as a link, it would hide the game's files of that name.
-    if (!fs::is_directory(folder)) return offered;
-    for (const auto& entry :
-         fs::recursive_directory_iterator(folder, fs::directory_options::follow_directory_symlink)) {
-      if (!entry.is_directory()) offered.emplace_back(entry.path().lexically_relative(folder), entry.path());
-    }
-    std::ranges::sort(offered);
-  } else {
-    for (const fs::path& entry : os::list_folder(folder)) {
-      if (fs::is_directory(entry)) offered.emplace_back(entry.filename(), entry);
-    }
-  }
-  std::erase_if(offered, [](const auto& item) { return is_hidden(item.first); });
-
-  return offered;
-}
-
 bool requires_addon(const Addon& addon, const Addon& other) {
   return std::ranges::find(addon.requirements, other.id, &Addon::Requirement::id) != addon.requirements.end();
 }
 
-// The entries of the addon that the game needs; none for all of them.
+// The entries of its root that the game needs; none for all of them.
 Names parts_of(const Addon& addon, const Pack& pack) {
-  const bool is_whole = std::ranges::any_of(
-      pack.addon_folders, [&](const AddonFolder& kind) { return kind.takes_any || kind.is_marked(addon.folder); });
-  return is_whole ? Names() : names_of(pack.addon_folders);
+  if (addon.goes_whole_as(pack) != nullptr) return {};
+  Names parts = names_of(pack.addon_folders);
+  parts.emplace_back("src");
+  return parts;
+}
+
+[[noreturn]] void refuse_clash(const Addon& hidden, const Addon& other, const fs::path& file) {
+  throw Error("the addon {} did not load: {} also has {}; to override it on purpose, require it", hidden.id,
+              other.id, file.generic_string());
+}
+
+// For a kind whose addons the game lays over each other.
+void require_apart(const std::vector<const Addon*>& addons, const AddonFolder& kind, const AddonCopies& copies) {
+  static const Pattern paperwork(
+      R"((\A|/)\.|\A(tests?|docs?)/|\.(md|test\.json)\z|\A((modproof|swofty)\.json|(?i:readme|licen[cs]e|copying|changelog|credits|screenshot|icon)[^/]*)\z)");
+  std::map<fs::path, const Addon*> owners;
+  for (const Addon* addon : addons) {
+    const AddonCopy* copy = addons.size() > 1 ? copies.of(*addon) : nullptr;
+    for (const fs::path& file : copy != nullptr ? os::list_files(copy->folder()) : std::vector<fs::path>()) {
+      if (paperwork.found_in(file.generic_string()) || std::ranges::count(kind.markers, file.string()) > 0)
+        continue;
+      const Addon* hidden = std::exchange(owners[file], addon);
+      if (hidden != nullptr && !requires_addon(*addon, *hidden)) refuse_clash(*hidden, *addon, file);
+    }
+  }
 }
 
 // Makes `target` a real folder of links to the entries of `original`, so that one of them can be replaced.
@@ -97,49 +88,31 @@ Items as_spelt_in(const fs::path& root, const Items& items) {
   return result;
 }
 
-void require_loadable(const Addon& addon, const Pack& pack) {
-  if (!addon.has_content(pack)) {
-    Names read = names_of(pack.addon_folders);
-    read.emplace_back("native");
-    for (const fs::path& entry : os::list_folder(addon.folder)) {
-      if (const auto meant = near_miss(entry.filename().string(), read); meant && fs::is_directory(entry)) {
-        throw Error("the addon {} did not load: the game reads {}/, not {}/", addon.id, *meant,
-                    entry.filename().string());
-      }
-    }
-  }
-  if (addon.mods(pack).empty() && !os::list_folder(addon.folder / "native").empty()) {
-    throw Error("the addon {} did not load: {} holds no library (*{}): build the mod first", addon.id,
-                (addon.folder / "native").string(), pack.library_suffix());
-  }
-}
-
 }  // namespace
 
 std::vector<Delivery::Parcel> Delivery::deliver(const std::vector<const Addon*>& addons) {
   std::vector<Parcel> parcels;
-  for (const Addon* addon : addons) {
-    require_loadable(*addon, pack);
-    parcels.push_back({.source = addon->folder});
-  }
+  for (const Addon* addon : addons) parcels.push_back({.source = addon->root});
   const auto copy_of = [&](const Item& item) {
     const AddonCopy* copy = copies.of(*item.addon);
     const fs::path& folder =
         (copy != nullptr ? *copy : copies.make(*item.addon, parts_of(*item.addon, pack))).folder();
-    return item.source == item.addon->folder ? folder : folder / item.source.lexically_relative(item.addon->folder);
+    return item.source == item.addon->root ? folder : folder / item.source.lexically_relative(item.addon->root);
   };
 
   for (const AddonFolder& kind : pack.addon_folders) {
     const fs::path root = expand(kind.to, placeholders);
     const fs::path original = expand(kind.over, placeholders);
     Items items;
+    std::map<std::string, fs::path> spellings;
     for (std::size_t i = 0; i < addons.size(); ++i) {
-      for (const auto& [relative, source] : offered_by(*addons[i], kind, pack)) {
-        const Item hidden = std::exchange(items[relative], {addons[i], source});
-        if (hidden.addon != nullptr && !requires_addon(*addons[i], *hidden.addon)) {
-          throw Error("the addon {} did not load: {} also has {}/{}; to override it on purpose, require it",
-                      hidden.addon->id, addons[i]->id, kind.name, relative.generic_string());
-        }
+      for (const auto& [relative, source] : addons[i]->items_for(kind, pack)) {
+        const std::string name = relative.generic_string();
+        const fs::path& spelling =
+            spellings.try_emplace(pack.is_for_windows ? boost::to_lower_copy(name) : name, relative).first->second;
+        const Item hidden = std::exchange(items[spelling], {addons[i], source});
+        if (hidden.addon != nullptr && !requires_addon(*addons[i], *hidden.addon))
+          refuse_clash(*hidden.addon, *addons[i], kind.name / relative);
         parcels[i].content.push_back({{"folder", kind.name},
                                       {"name", relative.generic_string()},
                                       {"replaces", !original.empty() && fs::exists(original / relative)}});
@@ -156,7 +129,7 @@ std::vector<Delivery::Parcel> Delivery::deliver(const std::vector<const Addon*>&
         place = make_way(sandbox, own_root, original, relative);
       } else if (!in_place.is_at(item.source, root / relative)) {
         place = in_place.clear(root / relative);
-      } else if (item.source == item.addon->folder && os::can_cover()) {
+      } else if (item.source == item.addon->root && os::can_cover()) {
         const auto number = static_cast<std::size_t>(std::ranges::find(addons, item.addon) - addons.begin());
         parcels[number].source = sandbox.root() / "sources" / std::to_string(number + 1);
         place = in_place.hide(item.source, parcels[number].source, output);
@@ -166,6 +139,7 @@ std::vector<Delivery::Parcel> Delivery::deliver(const std::vector<const Addon*>&
       sandbox.share(copy_of(item), place);
       places.push_back(root / relative);
     }
+    if (kind.is_merged) require_apart(addons, kind, copies);
   }
   return parcels;
 }

@@ -29,13 +29,6 @@ void copy_templates(const fs::path& from, const fs::path& to, const Placeholders
 
 }  // namespace
 
-os::PathAliases Sandbox::aliases_for_log() const {
-  os::PathAliases aliases = real_folders_;
-  aliases.add(root(), "{sandbox}");
-  std::ranges::copy(os::PathAliases::of_user().pairs, std::back_inserter(aliases.pairs));
-  return aliases;
-}
-
 std::vector<fs::path> Sandbox::game_places() const {
   std::vector<fs::path> places = in_place_->guarded();
   places.insert(places.end(), {home(), storage(), temporary()});
@@ -120,17 +113,53 @@ void Sandbox::bring_addons(const Pack& pack, const StartSpec& spec, const fs::pa
   for (const Addon* addon : spec.addons) {
     own.make_folder(storage() / addon->id);
     const AddonCopy* copy = copies_.of(*addon);
-    if (copy != nullptr) real_folders_.add(copy->folder(), addon->folder.string());
+    if (copy != nullptr) real_folders_.add(copy->folder(), addon->root.string());
     for (const AddonFolder& kind : pack.addon_folders) {
-      if (kind.takes_any || kind.is_marked(addon->folder))
-        real_folders_.add(fs::path(expand(kind.to, placeholders_)) / addon->id, addon->folder.string());
+      for (const Addon::Item& item : kind.over.empty() ? addon->items_for(kind, pack) : std::vector<Addon::Item>())
+        real_folders_.add(expand(kind.to, placeholders_) / item.name, item.source.string());
     }
+    // An engine's game may be the addon itself.
+    const fs::path content = placeholders_["content"];
+    const bool is_game = copy != nullptr && os::is_within(content, addon->root) && fs::is_directory(content) &&
+                         !os::is_within(content, addon->folder / "tests");
+    if (is_game)
+      placeholders_["content"] = os::normal_path(copy->folder() / content.lexically_relative(addon->root)).string();
+    Names requirements;
+    for (const Addon::Requirement& wanted : addon->requirements) requirements.push_back(wanted.id);
     const Delivery::Parcel& parcel = parcels[addons_.size()];
     addons_.push_back({addon->id, addon->version, spec.settings_of(*addon), (storage() / addon->id).string(),
                        texts_of(addon->mods(pack)), texts_of(addon->test_libraries(pack)), parcel.content,
                        addon->folder.string(), addon->members, texts_of(addon->test_scripts()),
-                       copy != nullptr ? copy->slot().string() : "", parcel.source.string()});
+                       copy != nullptr ? copy->slot().string() : "", parcel.source.string(), addon->root.string(),
+                       requirements, is_game});
   }
+}
+
+// Its mods may write to their folders as any other.
+void Sandbox::bring_base(const Pack& pack, const StartSpec& spec) {
+  for (const AddonFolder& kind : pack.addon_folders) {
+    if (kind.players_own.empty() || fault_of_name(spec.base) || !is_in_sandbox(kind.to)) continue;
+    const fs::path place = fs::path(expand(kind.to, placeholders_)) / spec.base;
+    const fs::path folder = fs::path(expand(kind.players_own, placeholders_)) / spec.base;
+    if (fs::exists(place) || !kind.is_marked(folder)) continue;
+    base_.root = os::normal_path(folder);
+    const fs::path& copy = copies_.make(base_, {}).folder();
+    os::Territory(root()).share(copy, place);
+    for (const fs::path& alias : {place, copy}) real_folders_.add(alias, folder.string());
+    return;
+  }
+}
+
+// A fixture may tell the game to load a copy that is installed.
+void Sandbox::switch_other_copies_off(const Pack& pack, const StartSpec& spec) {
+  const fs::path file = saves() / pack.switch_file;
+  if (!spec.fixture || pack.switch_file.empty() || !fs::exists(file)) return;
+  std::string text = os::read_file(file);
+  for (const Addon* addon : spec.addons) {
+    for (const std::string& member : addon->members)
+      text += "\n" + expand(pack.switch_line, {{"id", member}}) + "\n";
+  }
+  os::Territory(root()).write(file, text);
 }
 
 Sandbox::Sandbox(const GameSetup& setup, const StartSpec& spec, const fs::path& output)
@@ -151,8 +180,11 @@ Sandbox::Sandbox(const GameSetup& setup, const StartSpec& spec, const fs::path& 
   furnish(setup, spec);
   cache_.emplace(pack, setup.game, placeholders_, root() / "cache");
   bring_addons(pack, spec, output);
+  bring_base(pack, spec);
+  switch_other_copies_off(pack, spec);
   if (!pack.launcher.program.empty() && pack.has_our_host())
     meet_launcher(pack, setup.game.program_for(pack, spec.graphics));
+  real_folders_.add(root(), "{sandbox}");
   in_place_->lay();
 }
 

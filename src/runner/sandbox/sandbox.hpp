@@ -46,11 +46,8 @@ class Sandbox {
   const Placeholders& placeholders() const { return placeholders_; }
   const std::vector<internal::AddonConfig>& addons() const { return addons_; }
 
-  // Puts the addons' own folders in the place of the links by which the game knows them.
-  std::string with_real_paths(std::string text) const { return real_folders_.in(std::move(text)); }
-
-  // Those, and no path that is the user's alone: for the log in the results.
-  os::PathAliases aliases_for_log() const;
+  // The addons' own folders for the places in which the game knows them, and a name for the sandbox.
+  const os::PathAliases& aliases() const { return real_folders_; }
 
   // Call just before the game is ended.
   void rescue_copies() noexcept { copies_.rescue(); }
@@ -62,11 +59,14 @@ class Sandbox {
   void set_placeholders(const GameSetup& setup, const StartSpec& spec);
   void furnish(const GameSetup& setup, const StartSpec& spec);
   void bring_addons(const Pack& pack, const StartSpec& spec, const fs::path& output);
+  void bring_base(const Pack& pack, const StartSpec& spec);
+  void switch_other_copies_off(const Pack& pack, const StartSpec& spec);
   void swap_files(const Swaps& swaps);
   // Puts in the game's folder what brings the game to us when a launcher starts it.
   void meet_launcher(const Pack& pack, const fs::path& program);
 
   os::PrivateFolder root_;
+  Addon base_;
   AddonCopies copies_{addon_copies()};
   std::optional<InPlace> in_place_;
   fs::path saves_;

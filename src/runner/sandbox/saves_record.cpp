@@ -1,7 +1,5 @@
 #include "runner/sandbox/saves_record.hpp"
 
-#include <mutex>
-
 #include "os/calendar.hpp"
 #include "os/files.hpp"
 #include "runner/guard/bounded_store.hpp"
@@ -17,8 +15,7 @@ SavesRecord::SavesRecord(const Sandbox& sandbox, const Pack& pack, const Fixture
   // In the player's own folder, a file that a sync client brings cannot be told from one of the test's.
   if (std::string_view(sandbox.guard_of_saves()) != "journal") return;
   closed_folder_ = local_time("%Y%m%d-%H%M%S") + sandbox.root().extension().string();
-  static std::once_flag once_a_command;
-  std::call_once(once_a_command, [] { bound_store(os::list_folder(KeptSaves::closed_store())); });
+  remove_oldest_beyond_limit(os::list_folder(KeptSaves::closed_store()));
 }
 
 std::string SavesRecord::name_of(const std::string& path) const {

@@ -1,5 +1,4 @@
 // The part of GameProcess that is for a host of somebody else's.
-#include <fstream>
 
 #include "os/files.hpp"
 #include "os/system.hpp"
@@ -41,12 +40,12 @@ fs::path GameProcess::live_log() const {
 
 void GameProcess::follow_foreign_log() {
   if (!pack_.foreign_host) return;
-  std::ifstream file(live_log(), std::ios::binary);
-  file.seekg(followed_up_to_);
-  for (std::string line; std::getline(file, line) && !file.eof();) {
-    followed_up_to_ += std::ssize(line) + 1;
-    log_.write_line(line);
+  if (!foreign_logs_) {
+    std::vector files{live_log()};
+    for (const std::string& file : pack_.log.files) files.push_back(place_of(file));
+    foreign_logs_.emplace(files);
   }
+  foreign_logs_->follow(log_);
 }
 
 void GameProcess::await_foreign_host(double deadline_ms) {

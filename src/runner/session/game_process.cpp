@@ -62,6 +62,8 @@ fs::path write_host_config(const GameSetup& setup, const StartSpec& spec, const 
   if (purpose != Purpose::tests && purpose != Purpose::shell) {
     for (internal::AddonConfig& addon : config.addons) addon.test_libraries = addon.test_scripts = {};
   }
+  for (const std::string& log : setup.pack.log.files)
+    config.log_files.push_back(expand(log, sandbox.placeholders()));
   fs::path file = sandbox.root() / "host.json";
   os::write_file(file, to_text(config));
   return file;
@@ -119,9 +121,10 @@ void pass_variables(const GameSetup& setup, os::Launch& launch) {
 // The runner itself watches the log of a test. That of a launch is no part of any results.
 void leave_log_to_keeper(const Sandbox& sandbox, const fs::path& log, Purpose purpose) {
   const bool is_published = purpose == Purpose::tests || purpose == Purpose::shell;
+  os::PathAliases aliases = sandbox.aliases();
+  std::ranges::copy(os::PathAliases::of_user().pairs, std::back_inserter(aliases.pairs));
   const os::LogCare care{log, log.parent_path() / internal::endpoint_file,
-                         purpose == Purpose::tests ? 0 : max_log_bytes,
-                         is_published ? sandbox.aliases_for_log() : os::PathAliases()};
+                         purpose == Purpose::tests ? 0 : max_log_bytes, is_published ? aliases : os::PathAliases()};
   care.note_in(sandbox.root());
 }
 
@@ -241,30 +244,28 @@ void GameProcess::await_ready(double deadline_ms) {
 }
 
 Names GameProcess::troubles() const {
-  const Pattern trouble(R"(^\[modproof\] (.* is not loaded|the mod .* faulted): )");
+  const Pattern trouble(R"(^\[modproof\] (.* is not loaded|the mod .* faulted|the game's own script failed): )");
   Names lines;
   log_.scan({0, log_.size()}, [&](std::uint64_t, std::string_view line) {
     if (trouble.found_in(line)) lines.emplace_back(line.substr(host_prefix.size()));
     return true;
   });
+  for (const Complaint& complaint : pack_.log.sort(log_, {0, log_.size()}).complaints) {
+    if (complaint.is_fault) lines.push_back(sandbox_.aliases().in(complaint.line));
+  }
   return lines;
 }
 
-// The lines that follow the error, and are indented after the pack's prefix, are its stack.
-GameProcess::LastWords GameProcess::last_words(LogSpan lines) const {
-  constexpr std::size_t most_lines = 40;
-  Names said;
-  Names stack;
-  if (!pack_.fatal_line) return {};
-  log_.scan(lines, [&](std::uint64_t, std::string_view line) {
-    if (!pack_.fatal_line->found_in(line)) return true;
-    for (const std::string& text : pack_.fatal_line->groups_in(sandbox_.with_real_paths(std::string(line)))) {
-      if (text.starts_with('\t')) stack.push_back(text.substr(1));
-      if (stack.empty() && text != "stack traceback:") said.push_back(text);
-    }
-    return said.size() + stack.size() < most_lines;
-  });
-  return {join(said, " "), stack};
+LogRules::LastWords GameProcess::last_words(LogSpan lines) const {
+  LogRules::LastWords words = pack_.log.last_words(log_, lines);
+  words.message = sandbox_.aliases().in(words.message);
+  return words;
+}
+
+void GameProcess::copy_own_logs() const {
+  std::vector<fs::path> files;
+  for (const std::string& file : pack_.log.files) files.push_back(place_of(file));
+  LogFollower(files).follow(log_);
 }
 
 std::string GameProcess::describe_end(const std::optional<os::Exit>& exit, const std::string& when,

@@ -43,18 +43,17 @@ class GameProcess {
   const Json& foreign_mods() const { return foreign_mods_; }
   // The one that goes on growing once the game is detached.
   fs::path live_log() const;
-  // The host's lines about mods that did not load, or faulted.
+  // The host's lines about mods that did not load or faulted, and the game's that are faults.
   Names troubles() const;
 
   // A line for each guard that the system does not give.
   Names missing_guards() const;
 
-  // The first error by which the pack knows that the game gave up, and its stack.
-  struct LastWords {
-    std::string message;
-    Names stack;
-  };
-  LastWords last_words(LogSpan lines) const;
+  LogRules::LastWords last_words(LogSpan lines) const;
+
+  // For a game that ended before it was ready, and so perhaps before the host could do this.
+  void copy_own_logs() const;
+
   // "the game crashed (SIGSEGV) before it was ready: <its last words>"
   std::string describe_end(const std::optional<os::Exit>& exit, const std::string& when, LogSpan lines) const;
 
@@ -77,7 +76,7 @@ class GameProcess {
   Sandbox sandbox_;
   os::ProcessTree tree_;
   std::uint64_t watched_up_to_ = 0;
-  std::streamoff followed_up_to_ = 0;
+  std::optional<LogFollower> foreign_logs_;
   Json foreign_mods_;
   bool is_detached_ = false;
 };

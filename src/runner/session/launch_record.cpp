@@ -5,6 +5,7 @@
 #include "os/system.hpp"
 #include "os/territory.hpp"
 #include "protocol/internal.hpp"
+#include "runner/addon/addon.hpp"
 #include "runner/guard/game_lock.hpp"
 #include "runner/guard/project.hpp"
 
@@ -25,11 +26,23 @@ std::optional<LaunchRecord> record_in(const fs::path& folder) {
     const Json json = Json::parse(os::read_file(folder / record_name));
     auto record = json.get<LaunchRecord>();
     record.project = json.value("project", this_project());
+    record.addons = json.value("addons", Names());
     record.folder = folder;
     return record;
   } catch (const std::runtime_error&) {
     return std::nullopt;
   }
+}
+
+bool is_in_another_addon(fs::path folder, const LaunchRecord& record) {
+  const auto is_in_its = [&](const std::string& addon) { return os::is_within(folder, addon); };
+  if (std::ranges::any_of(record.addons, is_in_its)) return false;
+  const std::vector<Pack> packs = all_packs();
+  for (; folder != record.project; folder = folder.parent_path()) {
+    const auto is_marked = [&](const Pack& pack) { return Addon::whole_kind(folder, pack) != nullptr; };
+    if (Addon::has_manifest(folder) || std::ranges::any_of(packs, is_marked)) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -50,7 +63,7 @@ std::optional<LaunchRecord> LaunchRecord::nearest() {
     const fs::path project = record.project;
     // Any project lies in those.
     const bool is_common = os::is_within(os::normal_path(os::user_home_folder()), project);
-    if (project == here || (os::is_within(here, project) && !is_common)) {
+    if (project == here || (os::is_within(here, project) && !is_common && !is_in_another_addon(here, record))) {
       if (!above || os::is_within(project, above->project)) above = record;
     } else if (os::is_within(project, here) && os::is_running(record.tree)) {
       below.push_back(record);
@@ -69,6 +82,7 @@ std::optional<LaunchRecord> LaunchRecord::with_endpoint(const std::string& name)
 void LaunchRecord::save() const {
   Json json = *this;
   json["project"] = project;
+  json["addons"] = addons;
   os::replace_file(folder / record_name, to_text(json, 2));
 }
 

@@ -18,6 +18,7 @@ struct LaunchRecord {
   std::string log;
   std::string program;
   std::string project;
+  std::vector<std::string> addons;  // the folders that the command named
   fs::path folder;
 
   // Those that are not stopped. A game may have ended since.

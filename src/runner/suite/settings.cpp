@@ -8,15 +8,15 @@ bool SettingsReader::is_in_test(const Addon* addon) const {
   try {
     const std::vector<const Addon*> addons = catalog_.resolve(named_);
     return std::ranges::find(addons, addon) != addons.end();
-  } catch (const Unavailable&) {
+  } catch (const Error&) {
     return true;  // nobody can tell, and the test will not run
   }
 }
 
 void SettingsReader::read_option(const std::string& addon_id, const std::string& option, const Node& value,
                                  Json& settings) const {
-  settings[addon_id][option] = value.json();
   const Addon* addon = catalog_.find(addon_id);
+  settings[addon != nullptr ? addon->id : addon_id][option] = value.json();
   if (!is_in_test(addon) && (addon == nullptr || !allows_others_)) {
     value.error(unknown_name("addon", addon_id, named_) + ": a test has settings only for its own addons");
     return;

@@ -81,6 +81,13 @@ class SuiteReader {
     }
   }
 
+  static void read_allowed_lines(Fields& fields, TestBody& body) {
+    for (const Node& node : fields.items("allow_log")) {
+      body.allowed_lines.push_back(Pattern::read(node));
+      if (const auto flaw = body.allowed_lines.back().flaw()) node.error(*flaw);
+    }
+  }
+
   void read_defaults(const Node& node) {
     Fields fields(node);
     defaults_.timeout_s = fields.number("timeout_s", timeout_range).value_or(defaults_.timeout_s);
@@ -91,6 +98,8 @@ class SuiteReader {
     default_env_ = fields.find("env");
     if (default_env_) Environment::check_partial(*default_env_, pack_);
     read_steps(fields, "setup", defaults_.steps);
+    defaults_.setup_steps = defaults_.steps.size();
+    read_allowed_lines(fields, defaults_);
   }
 
   std::shared_ptr<const TestBody> read_body(const Node& node, Fields& fields) const {
@@ -105,6 +114,7 @@ class SuiteReader {
     body->skip = fields.text("skip");
     body->expect_fail = fields.text("expect_fail");
     body->function = fields.text("fn");
+    read_allowed_lines(fields, *body);
     read_steps(fields, "steps", body->steps);
     if (const auto checks = fields.find("assert")) body->checks = read_checks(*checks);
 

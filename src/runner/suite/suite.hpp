@@ -21,7 +21,9 @@ struct TestBody {
   std::string id;
   Names tags;
   std::vector<Step> steps;  // the suite's setup, then the test's own
+  std::size_t setup_steps = 0;
   std::vector<Check> checks;
+  std::vector<Pattern> allowed_lines;
   std::string function;
   double timeout_s = default_test_timeout_s;
   bool fresh = false;

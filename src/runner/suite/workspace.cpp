@@ -5,52 +5,17 @@
 
 #include "os/files.hpp"
 #include "os/system.hpp"
+#include "runner/addon/zip_addon.hpp"
 #include "runner/pack/installation.hpp"
+#include "runner/suite/discovery.hpp"
 
 namespace modproof {
 namespace {
 
-void add_if_suite(const fs::path& file, std::vector<fs::path>& files) {
-  const std::string name = file.filename().string();
-  if (name.ends_with(suite_suffix) && !name.starts_with('.') && !fs::is_directory(file)) files.push_back(file);
-}
-
-void add_suites_of_addon(const fs::path& addon, std::vector<fs::path>& files) {
-  for (const fs::path& file : os::list_files(addon / "tests")) add_if_suite(addon / "tests" / file, files);
-}
-
-std::vector<fs::path> find_suites(const fs::path& path) {
-  if (!fs::exists(path))
-    throw Error("{} does not exist: name an addon, a folder of suites or a suite", path.string());
-  if (!fs::is_directory(path)) return {path};
-  std::vector<fs::path> files;
-  add_suites_of_addon(path, files);
-  const bool is_addon = !files.empty() || Addon::has_manifest(path);
-  if (os::normal_path(path).filename() == "tests") add_suites_of_addon(os::normal_path(path).parent_path(), files);
-  for (const fs::path& entry : os::list_folder(path)) {
-    add_if_suite(entry, files);
-    if (!is_addon) add_suites_of_addon(entry, files);
-  }
-  if (files.empty()) {
-    throw Error("there are no tests in {}: an addon keeps them in tests/<name>{}", path.string(), suite_suffix);
-  }
-  return files;
-}
-
-// The addon that holds a suite: the nearest folder above it that has a manifest, or its tests/.
-std::optional<fs::path> addon_folder_of(const fs::path& file) {
-  const fs::path start = os::normal_path(fs::absolute(file).parent_path());
-  for (fs::path folder = start; folder.has_filename(); folder = folder.parent_path()) {
-    if (Addon::has_manifest(folder)) return folder;
-    const fs::path above = folder.parent_path();
-    // Further up, a folder named tests may be any project's.
-    if (folder.filename() == "tests" && (folder == start || std::ranges::any_of(all_packs(), [&](const Pack& pack) {
-                                           return Addon::looks_made_for(above, pack);
-                                         }))) {
-      return above;
-    }
-  }
-  return std::nullopt;
+// Loaded once, as most commands ask several times.
+const std::vector<Pack>& known_packs() {
+  static const std::vector<Pack> packs = all_packs();
+  return packs;
 }
 
 std::set<std::string> games_of(const std::vector<Addon>& addons) {
@@ -59,11 +24,11 @@ std::set<std::string> games_of(const std::vector<Addon>& addons) {
     if (!addon.game.empty()) games.insert(addon.game);
   }
   if (!games.empty()) return games;
-  const std::vector<Pack> packs = all_packs();
+  const std::vector<Pack>& packs = known_packs();
   for (const Addon& addon : addons) {
     const auto is_marked_for = [&](const Pack& pack) {
-      return std::ranges::any_of(pack.addon_folders,
-                                 [&](const AddonFolder& kind) { return kind.is_marked(addon.folder); });
+      return Addon::whole_kind(addon.folder, pack) != nullptr ||
+             Addon::whole_kind(addon.folder / "src", pack) != nullptr;
     };
     // Any mod may have a folder that is named like one of a game's.
     const bool is_marked = std::ranges::any_of(packs, is_marked_for);
@@ -113,16 +78,21 @@ void read_suite(const fs::path& file, Workspace& workspace, const Addon* addon, 
   }
 }
 
-void check_unique_names(const std::vector<Suite>& suites, Names& errors) {
-  std::map<std::pair<std::string_view, std::string_view>, const Suite*> owners;
-  for (const Suite& suite : suites) {
+// Suites that were copied from each other, as between the mods of a modpack, are told apart by their files.
+void make_names_unique(std::vector<Suite>& suites) {
+  std::map<std::pair<std::string, std::string_view>, const Suite*> owners;
+  for (Suite& suite : suites) {
     for (const Test& test : suite.tests) {
-      const Suite* owner = owners.try_emplace({suite.name, test.id}, &suite).first->second;
-      if (owner == &suite) continue;
-      errors.push_back(fmt::format("{}: error: {} also has the test {}/{}: rename one of the suites",
-                                   suite.file.string(), owner->file.string(), suite.name, test.id));
+      const auto owner = owners.find({suite.name, test.id});
+      if (owner == owners.end()) continue;
+      std::string place;
+      const fs::path& other = owner->second->file;
+      for (auto part = std::ranges::mismatch(suite.file, other).in1; part != suite.file.end(); ++part)
+        place += (place.empty() ? "@" : ".") + part->string();
+      suite.name += place;
       break;
     }
+    for (const Test& test : suite.tests) owners.try_emplace({suite.name, test.id}, &suite);
   }
 }
 
@@ -134,7 +104,7 @@ Workspace::Workspace(Pack chosen, const GameChoice& choice)
       catalog(pack, {choice.addon_paths.begin(), choice.addon_paths.end()}, installed_addon_folders(pack, game_dir),
               built_in_addon_folders(pack, game_dir)) {
   for (const std::string& place : choice.addon_paths) {
-    if (!fs::is_directory(place)) throw Error("--addon-path {}: there is no such folder", place);
+    if (!fs::is_directory(place) && !is_zip(place)) throw Error("--addon-path {}: there is no such folder", place);
   }
 }
 
@@ -142,11 +112,15 @@ std::unique_ptr<Workspace> Workspace::with_suites(const Names& paths, const Game
   std::vector<std::pair<fs::path, std::optional<std::size_t>>> files;  // with the number of their addon
   std::vector<Addon> addons;
   std::set<fs::path> seen;
-  for (const std::string& path : paths.empty() ? Names{"."} : paths) {
+  std::vector<Pack> chosen;
+  if (!choice.game.empty()) chosen.push_back(find_pack(choice.game));
+  for (const std::string& typed : paths.empty() ? Names{"."} : paths) {
+    const fs::path path = is_zip(typed) ? unpacked(typed) : fs::path(typed);
     for (const fs::path& file : find_suites(path)) {
       if (!seen.insert(os::normal_path(file)).second) continue;
       files.emplace_back(file, std::nullopt);
-      const std::optional<fs::path> folder = addon_folder_of(file);
+      const std::optional<fs::path> folder =
+          addon_folder_of(file, path, chosen.empty() ? known_packs() : chosen, choice.game_dir);
       if (!folder) continue;
       files.back().second = std::ranges::find(addons, *folder, &Addon::folder) - addons.begin();
       if (files.back().second == addons.size()) addons.push_back(Addon::load(*folder));
@@ -161,7 +135,7 @@ std::unique_ptr<Workspace> Workspace::with_suites(const Names& paths, const Game
     if (tests > max_tests)
       throw Error("these suites have more than the limit of {} tests: run them in parts", max_tests);
   }
-  check_unique_names(workspace->suites, errors);
+  make_names_unique(workspace->suites);
   if (!errors.empty()) throw InvalidFiles(join(errors, "\n"));
   return workspace;
 }
@@ -169,7 +143,7 @@ std::unique_ptr<Workspace> Workspace::with_suites(const Names& paths, const Game
 std::unique_ptr<Workspace> Workspace::with_addons(const Names& folders, const GameChoice& choice) {
   std::vector<Addon> addons;
   for (const std::string& folder : folders) {
-    if (!fs::is_directory(folder)) throw Error("--addon {}: there is no such folder", folder);
+    if (!fs::is_directory(folder) && !is_zip(folder)) throw Error("--addon {}: there is no such folder", folder);
     addons.push_back(Addon::load(folder));
   }
   std::set<std::string> games = games_of(addons);

@@ -78,13 +78,26 @@ function fields.keys(value)
   return keys
 end
 
+--- Those, and then the keys that no path can name.
+---@param value any
+---@return any[]
+function fields.all_keys(value)
+  local keys, source = fields.keys(value), opened(value)
+  source = fields.is_view(source) and source.rest or source
+  if type(source) ~= "table" or fields.is_view(source) then return keys end
+  for key in next, source do
+    if type(key) ~= "string" and type(key) ~= "number" then keys[#keys + 1] = key end
+  end
+  return keys
+end
+
 ---@param value any
 ---@param key any
 ---@return any
 function fields.get(value, key)
   value = opened(value)
   if fields.is_view(value) then
-    local property = property_of(value, key)
+    local property = (type(key) == "string" or type(key) == "number") and property_of(value, key)
     if property then return property.get() end
     return value.rest and fields.get(value.rest, key)
   elseif type(value) == "function" then

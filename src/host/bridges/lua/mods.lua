@@ -102,7 +102,7 @@ function mods.make(owner, addon, is_on)
 
   ---@param name string
   ---@return any
-  function mod.command(name, ...) return tasks.run(name, host.unpack(plain.list(...))) end
+  function mod.command(name, ...) return plain.unmarked(tasks.run(name, host.unpack(plain.list(...)))) end
 
   ---@param path string
   ---@return any

@@ -143,7 +143,8 @@ function paths.write(path, new)
       take_step(holder, steps, position, path.text)
     end
     if not fields.is_writable(holder, key) then host.refuse("%s is read-only", path.text) end
-    fields.set(holder, key, plain.to_game(new))
+    local old = type(new) == "table" and not fields.gives_copy(holder, key) and fields.get(holder, key)
+    fields.set(holder, key, plain.to_game(new, not fields.gives_copy(holder, key), old))
   end
   assign(root_of(steps))
 end

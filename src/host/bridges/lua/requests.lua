@@ -12,8 +12,12 @@ local paths = import("paths")
 local plain = import("plain")
 local tasks = import("tasks")
 local tests = import("tests")
+local debug = native.debug
 
 local config = {}
+
+-- How many requests of steps and commands are being answered just now.
+local acting = 0
 
 --- By its own id, or that of a mod that it bundles.
 ---@param id string
@@ -43,6 +47,11 @@ local function load_adapter()
   for _, name in ipairs({ "refuse", "miss", "unknown", "guard", "fault", "load_file" }) do
     adapter[name] = host[name]
   end
+  adapter.digits = import("marks").digits
+
+  ---@return boolean whether the code that asks was called by a step or a command, and not by the game
+  function adapter.is_acting() return acting > 0 end
+
   function adapter.frame() host.ask("frame") end
   function adapter.waiting() return (host.ask("waiting")) end
   function adapter.note_fault(addon, problem) host.ask("fault", addon, problem, {}) end
@@ -68,6 +77,7 @@ local at_once = {
   instance_ids = instances.ids,
   objects = instances.describe_objects,
   read = paths.read,
+  stack = function() return host.stack_of(debug.traceback("")) end,
   unwatch = functions.unwatch,
   variables = paths.describe_variables,
   watch = functions.watch,
@@ -94,6 +104,7 @@ function at_once.configure(given)
     "how many instances of this object are live",
     function(name) return #instances.of(name) end
   )
+  import("machine_code")
   load_adapter()
 end
 
@@ -145,10 +156,13 @@ end
 ---@return any result or the message
 return function(...)
   local request = host.pack(...)
+  local step = (...) == "frame" and 0 or 1
+  acting = acting + step
   local worked, status, result = xpcall(
     function() return answer(host.unpack(request, 1, request.n)) end,
     host.explain
   )
+  acting = acting - step
   if worked then return status, result end
   if type(status) ~= "table" then return host.FAILED, tostring(status) end
   return status.status, status.message

@@ -25,7 +25,12 @@ end
 ---@return integer status
 ---@return any result
 function tasks.start(number, body, ...)
-  local task = { thread = coroutine.create(function(...) return body(...) end) }
+  local task = {
+    thread = coroutine.create(function(...)
+      host.ask("task_thread")
+      return body(...)
+    end),
+  }
   running[number], by_thread[task.thread] = task, task
   return tasks.resume(number, ...)
 end

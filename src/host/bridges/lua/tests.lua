@@ -51,7 +51,7 @@ local function make_context(mod)
   function actions.step(step, timeout_s)
     step = plain.from(step)
     step.timeout_s = timeout_s or step.timeout_s
-    return tasks.run("step", step)
+    return plain.unmarked(tasks.run("step", step))
   end
 
   function actions.wait(what, timeout_s) return actions.step({ wait = operand("event", what) }, timeout_s) end
@@ -63,12 +63,23 @@ local function make_context(mod)
   function actions.pad(what) return actions.step({ pad = operand("press", what) }) end
   function actions.key(what) return actions.step({ key = operand("press", what) }) end
   function actions.capture(name) return actions.step({ capture = name }) end
-  function actions.command(name, ...) return tasks.run("step", { command = name, args = plain.list(...) }) end
+  function actions.command(name, ...)
+    return plain.unmarked(tasks.run("step", { command = name, args = plain.list(...) }))
+  end
 
   ---@param holds any
-  ---@param message string?
+  ---@param ... string the message
   ---@return boolean
-  function actions.expect(holds, message)
+  function actions.expect(holds, ...)
+    local count, message = select("#", ...), ...
+    local is_plain = type(holds) == "string" or type(holds) == "number"
+    local is_pair = count > 0 and (is_plain or (message ~= nil and type(message) ~= "string"))
+    if is_pair or count > 1 or type(holds) == "function" then
+      local advice = "t.expect compares nothing: write t.expect(a == b), or t.expect(a ~= nil, message)"
+      -- Also as a failure, which no pcall of the test's undoes.
+      tasks.run("test.fail", place(), "a condition")
+      host.refuse("%s: %s", place(), advice)
+    end
     if not holds then tasks.run("test.fail", place(), tostring(message or "the condition holds")) end
     return not not holds
   end
@@ -107,7 +118,8 @@ function tests.run(name, addons, mod_of)
     end
     return host.refuse("%s", host.unknown("fn", name, known))
   end
-  test.body(make_context(test.mod))
+  local answer, reason = test.body(make_context(test.mod))
+  if answer == false then error(host.failure(host.FAILED, "it answered false" .. (reason and ": " .. tostring(reason) or "")), 0) end
 end
 
 return tests

@@ -1,0 +1,117 @@
+// Which of an addon's files are for the game.
+
+#include <deque>
+
+#include "os/files.hpp"
+#include "protocol/addon_copy.hpp"
+#include "runner/addon/addon.hpp"
+
+namespace modproof {
+namespace {
+
+bool is_hidden(const fs::path& relative) {
+  return std::ranges::any_of(relative, [](const fs::path& part) { return part.string().starts_with('.'); });
+}
+
+std::vector<fs::path> visible_folders_in(const fs::path& folder) {
+  std::vector<fs::path> folders = os::list_folder(folder);
+  std::erase_if(folders, [](const fs::path& entry) {
+    std::error_code unreadable;
+    return !fs::is_directory(entry, unreadable) || is_hidden(entry.filename()) || is_tools_folder(entry);
+  });
+  return folders;
+}
+
+// A repository may have them in src/, as others have in a folder of the kind's name.
+fs::path folder_of_kind(const fs::path& root, const AddonFolder& kind) {
+  std::error_code unreadable;
+  if (fs::is_directory(root / kind.name, unreadable)) return root / kind.name;
+  const auto is_one = [&](const fs::path& folder) { return kind.is_marked(folder); };
+  return std::ranges::any_of(visible_folders_in(root / "src"), is_one) ? root / "src" : fs::path();
+}
+
+}  // namespace
+
+const AddonFolder* Addon::whole_kind(const fs::path& folder, const Pack& pack) {
+  const auto found =
+      std::ranges::find_if(pack.addon_folders, [&](const AddonFolder& kind) { return kind.is_marked(folder); });
+  return found == pack.addon_folders.end() ? nullptr : &*found;
+}
+
+bool Addon::looks_made_for(const fs::path& folder, const Pack& pack, bool also_in_src) {
+  const auto has_kind = [&](const AddonFolder& kind) { return !folder_of_kind(folder, kind).empty(); };
+  if (whole_kind(folder, pack) != nullptr) return true;
+  // What is in a mod's src/ is not a row of mods.
+  if (whole_kind(folder / "src", pack) != nullptr) return also_in_src;
+  return std::ranges::any_of(pack.addon_folders, has_kind) ||
+         (also_in_src && std::ranges::any_of(pack.addon_folders, [&](const AddonFolder& kind) {
+            return kind.over.empty() && !folder_of_kind(folder / "src", kind).empty();
+          }));
+}
+
+const AddonFolder* Addon::goes_whole_as(const Pack& pack) const {
+  const auto found = std::ranges::find_if(
+      pack.addon_folders, [&](const AddonFolder& kind) { return kind.takes_any || kind.is_marked(root); });
+  return found == pack.addon_folders.end() ? nullptr : &*found;
+}
+
+std::vector<Addon::Item> Addon::items_for(const AddonFolder& kind, const Pack& pack) const {
+  // The folders of an addon that goes somewhere whole are its own affair.
+  if (const AddonFolder* whole = goes_whole_as(pack))
+    return whole == &kind ? std::vector<Item>{{id, root}} : std::vector<Item>();
+  std::vector<Item> items;
+  const fs::path place = folder_of_kind(root, kind);
+  if (place.empty()) return items;
+  if (kind.over.empty()) {
+    for (const fs::path& entry : visible_folders_in(place)) {
+      if (place.filename() == kind.name || kind.is_marked(entry)) items.push_back({entry.filename(), entry});
+    }
+    return items;
+  }
+  // A link to a folder counts as that folder: left as a link, it would hide the game's files of that name.
+  for (const auto& entry :
+       fs::recursive_directory_iterator(place, fs::directory_options::follow_directory_symlink)) {
+    const fs::path name = entry.path().lexically_relative(place);
+    if (!entry.is_directory() && !is_hidden(name)) items.push_back({name, entry.path()});
+  }
+  std::ranges::sort(items, {}, &Item::name);
+  return items;
+}
+
+bool Addon::has_content(const Pack& pack) const {
+  return !mods(pack).empty() || std::ranges::any_of(pack.addon_folders, [&](const AddonFolder& kind) {
+    return !items_for(kind, pack).empty();
+  });
+}
+
+Names Addon::left_out(const Pack& pack) const {
+  Names names;
+  if (goes_whole_as(pack) != nullptr) return names;
+  const Names never_for_a_game{"tests", "test", "native", "src", "build", "doc", "docs", "node_modules"};
+  for (const fs::path& entry : visible_folders_in(root)) {
+    const std::string name = entry.filename().string();
+    const AddonFolder* kind = find_named(pack.addon_folders, name);
+    if (kind == nullptr && std::ranges::count(never_for_a_game, name) == 0) names.push_back(name + "/");
+    // Of a kind that is added folder by folder, a file at the top has no place.
+    for (const fs::path& file :
+         kind != nullptr && kind->over.empty() ? os::list_folder(entry) : std::vector<fs::path>()) {
+      if (!fs::is_directory(file) && !is_hidden(file.filename()))
+        names.push_back(name + "/" + file.filename().string());
+    }
+  }
+  return names;
+}
+
+std::optional<fs::path> Addon::probably_meant(const Pack& pack) const {
+  constexpr std::size_t most_looked_at = 2000;
+  std::deque<fs::path> next{folder};
+  for (std::size_t seen = 0; !next.empty() && seen < most_looked_at; ++seen, next.pop_front()) {
+    if (seen > 0 && next.front() != root && looks_made_for(next.front(), pack, false)) return next.front();
+    for (const fs::path& inner : visible_folders_in(next.front())) {
+      if (inner.filename() != "tests") next.push_back(inner);
+    }
+  }
+  return whole_kind(folder.parent_path(), pack) != nullptr ? std::optional(folder.parent_path()) : std::nullopt;
+}
+
+}  // namespace modproof
