@@ -54,6 +54,7 @@ function listeners.c_message(text, channel)
 end
 
 local ours = {}
+local recent_messages = 100
 
 --- An addon defines the same globals, so ours go in front of whatever is there.
 local function listen()
@@ -63,7 +64,11 @@ local function listen()
       local function front(...)
         -- An addon that passes the call on comes back to an earlier one of these.
         if ours[name] == front then listener(...) end
-        if theirs then return theirs(...) end
+        if not theirs then return end
+        if name ~= "c_message" then return theirs(...) end
+        -- The game drops an error of this one without a word.
+        local worked, problem = pcall(theirs, ...)
+        if not worked then adapter.note_fault(culprit(tostring(problem)), tostring(problem)) end
       end
       ours[name] = front
       rawset(_G, name, front)
@@ -83,9 +88,16 @@ end)
 ---@param id string
 ---@param body function
 function watch.blame(id, body)
+  local earlier = crawl.messages(recent_messages)
   running_addon = id
   body()
   running_addon = nil
+  -- Once the addon has defined its own c_message, ours hears nothing until it is in front again.
+  if rawget(_G, "c_message") ~= ours.c_message then
+    for problem in crawl.messages(recent_messages):gmatch("Lua error[^\n]*") do
+      if not earlier:find(problem, 1, true) then adapter.note_fault(id, problem) end
+    end
+  end
   listen()
 end
 

@@ -139,7 +139,7 @@ def luanti_mod(name: str, node: str, parts: list[str]) -> Subject:
         "on_construct": on_node("on_construct = function() FAULT end"),
         "after_destruct": on_node("after_destruct = function() FAULT end"),
         "after": set_off("core.after(0.1, function() local _G = { phase = phase }; FAULT end)"),
-        "async": set_off("core.handle_async(os.time, function() local _G = { phase = phase }; FAULT end)"),
+        "async": set_off("core.handle_async(function() end, function() local _G = { phase = phase }; FAULT end)"),
     }
     breaks = {
         "init.lua missing": removing("init.lua"),

@@ -1,9 +1,17 @@
 """Every suite runs, or the run says why not and is not green."""
 
+import json
+
 import pytest
 from support import SMALL_WORLD, User, case, suite_of
 
 FAILS = suite_of(case("fails", env=SMALL_WORLD, checks=[{"log": "NEVER"}]))
+
+
+def assert_no_verdict(user: User, out: str) -> None:
+    report = json.loads((user.work / out / "report.json").read_text())
+    assert (report["exit_code"], report["tests"]) == (2, [])
+    assert "<error" in (user.work / out / "junit.xml").read_text()
 
 
 @pytest.mark.parametrize(
@@ -40,7 +48,7 @@ def test_a_slip_is_refused_and_leaves_no_earlier_verdict(user: User, words: list
     user.call("run", mod, "--out", "out").passed()
     result = user.call("run", mod, "--out", "out", *words)
     assert result.code == 2 and "slwo" in result.err
-    assert not [name for name in ("report.json", "junit.xml", "index.html") if (user.work / "out" / name).exists()]
+    assert_no_verdict(user, "out")
 
 
 def test_merge_refuses_shards_of_different_content(user: User) -> None:
@@ -50,4 +58,4 @@ def test_merge_refuses_shards_of_different_content(user: User) -> None:
     (mod / "init.lua").write_text("answer = 43")
     result = user.call("merge", first, user.run(mod, "--shard", "2/2").folder, "--out", "all")
     assert result.code == 2 and "different content" in result.err
-    assert not (user.work / "all/report.json").exists()
+    assert_no_verdict(user, "all")

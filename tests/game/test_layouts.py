@@ -45,7 +45,7 @@ LAYOUTS: dict[str, tuple[dict[str, Json], str, list[str]]] = {
             "p/modpack.conf": "name = p",
             "p/user/init.lua": "",
             "p/user/mod.conf": "depends = helper",
-            "p/tests/a.test.json": SUITE,
+            "p/user/tests/a.test.json": SUITE,
             "helper/init.lua": "",
             "helper/mod.conf": "depends = lib",
             "lib/init.lua": "",
@@ -82,7 +82,7 @@ def test_an_addon_that_holds_nothing_names_the_folder_that_was_meant(user: User)
 
 def test_a_run_on_the_stock_game_says_so_first(user: User) -> None:
     user.files({"a.test.json": SUITE})
-    assert "stock game" in user.run("a.test.json", "--game", "luanti").passed().err.splitlines()[0]
+    assert "stock game" in user.run("a.test.json", "--game", "luanti").passed().out.splitlines()[0]
     assert "stock game" not in user.run(user.mod("")).passed().text
 
 

@@ -103,10 +103,10 @@ void Environments::start_benchmark(const Value& env) {
   }
 }
 
-// With one kart, as the AI needs a navmesh that not every arena has.
+// With one kart, as the AI needs a navmesh that not every arena has. Three strikes crashes without graphics.
 void Environments::start_battle(const Value& env) {
   const std::string arena = find_arena(game_, text(env, "track"));
-  set_up_race(env, Mode::battle, 1);
+  set_up_race(env, Mode::free_for_all, 1);
   start_single_race(arena, 1);
   race_.begin_anew();
 }

@@ -20,7 +20,14 @@ using Karts = std::vector<std::shared_ptr<void>>;
 
 // The game's own numbers.
 enum class Phase : int { setup = 1, go = 6, finished = 9, results = 10, paused = 12 };
-enum class Mode : int { race = 1100, time_trial = 1101, battle = 2000, overworld = 4000, cutscene = 4002 };
+enum class Mode : int {
+  race = 1100,
+  time_trial = 1101,
+  battle = 2000,
+  free_for_all = 2001,
+  overworld = 4000,
+  cutscene = 4002
+};
 enum class State : int { menu, game, menu_over_game };
 
 class Game {

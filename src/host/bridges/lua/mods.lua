@@ -110,7 +110,9 @@ function mods.make(owner, addon, is_on)
 
   ---@param path string
   ---@return any
-  function mod.set(path, value) return mod.command("set", path, value) end
+  function mod.set(path, value)
+    return plain.unmarked(tasks.run("set", path, plain.with_text_keys(plain.from(value))))
+  end
 
   return mod
 end

@@ -111,6 +111,18 @@ local function has_digits_as_text_key(old)
   return false
 end
 
+--- For a value that Lua code sets, whose text keys are no number keys that JSON has written as text.
+---@param value any
+---@return any
+function plain.with_text_keys(value)
+  if type(value) ~= "table" then return value end
+  local result = {}
+  for key, item in pairs(value) do
+    result[type(key) == "string" and tonumber(key) and marks.make("b", key) or key] = plain.with_text_keys(item)
+  end
+  return result
+end
+
 --- Also puts the instances in for {instance = id}. JSON writes a number key as text, so in a value that is set
 --- such a key is a number again, unless the `old` value has it otherwise.
 ---@param value any
