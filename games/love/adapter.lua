@@ -200,7 +200,7 @@ end)
 
 adapter.add_command("adapter.confirm", "", function(_, id)
   if replaces_the_game[id] then
-    adapter.refuse("its main.lua would replace the whole game: name it mod.lua, to have it run after the game's own")
+    adapter.refuse("its main.lua would replace the whole game: name it mod.lua, to run it after the game's own")
   end
   if not replaces_a_file[id] and not entry_points.has_one(adapter.addon_of(id)) then
     adapter.refuse("it has no mod.lua, and none of its files has the name of one of the game's")

@@ -1,4 +1,4 @@
--- Tells the host which line each piece of LuaJIT's machine code comes from, for the stack of a game that hangs in one.
+-- Tells the host the line that each piece of machine code comes from, for the stack of a hang under LuaJIT.
 
 local import = ...
 local host = import("host")

@@ -3,6 +3,7 @@
 local marks = {}
 
 local sign = "\239\183\144"
+local kind_of_number = rawget(math, "type") -- from Lua 5.3 on
 local rest = "[\128-\191]"
 local characters = {
   "[\194-\223]" .. rest,
@@ -37,8 +38,7 @@ end
 function marks.digits(number)
   if number ~= number then return "nan" end
   if number == math.huge or number == -math.huge then return number > 0 and "inf" or "-inf" end
-  local is_integer = math.type and math.type(number) == "integer"
-  if is_integer then return tostring(number) end
+  if kind_of_number and kind_of_number(number) == "integer" then return tostring(number) end
   if number % 1 == 0 and math.abs(number) < 2 ^ 63 then return ("%.0f"):format(number) end
   for precision = 14, 16 do
     local text = ("%." .. precision .. "g"):format(number)
@@ -55,7 +55,9 @@ local words = { nan = 0 / 0, inf = math.huge, ["-inf"] = -math.huge, ["true"] = 
 function marks.undo(text)
   if text:sub(1, #sign) ~= sign then return text end
   local kind, shown = text:sub(#sign + 1, #sign + 1), text:sub(#sign + 2)
-  if kind == "b" then return (shown:gsub("\\x(%x%x)", function(code) return string.char(tonumber(code, 16)) end)) end
+  if kind == "b" then
+    return (shown:gsub("\\x(%x%x)", function(code) return string.char(tonumber(code, 16)) end))
+  end
   if kind ~= "n" and kind ~= "k" then return shown end
   if words[shown] ~= nil then return words[shown] end
   return tonumber(shown)

@@ -69,6 +69,7 @@ local function load_adapter()
   if config.adapter then adapter.include(config.adapter) end
 end
 
+---@type table<string, function>
 local at_once = {
   call = functions.call,
   end_task = tasks.finish,

@@ -119,7 +119,9 @@ function tests.run(name, addons, mod_of)
     return host.refuse("%s", host.unknown("fn", name, known))
   end
   local answer, reason = test.body(make_context(test.mod))
-  if answer == false then error(host.failure(host.FAILED, "it answered false" .. (reason and ": " .. tostring(reason) or "")), 0) end
+  if answer == false then
+    error(host.failure(host.FAILED, "it answered false" .. (reason and ": " .. tostring(reason) or "")), 0)
+  end
 end
 
 return tests
