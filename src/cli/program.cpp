@@ -26,8 +26,7 @@ void withdraw_earlier_report(const Names& arguments) {
   try {
     if (!is_input && fs::exists(fs::path(out) / "report.json", unreadable) && !out.empty())
       write_refusal({.errors = {"the command was refused or ended before it had planned its tests"}}, out);
-  } catch (
-      const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): the verb says what is wrong with the folder
+  } catch (const std::runtime_error&) {  // NOLINT(bugprone-empty-catch): the verb will say so
   }
 }
 

@@ -44,7 +44,7 @@ Pattern::Pattern(std::string source) : source_(std::move(source)) {
 }
 
 std::optional<Pattern::Match> Pattern::search(std::string_view text, std::size_t from) const {
-  thread_local const MatchData data(pcre2_match_data_create(2, nullptr), pcre2_match_data_free);
+  const MatchData data(pcre2_match_data_create(2, nullptr), pcre2_match_data_free);
   if (!compiled_) return std::nullopt;  // it was malformed, which has been said
   const int groups =
       pcre2_match(compiled_->code.get(), reinterpret_cast<PCRE2_SPTR>(text.empty() ? "" : text.data()), text.size(),

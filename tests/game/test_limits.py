@@ -102,14 +102,15 @@ def test_each_limit_of_the_host_refuses_under_a_memory_cap(user: User) -> None:
 def test_the_limits_of_the_log_hold_under_a_memory_cap(user: User) -> None:
     game = PortableGame(user)
     write = "local part = ('x'):rep(2 ^ 20) for _ = 1, %d do io.write(part) end io.write('hidden\\n')"
-    checks = [{"log": "^x{65536}$", "count": 1}, {"log": "hidden", "max": 0}]
+    checks = [{"log": "hidden", "count": 1}]
     tests = [
         case(name, command("console", write % size), env=TINY, checks=checks)
-        for name, size in (("long", 200), ("flood", 300))
+        for name, size in (("long", 15), ("too_long", 200), ("flood", 300))
     ]
     user.program = ["prlimit", f"--data={160 * MIB}", *user.program]
     result = user.run(game.suite("s", *tests), *game.flags())
-    assert result.statuses == {"long": "pass", "flood": "fail"}, result.text[:3000]
+    assert result.statuses == {"long": "pass", "too_long": "error", "flood": "fail"}, result.text[:3000]
+    assert "16 MiB" in result.tests["too_long"]["reason"]
     assert "limit of 256 MiB" in result.tests["flood"]["reason"]
 
 

@@ -47,7 +47,7 @@ Facts read_facts(const ManifestFile& manifest, const std::string& text) {
   return facts;
 }
 
-const std::string& checked_name(const std::string& name, const fs::path& file) {
+std::string checked_name(std::string name, const fs::path& file) {
   if (const auto fault = fault_of_name(name)) throw Error("{}: the name {}", file.string(), *fault);
   return name;
 }
