@@ -69,7 +69,6 @@ local function load_adapter()
   if config.adapter then adapter.include(config.adapter) end
 end
 
----@type table<string, function>
 local at_once = {
   call = functions.call,
   end_task = tasks.finish,
@@ -150,7 +149,8 @@ function over_frames.test(name) tests.run(name, config.addons, mod_of) end
 local function answer(request, number, ...)
   if request == "resume_task" then return tasks.resume(number) end
   if request == "start_task" then return tasks.start(number, over_frames[(...)], select(2, ...)) end
-  return host.OK, (at_once[request](number, ...))
+  local handler = at_once[request] --[[@as function]]
+  return host.OK, (handler(number, ...))
 end
 
 ---@return integer status
