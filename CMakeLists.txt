@@ -48,6 +48,8 @@ target_include_directories(modproof_sdk INTERFACE include)
 
 add_subdirectory(src/os)
 add_subdirectory(src/protocol)
+add_subdirectory(src/pack)
+add_subdirectory(src/steps)
 add_subdirectory(src/host)
 add_subdirectory(src/runner)
 add_subdirectory(src/cli)

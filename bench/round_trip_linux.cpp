@@ -6,7 +6,7 @@
 #include <array>
 #include <vector>
 
-#include "os/socket_address_linux.hpp"
+#include "os/network/socket_address_linux.hpp"
 #include "os/system.hpp"
 
 namespace {

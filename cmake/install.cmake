@@ -21,7 +21,7 @@ else()
   set(CPACK_GENERATOR DEB TGZ)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libarchive13")  # loaded when a .zip is read
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libarchive13, libelf1")  # loaded when a .zip or a program is read
   set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "libegl1, libegl-mesa0, libgl1, libgl1-mesa-dri, xvfb")
 endif()
 include(CPack)

@@ -43,7 +43,7 @@ need_packages() {
 
 need_build_packages() {
   need_packages g++ cmake ninja-build ccache nlohmann-json3-dev libcli11-dev libfmt-dev "$(boost_package)" \
-    libstb-dev libpcre2-dev libutfcpp-dev libarchive-dev libssl-dev libedit-dev libdw-dev libx11-dev "$@"
+    libstb-dev libpcre2-dev libutfcpp-dev libarchive-dev libssl-dev libedit-dev libdw-dev libelf-dev libx11-dev "$@"
 }
 
 # The game, and Mesa to draw it without a display.

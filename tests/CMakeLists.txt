@@ -27,7 +27,7 @@ add_test(NAME unit COMMAND unit-tests)
 # The host's threads, without its hooks, which would stand in the way of a sanitizer's.
 add_executable(host-tests host/inbox_test.cpp ../src/host/inbox.cpp)
 target_include_directories(host-tests PRIVATE "$<TARGET_PROPERTY:modproof_host,INTERFACE_INCLUDE_DIRECTORIES>")
-target_link_libraries(host-tests PRIVATE modproof_protocol ${test_libraries})
+target_link_libraries(host-tests PRIVATE modproof_steps ${test_libraries})
 target_compile_options(host-tests PRIVATE -O0)
 set_target_properties(host-tests PROPERTIES UNITY_BUILD ${MODPROOF_UNITY})
 add_test(NAME host COMMAND host-tests)

@@ -1,7 +1,7 @@
 #include "cli/annotations.hpp"
 
 #include "cli/terminal.hpp"
-#include "os/files.hpp"
+#include "os/files/files.hpp"
 #include "os/system.hpp"
 
 namespace modproof::cli {

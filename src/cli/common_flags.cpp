@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "cli/terminal.hpp"
-#include "os/path_aliases.hpp"
+#include "os/files/path_aliases.hpp"
 #include "os/system.hpp"
 #include "runner/plan/requirements.hpp"
 #include "runner/report/run_folder.hpp"
@@ -164,14 +164,14 @@ Session::Session(const SessionFlags& flags)
   if (pack.telemetry) throw Error("the {} pack has no host to take commands: use `modproof run`", pack.id);
   if (flags.headless && flags.headed) throw Error("give --headless or --headed, not both");
   spec.environment = read_environment(flags, pack);
-  spec.graphics = !flags.headless || pack.always_has_graphics || spec.environment.needs_graphics();
+  spec.graphics = !flags.headless || pack.launch.always_has_graphics || spec.environment.needs_graphics();
   if (const auto lost =
           setup.game.bindings.unavailable(spec.environment.kind->name, spec.environment.needs(pack))) {
     throw Error(*lost);
   }
   if (const Names missing = spec.graphics && !flags.headed ? missing_for_graphics(pack, game) : Names();
       !missing.empty()) {
-    throw Error("graphics need {}: run `{}`, or pass --headless", join(missing), pack.how_to_get_graphics);
+    throw Error("graphics need {}: run `{}`, or pass --headless", join(missing), pack.launch.how_to_get_graphics);
   }
 
   const std::string name = flags.fixture.empty() ? spec.environment.fixture() : flags.fixture;

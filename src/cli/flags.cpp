@@ -1,8 +1,9 @@
 #include "cli/flags.hpp"
 
+#include <fmt/format.h>
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 #include "protocol/names.hpp"
@@ -12,16 +13,17 @@ namespace {
 
 constexpr int exit_usage = 2;
 
-double parse_duration(const std::string& flag, const std::string& text) {
-  const std::map<std::string, double> units{{"", 1}, {"ms", 0.001}, {"s", 1}, {"m", 60}, {"h", 3600}};
-  char* end = nullptr;
-  const double number = std::strtod(text.c_str(), &end);
-  const auto unit = units.find(end);
-  if (unit == units.end() || !std::isfinite(number) || end == text.c_str() || number < 0 ||
-      (number == 0 && flag != "--wait")) {
-    throw CLI::ValidationError(flag, "expected a length of time such as 90s, 5m or 1h, got \"" + text + "\"");
-  }
-  return number * unit->second;
+// CLI11's own message names its types, and not what to write.
+CLI::Validator expecting(const CLI::Validator& validator, const std::string& wanted) {
+  const auto check = [=](std::string& text) {
+    const std::string typed = text;
+    try {
+      if (!text.empty() && validator(text).empty()) return std::string();
+    } catch (const CLI::ValidationError&) {  // NOLINT(bugprone-empty-catch): that is a no too
+    }
+    return fmt::format(R"(expected {}, got "{}")", wanted, typed);
+  };
+  return {check, ""};
 }
 
 const CLI::App& innermost(const CLI::App& app) {
@@ -118,21 +120,17 @@ void Flags::list(const std::string& name, const char* shown, std::vector<std::st
 
 void Flags::number(const std::string& name, std::int64_t min, std::int64_t max,
                    const std::function<void(std::int64_t)>& set, const std::string& help) const {
-  const auto parse = [=](const std::string& text) {
-    char* end = nullptr;
-    const std::int64_t number = std::strtoll(text.c_str(), &end, 10);
-    if (text.empty() || *end != '\0' || number < min || number > max) {
-      throw CLI::ValidationError(name, "expected a whole number from " + std::to_string(min) + " to " +
-                                           std::to_string(max) + ", got \"" + text + "\"");
-    }
-    set(number);
-  };
-  app_->add_option_function<std::string>(name, parse, help)->type_name("N");
+  app_->add_option_function<std::int64_t>(name, set, help)
+      ->check(expecting(CLI::Range(min, max), fmt::format("a whole number from {} to {}", min, max)))
+      ->type_name("N");
 }
 
 void Flags::duration(const std::string& name, double& seconds, const std::string& help) const {
-  const auto parse = [&seconds, name](const std::string& text) { seconds = parse_duration(name, text); };
-  app_->add_option_function<std::string>(name, parse, help)->type_name("TIME");
+  const std::string wanted = "a length of time such as 90s, 5m or 1h";
+  const CLI::AsNumberWithUnit units(std::map<std::string, double>{{"ms", 0.001}, {"s", 1}, {"m", 60}, {"h", 3600}});
+  app_->add_option(name, seconds, help)
+      ->transform(expecting(units & CLI::Range(name == "--wait" ? 0.0 : 1e-6, 1e9), wanted))
+      ->type_name("TIME");
 }
 
 void Flags::rest(std::vector<std::string>& target, const std::string& usage) const {

@@ -5,7 +5,7 @@
 
 #include "cli/annotations.hpp"
 #include "cli/terminal.hpp"
-#include "os/files.hpp"
+#include "os/files/files.hpp"
 #include "os/system.hpp"
 #include "runner/guard/journal.hpp"
 #include "runner/report/page.hpp"
@@ -103,7 +103,7 @@ bool is_taken_for_addon(const fs::path& folder, const std::vector<Pack>& packs) 
            fs::exists((is_own ? place.parent_path() : place.parent_path().parent_path()) / file.name);
   };
   return !place.filename().string().starts_with('.') && std::ranges::any_of(packs, [&](const Pack& pack) {
-    return std::ranges::any_of(pack.manifests, bundles_it);
+    return std::ranges::any_of(pack.addons.manifests, bundles_it);
   });
 }
 

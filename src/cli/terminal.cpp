@@ -9,8 +9,8 @@
 #include <map>
 #include <set>
 
-#include "os/files.hpp"
-#include "os/path_aliases.hpp"
+#include "os/files/files.hpp"
+#include "os/files/path_aliases.hpp"
 #include "os/system.hpp"
 #include "runner/report/text.hpp"
 

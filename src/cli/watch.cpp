@@ -3,7 +3,7 @@
 #include <thread>
 
 #include "cli/terminal.hpp"
-#include "os/files.hpp"
+#include "os/files/files.hpp"
 #include "os/system.hpp"
 #include "protocol/addon_copy.hpp"
 #include "protocol/pattern.hpp"

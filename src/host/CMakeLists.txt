@@ -1,8 +1,8 @@
-modproof_layer(host USES protocol sdk PRIVATE modproof_stb EXCLUDE hooks/entry_linux.cpp hooks/entry_windows.cpp)
+modproof_layer(host USES steps EXCLUDE hooks/entry_linux.cpp hooks/entry_windows.cpp)
 
-file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/bridges" bridges/lua/*.lua)
+file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/lua/scripts" lua/scripts/*.lua)
 foreach(script IN LISTS scripts)
-  configure_file("bridges/${script}" "${MODPROOF_TOOLS_DIR}/${script}" COPYONLY)
+  configure_file("lua/scripts/${script}" "${MODPROOF_TOOLS_DIR}/lua/${script}" COPYONLY)
 endforeach()
 
 if(LINUX)

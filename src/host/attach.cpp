@@ -3,19 +3,19 @@
 #include <cmath>
 #include <cstdio>
 
-#include "host/hooks/chance.hpp"
 #include "host/hooks/clock.hpp"
 #include "host/hooks/frame.hpp"
 #include "host/hooks/graphics.hpp"
 #include "host/hooks/home.hpp"
 #include "host/hooks/libraries.hpp"
+#include "host/hooks/randomness.hpp"
 #include "host/hooks/threads.hpp"
 #include "host/hooks/turns.hpp"
 #include "host/pump.hpp"
-#include "os/fault.hpp"
-#include "os/files.hpp"
+#include "os/code/fault.hpp"
+#include "os/files/files.hpp"
+#include "os/files/territory.hpp"
 #include "os/system.hpp"
-#include "os/territory.hpp"
 
 namespace modproof::host {
 namespace {
@@ -31,7 +31,8 @@ std::optional<internal::HostConfig> config_for_normal_play() {
   const fs::path program = os::program_path();
   for (const auto& [id, folder] : shipped_packs(os::module_path().parent_path())) {
     // Workers that take turns need the virtual clock.
-    if (const Pack pack = Pack::load(folder); pack.program != program.filename() || !pack.turn_threads.empty())
+    if (const Pack pack = Pack::load(folder);
+        pack.program.name != program.filename() || !pack.timing.turn_threads.empty())
       continue;
     const fs::path own = os::data_folder() / "play" / id;
     internal::HostConfig config{
@@ -73,11 +74,12 @@ void attach_with(internal::HostConfig config) {
                      fs::exists(os::program_path().parent_path() / internal::marker_file);
   auto* host = new Host(std::move(config), is_on);
   const Pack& pack = host->pack;
-  hooks::FrameHook frames{
-      .on_frame = [] { pump->on_frame(); }, .on = pack.frame_on, .frame_ns = std::llround(pack.to_ms(1) * 1e6)};
-  if (!pack.frame_row.empty()) {
-    frames.function = host->memory.row_value("the host", pack.frame_row);
-    frames.size = host->bindings.find(pack.frame_row)->size;
+  hooks::FrameHook frames{.on_frame = [] { pump->on_frame(); },
+                          .on = pack.timing.frame_on,
+                          .frame_ns = std::llround(pack.timing.to_ms(1) * 1e6)};
+  if (!pack.timing.frame_row.empty()) {
+    frames.function = host->memory.row_value("the host", pack.timing.frame_row);
+    frames.size = host->bindings.find(pack.timing.frame_row)->size;
   }
   host->timeline.write("modproof", fmt::format("attached to {}{}{} (pid {})", pack.id,
                                                host->build.empty() ? "" : " ", host->build, os::process_id()));
@@ -92,8 +94,8 @@ void attach_with(internal::HostConfig config) {
   if (host->config.is_sandboxed) hooks::redirect_home();
   if (!host->config.virtual_clock) return;
   hooks::start_virtual_clock(first_date_s + host->config.seed % dates);
-  hooks::seed_chance(host->config.seed);
-  if (!pack.turn_threads.empty()) hooks::make_threads_take_turns(pack.turn_threads);
+  hooks::seed_randomness(host->config.seed);
+  if (!pack.timing.turn_threads.empty()) hooks::make_threads_take_turns(pack.timing.turn_threads);
 }
 
 }  // namespace

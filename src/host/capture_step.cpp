@@ -1,13 +1,9 @@
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#define STBI_WRITE_NO_STDIO
-#include <stb/stb_image_write.h>
-
 #include <algorithm>
 #include <cctype>
 
 #include "host/hooks/graphics.hpp"
 #include "host/steps.hpp"
-#include "os/files.hpp"
+#include "os/files/files.hpp"
 
 namespace modproof::host {
 namespace {
@@ -21,15 +17,6 @@ fs::path unused_file(const fs::path& folder, const std::string& name) {
   return file;
 }
 
-std::string encode_png(const hooks::Picture& picture) {
-  std::string png;
-  const auto append = [](void* target, void* bytes, int size) {
-    static_cast<std::string*>(target)->append(static_cast<const char*>(bytes), static_cast<std::size_t>(size));
-  };
-  stbi_write_png_to_func(append, &png, picture.width, picture.height, 3, picture.rgb.data(), 0);
-  return png;
-}
-
 }  // namespace
 
 Task<Json> perform(Host& host, const CaptureStep& step, Progress& progress) {
@@ -39,7 +26,7 @@ Task<Json> perform(Host& host, const CaptureStep& step, Progress& progress) {
   host.draw_next_frame = true;
   co_await next_frame;
   hooks::take_picture();
-  std::optional<hooks::Picture> picture;
+  std::optional<Picture> picture;
   while (!picture) {
     host.draw_next_frame = true;
     host.keep_next_frame = true;
@@ -49,7 +36,7 @@ Task<Json> perform(Host& host, const CaptureStep& step, Progress& progress) {
   if (picture->rgb.empty())
     throw invalid_request("capture: the game's picture cannot be read: switch HDR off in its settings");
   const std::string file = unused_file(fs::path(host.config.output) / "frames", step.name).generic_string();
-  os::write_file(file, encode_png(*picture));
+  picture->save(file);
   host.test.store(&Gathered::frames, step.name, file);
   co_return file;
 }

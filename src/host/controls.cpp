@@ -10,7 +10,7 @@ namespace modproof::host {
 using hooks::Control;
 
 Controls::Press Controls::button(const std::string& name) const {
-  const PadAlias* alias = find_named(pack_.pad_aliases, name);
+  const PadAlias* alias = find_named(pack_.vocabulary.pad_aliases, name);
   const Control* control = find_named(hooks::pad_controls(), alias != nullptr ? alias->control : name);
   if (control != nullptr && alias != nullptr) return {control, alias->value};
   if (control != nullptr && control->kind != Control::Kind::stick) return {control, 1};
@@ -18,7 +18,7 @@ Controls::Press Controls::button(const std::string& name) const {
   for (const Control& other : hooks::pad_controls()) {
     if (other.kind != Control::Kind::stick) known.push_back(other.name);
   }
-  for (const PadAlias& other : pack_.pad_aliases) {
+  for (const PadAlias& other : pack_.vocabulary.pad_aliases) {
     if (std::ranges::find(known, other.name) == known.end()) known.push_back(other.name);
   }
   throw CommandError(Cause::invalid, unknown_name("button", name, known));

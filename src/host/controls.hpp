@@ -4,7 +4,7 @@
 #include <string>
 
 #include "host/hooks/input.hpp"
-#include "protocol/pack.hpp"
+#include "pack/pack.hpp"
 
 namespace modproof::host {
 

@@ -1,7 +1,7 @@
 #include "host/host.hpp"
 
-#include "host/bridges/native_bridge.hpp"
 #include "host/commands/built_in.hpp"
+#include "host/native/native_runtime.hpp"
 #include "os/system.hpp"
 
 namespace modproof::host {
@@ -24,9 +24,9 @@ Host::Host(internal::HostConfig settings, bool switched_on)
     : config(std::move(settings)),
       is_on(switched_on),
       pack(Pack::load(config.pack)),
-      bindings(pack.rows, os::program_path(), pack.version_row),
+      bindings(pack.rows, os::program_path(), pack.program.version_row),
       timeline(fs::path(config.output) / internal::log_name) {
-  for (const EventKind& event : pack.events) {
+  for (const EventKind& event : pack.vocabulary.events) {
     timeline.declare_event(event.name,
                            {event.help, pack.id, bindings.unavailable(event.name, event.needs).value_or("")});
   }
@@ -41,7 +41,7 @@ Host::Host(internal::HostConfig settings, bool switched_on)
   values.add(
       "ui.screen", "the name of the screen that the game shows", "modproof",
       [this](const std::vector<Json>&) {
-        if (const auto lost = bindings.unavailable("read", pack.screen_needs)) {
+        if (const auto lost = bindings.unavailable("read", pack.vocabulary.screen_needs)) {
           throw CommandError(Cause::invalid, *lost);
         }
         return timeline.screen();

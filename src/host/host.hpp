@@ -4,16 +4,16 @@
 #include <vector>
 
 #include "host/actions.hpp"
-#include "host/bridges/lua_bridge.hpp"
-#include "host/bridges/memory.hpp"
 #include "host/commands.hpp"
 #include "host/controls.hpp"
+#include "host/lua/lua_runtime.hpp"
 #include "host/mods.hpp"
+#include "host/native/memory.hpp"
 #include "host/test_record.hpp"
 #include "host/timeline.hpp"
 #include "host/values.hpp"
-#include "os/snapshot.hpp"
-#include "protocol/internal.hpp"
+#include "os/process/snapshot.hpp"
+#include "steps/internal.hpp"
 
 namespace modproof::host {
 

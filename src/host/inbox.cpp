@@ -4,7 +4,7 @@
 
 #include "host/hooks/clock.hpp"
 #include "os/system.hpp"
-#include "protocol/internal.hpp"
+#include "steps/internal.hpp"
 
 namespace modproof::host {
 namespace {

@@ -7,7 +7,7 @@
 #include <mutex>
 #include <optional>
 
-#include "os/endpoint.hpp"
+#include "os/network/endpoint.hpp"
 #include "protocol/wire.hpp"
 
 namespace modproof::host {

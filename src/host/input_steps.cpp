@@ -38,10 +38,10 @@ class Holding {
 Task<> tap(Host& host, Presses presses, double ms, bool keep_held) {
   {
     Holding holding(host.controls, std::move(presses));
-    co_await wait_frames(std::max<std::int64_t>(host.pack.to_frames(ms), 1));
+    co_await wait_frames(std::max<std::int64_t>(host.pack.timing.to_frames(ms), 1));
     if (keep_held) holding.keep();
   }
-  if (!keep_held) co_await wait_frames(host.pack.to_frames(pause_after_release_ms));
+  if (!keep_held) co_await wait_frames(host.pack.timing.to_frames(pause_after_release_ms));
 }
 
 // True if the screen is another within `frames`.
@@ -60,7 +60,7 @@ Task<Json> perform(Host& host, const InputStep& step, Progress& progress) {
   const Presses to_release = find_controls(host, step, step.release);
 
   progress.expected = fmt::format("a screen that stays for {} ms", step.settle_ms);
-  while (!first.empty() && host.timeline.frames_on_screen() < host.pack.to_frames(step.settle_ms)) {
+  while (!first.empty() && host.timeline.frames_on_screen() < host.pack.timing.to_frames(step.settle_ms)) {
     co_await next_frame;
   }
   progress.expected = "the presses to finish";
@@ -72,7 +72,7 @@ Task<Json> perform(Host& host, const InputStep& step, Progress& progress) {
       co_await tap(host, single, step.ms, false);
     }
     if (step.retry == 0) break;
-    const bool has_left = co_await leaves(host, screen, host.pack.to_frames(step.retry_after_ms));
+    const bool has_left = co_await leaves(host, screen, host.pack.timing.to_frames(step.retry_after_ms));
     if (has_left) break;
     if (presses > step.retry) {
       Mismatch mismatch{progress.check, "another screen", fmt::format("{} after {} presses", screen, presses)};
@@ -82,7 +82,8 @@ Task<Json> perform(Host& host, const InputStep& step, Progress& progress) {
 
   for (const Controls::Press press : to_release) host.controls.release(press);
   if (step.release_all) host.controls.release_all();
-  if (step.release_all || !to_release.empty()) co_await wait_frames(host.pack.to_frames(pause_after_release_ms));
+  if (step.release_all || !to_release.empty())
+    co_await wait_frames(host.pack.timing.to_frames(pause_after_release_ms));
   co_return host.timeline.screen();
 }
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "host/plugin.hpp"
-#include "protocol/log_rules.hpp"
+#include "host/native/plugin.hpp"
+#include "pack/log_rules.hpp"
 
 namespace modproof::host {
 

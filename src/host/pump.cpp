@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <thread>
 
-#include "host/bridges/lua_bridge.hpp"
 #include "host/commands/built_in.hpp"
 #include "host/hooks/clock.hpp"
 #include "host/hooks/graphics.hpp"
 #include "host/hooks/input.hpp"
 #include "host/hooks/threads.hpp"
 #include "host/hooks/turns.hpp"
-#include "os/fault.hpp"
-#include "os/files.hpp"
+#include "host/lua/lua_runtime.hpp"
+#include "os/code/fault.hpp"
+#include "os/files/files.hpp"
 #include "os/system.hpp"
 
 namespace modproof::host {
@@ -44,7 +44,7 @@ std::string reply_line(const Request& request, const Body& body) {
   }
 }
 
-std::int64_t to_ns(const Pack& pack, std::int64_t frames) { return std::llround(pack.to_ms(frames) * 1e6); }
+std::int64_t to_ns(const Pack& pack, std::int64_t frames) { return std::llround(pack.timing.to_ms(frames) * 1e6); }
 
 }  // namespace
 
@@ -98,7 +98,7 @@ void Pump::pass_time(std::int64_t frame) {
 }
 
 void Pump::on_frame() {
-  if (!std::exchange(host_.skips_next_turn, false) && frames_seen_++ % host_.pack.frames_per_turn == 0)
+  if (!std::exchange(host_.skips_next_turn, false) && frames_seen_++ % host_.pack.timing.frames_per_turn == 0)
     hooks::give_turns();
   host_.own_logs.follow(host_.timeline.log());
   // A loading screen may come before the game has any script.
@@ -123,7 +123,7 @@ void Pump::on_frame() {
   serve_requests();
 
   // A game that draws only what has changed needs a reason.
-  if (host_.draw_next_frame && host_.pack.frame_on.input) hooks::expose_window();
+  if (host_.draw_next_frame && host_.pack.timing.frame_on.input) hooks::expose_window();
   hooks::prepare_frame(std::exchange(host_.draw_next_frame, false) || host_.test.measures_frames,
                        std::exchange(host_.keep_next_frame, false));
   pass_time(host_.timeline.frame());
@@ -205,7 +205,7 @@ bool Pump::advance(Job& job) {
 void Pump::fork_copy(const Inbox::Entry& entry) {
   int copy = -1;
   const std::string line = reply_line(entry.request, [&] {
-    hooks::ParkedWorkers workers(host_.pack.snapshot_threads);
+    hooks::ParkedWorkers workers(host_.pack.timing.snapshot_threads);
     std::unique_lock frozen = inbox_->server().freeze();
     return copy = host_.snapshot.fork_copy([&] {
       workers.restart();

@@ -7,7 +7,7 @@ namespace {
 
 Task<Json> perform(Host& host, const WaitForTime& step, Progress& progress) {
   progress.expected = fmt::format("{} ms to pass", step.ms);
-  co_await wait_frames(host.pack.to_frames(step.ms));
+  co_await wait_frames(host.pack.timing.to_frames(step.ms));
   co_return host.timeline.frame();
 }
 
@@ -31,18 +31,18 @@ Task<Json> perform(Host& host, const SetStep& step, Progress& /*progress*/) {
 
 Task<Json> perform(Host& host, const SampleStep& step, Progress& progress) {
   progress.expected = fmt::format("{} s of samples", step.for_ms / 1000);
-  const std::int64_t last_frame = host.pack.to_frames(step.for_ms);
+  const std::int64_t last_frame = host.pack.timing.to_frames(step.for_ms);
   Series series;
   Series whole;
   double next_ms = 0;
   for (std::int64_t frame = 0; frame <= last_frame; ++frame) {
     if (frame > 0) co_await next_frame;
-    if (frame < host.pack.to_frames(next_ms) && frame < last_frame) continue;
+    if (frame < host.pack.timing.to_frames(next_ms) && frame < last_frame) continue;
     Json value = host.values.read(step.path);
     if (step.answers) whole.emplace_back(test_time_ms(host), value);
     cut_for_display(value, longest_sample);
     series.emplace_back(test_time_ms(host), std::move(value));
-    next_ms = (std::floor(host.pack.to_ms(frame) / step.every_ms + 1e-9) + 1) * step.every_ms;
+    next_ms = (std::floor(host.pack.timing.to_ms(frame) / step.every_ms + 1e-9) + 1) * step.every_ms;
   }
   host.test.store(&Gathered::series, step.as, series);
   co_return whole;
@@ -93,7 +93,7 @@ Task<> wait_frames(std::int64_t frames) {
 }
 
 Task<Json> within(Host& host, Task<Json> task, Limit limit, const Progress& progress) {
-  const std::int64_t last_frame = counted_frames(host) + host.pack.to_frames(limit.ms);
+  const std::int64_t last_frame = counted_frames(host) + host.pack.timing.to_frames(limit.ms);
   const Names earlier_faults = host.mods.faults();
   while (!task.poll()) {
     // A script that has failed may hold the game still, and then a wait would prove nothing.
@@ -142,7 +142,7 @@ std::size_t LiveEvidence::count_lines(const Pattern& pattern) {
 }
 
 double test_time_ms(const Host& host) {
-  return std::round(host.pack.to_ms(counted_frames(host) - host.test.first_frame) * 1000) / 1000;
+  return std::round(host.pack.timing.to_ms(counted_frames(host) - host.test.first_frame) * 1000) / 1000;
 }
 
 void require_graphics(const Host& host, std::string_view verb) {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "host/host.hpp"
-#include "protocol/step.hpp"
+#include "steps/step.hpp"
 
 namespace modproof::host {
 

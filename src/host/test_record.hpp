@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "host/timeline.hpp"
-#include "protocol/check.hpp"
 #include "protocol/log_search.hpp"
+#include "steps/check.hpp"
 
 namespace modproof::host {
 

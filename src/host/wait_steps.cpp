@@ -34,15 +34,17 @@ Task<Json> perform(Host& host, const WaitForLog& step, Progress& progress) {
 
 Task<Json> perform(Host& host, const WaitForScreen& step, Progress& progress) {
   const Pack& pack = host.pack;
-  if (const auto lost = host.bindings.unavailable("wait", pack.screen_needs))
+  if (const auto lost = host.bindings.unavailable("wait", pack.vocabulary.screen_needs))
     throw CommandError(Cause::invalid, *lost);
-  const auto alias = pack.screen_aliases.find(step.screen);
-  const std::string screen = alias == pack.screen_aliases.end() ? step.screen : alias->second;
-  if (std::ranges::find(pack.screens, screen) == pack.screens.end() && screen != host.timeline.screen()) {
-    throw CommandError(Cause::invalid, unknown_name("screen", screen, pack.screens));
+  const auto alias = pack.vocabulary.screen_aliases.find(step.screen);
+  const std::string screen = alias == pack.vocabulary.screen_aliases.end() ? step.screen : alias->second;
+  if (std::ranges::find(pack.vocabulary.screens, screen) == pack.vocabulary.screens.end() &&
+      screen != host.timeline.screen()) {
+    throw CommandError(Cause::invalid, unknown_name("screen", screen, pack.vocabulary.screens));
   }
   progress.expected = "the screen " + screen;
-  while (host.timeline.screen() != screen || host.timeline.frames_on_screen() < pack.to_frames(step.settle_ms)) {
+  while (host.timeline.screen() != screen ||
+         host.timeline.frames_on_screen() < pack.timing.to_frames(step.settle_ms)) {
     progress.actual = host.timeline.screen();
     co_await next_frame;
   }

@@ -5,7 +5,7 @@
 #include <sstream>
 #include <thread>
 
-#include "os/files.hpp"
+#include "os/files/files.hpp"
 #include "os/handle_windows.hpp"
 #include "os/system.hpp"
 // After windows.h.

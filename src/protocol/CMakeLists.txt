@@ -1,1 +1,1 @@
-modproof_layer(protocol USES os nlohmann PRIVATE modproof_boost modproof_pcre2 modproof_utf8cpp)
+modproof_layer(protocol USES os nlohmann PRIVATE modproof_boost modproof_pcre2 modproof_stb modproof_utf8cpp)

@@ -4,11 +4,11 @@
 #include <fstream>
 #include <sstream>
 
-#include "os/fields.hpp"
-#include "os/files.hpp"
-#include "os/private_folder.hpp"
+#include "os/files/fields.hpp"
+#include "os/files/files.hpp"
+#include "os/files/private_folder.hpp"
+#include "os/files/territory.hpp"
 #include "os/system.hpp"
-#include "os/territory.hpp"
 #include "protocol/pattern.hpp"
 
 namespace modproof {

@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "os/stamp.hpp"
+#include "os/files/stamp.hpp"
 #include "protocol/names.hpp"
 
 namespace modproof {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "os/files.hpp"
+#include "os/files/files.hpp"
 
 namespace modproof {
 namespace {

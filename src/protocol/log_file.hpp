@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "os/append_file.hpp"
+#include "os/files/append_file.hpp"
 #include "protocol/names.hpp"
 #include "protocol/pattern.hpp"
 

@@ -5,9 +5,9 @@
 #include <cstdlib>
 #include <string>
 
-#include "os/files.hpp"
-#include "os/private_folder.hpp"
-#include "protocol/pack.hpp"
+#include "os/files/files.hpp"
+#include "os/files/private_folder.hpp"
+#include "pack/pack.hpp"
 
 namespace modproof {
 

@@ -7,6 +7,6 @@ void modproof::try_input(const std::string& input) {
   fs::remove(scratch() / "rows.json");
   if (split != std::string::npos) os::write_file(scratch() / "rows.json", input.substr(split + 1));
   const Pack pack = Pack::load(scratch());
-  require(os::stays_inside(pack.id) && (is_in_sandbox(pack.saves) || pack.most_at_once == 1));
+  require(os::stays_inside(pack.id) && (is_in_sandbox(pack.saves.folder) || pack.launch.most_at_once == 1));
   Bindings(pack.rows, std::nullopt, "").unavailable("test", pack.needs);
 }

@@ -1,7 +1,7 @@
 #include "fuzz.hpp"
 #include "protocol/failure.hpp"
-#include "protocol/step.hpp"
 #include "protocol/wire.hpp"
+#include "steps/step.hpp"
 
 void modproof::try_input(const std::string& input) {
   const Request request = Request::parse(input);

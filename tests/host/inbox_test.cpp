@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "host/hooks/clock.hpp"
-#include "os/private_folder.hpp"
+#include "os/files/private_folder.hpp"
 #include "os/system.hpp"
 
 namespace modproof::host {

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "os/territory.hpp"
+#include "os/files/territory.hpp"
 #include "runner/guard/mirror.hpp"
 #include "support.hpp"
 

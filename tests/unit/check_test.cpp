@@ -1,4 +1,4 @@
-#include "protocol/check.hpp"
+#include "steps/check.hpp"
 
 #include "support.hpp"
 

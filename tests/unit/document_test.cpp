@@ -1,6 +1,6 @@
 #include <random>
 
-#include "cli/shell_line.hpp"
+#include "cli/shell/shell_line.hpp"
 #include "protocol/log_search.hpp"
 #include "protocol/value_path.hpp"
 #include "runner/report/text.hpp"

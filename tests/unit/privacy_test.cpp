@@ -1,6 +1,6 @@
 #include "runner/fixture/privacy.hpp"
 
-#include "os/path_aliases.hpp"
+#include "os/files/path_aliases.hpp"
 #include "support.hpp"
 
 namespace modproof {

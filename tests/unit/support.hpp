@@ -4,10 +4,10 @@
 
 #include <string>
 
-#include "os/files.hpp"
-#include "os/private_folder.hpp"
+#include "os/files/files.hpp"
+#include "os/files/private_folder.hpp"
 #include "os/system.hpp"
-#include "protocol/pack.hpp"
+#include "pack/pack.hpp"
 
 namespace modproof {
 

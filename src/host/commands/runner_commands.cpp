@@ -77,7 +77,8 @@ Task<Json> end_test(Host& host, bool lets_work_finish) {
   }
   // An error in the test's last frame is still the test's. The threads that take turns get none meanwhile, or
   // they could make a new one that nobody sees.
-  const std::int64_t frames = host.timeline.frame() > host.test.first_frame ? host.pack.frames_to_give_up : 0;
+  const std::int64_t frames =
+      host.timeline.frame() > host.test.first_frame ? host.pack.timing.frames_to_give_up : 0;
   for (std::int64_t left = frames; left > 0; --left) {
     host.skips_next_turn = left == 1;
     co_await next_frame;
@@ -91,7 +92,7 @@ Task<Json> prepare_copies(Host& host) {
     if (Json obstacle = host.commands.run_now(own, {}); !obstacle.is_null()) return ready(std::move(obstacle));
   }
   // A file that a worker is still reading is none of the ready game's.
-  const hooks::ParkedWorkers workers(host.pack.snapshot_threads);
+  const hooks::ParkedWorkers workers(host.pack.timing.snapshot_threads);
   if (!host.snapshot.note_open_files())
     return ready("the game writes to a file without a name, which copies would share");
   return ready(nullptr);

@@ -1,7 +1,7 @@
 // Steps as commands. A verb takes the operand as a test file has it, or words: `wait event start timeout_s=5`.
 #include "host/commands/built_in.hpp"
 #include "host/steps.hpp"
-#include "protocol/environment.hpp"
+#include "pack/environment.hpp"
 
 namespace modproof::host {
 namespace {
@@ -105,7 +105,7 @@ void add_verbs(Host& host) {
     if (name == "command") throw invalid_request("command: name the command itself");
     return run_step(host, {{"command", name}, {"args", std::vector(call.args.begin() + 1, call.args.end())}});
   });
-  for (const StepKind& kind : host.pack.steps) {
+  for (const StepKind& kind : host.pack.vocabulary.steps) {
     const auto start = [&](const Call& call) {
       return run_verb(host, kind.name, pack_operand(kind.operand, call));
     };

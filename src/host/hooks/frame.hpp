@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "protocol/pack.hpp"
+#include "pack/pack.hpp"
 
 namespace modproof::host::hooks {
 

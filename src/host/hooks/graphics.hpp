@@ -5,13 +5,9 @@
 #include <string>
 #include <vector>
 
-namespace modproof::host::hooks {
+#include "protocol/picture.hpp"
 
-struct Picture {
-  int width = 0;
-  int height = 0;
-  std::vector<unsigned char> rgb;  // top row first
-};
+namespace modproof::host::hooks {
 
 // Call before the game makes its window. Without a display, frames are never presented.
 void hook_graphics(bool on_display);

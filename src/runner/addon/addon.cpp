@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "os/files.hpp"
+#include "os/files/files.hpp"
 #include "runner/addon/zip_addon.hpp"
 
 namespace modproof {

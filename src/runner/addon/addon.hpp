@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "protocol/pack.hpp"
+#include "pack/pack.hpp"
 
 namespace modproof {
 

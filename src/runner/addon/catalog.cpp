@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "os/files.hpp"
+#include "os/files/files.hpp"
 #include "runner/addon/zip_addon.hpp"
 
 namespace modproof {

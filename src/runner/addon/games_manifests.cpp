@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "os/files.hpp"
+#include "os/files/files.hpp"
 #include "runner/addon/addon.hpp"
 #include "runner/addon/settings_file.hpp"
 
@@ -55,7 +55,7 @@ std::string checked_name(std::string name, const fs::path& file) {
 // Returns the id that the folder gives itself; empty for none.
 std::string read_folder(const fs::path& folder, const Pack& pack, Addon& addon) {
   std::vector<const ManifestFile*> present;
-  for (const ManifestFile& manifest : pack.manifests) {
+  for (const ManifestFile& manifest : pack.addons.manifests) {
     if (fs::is_regular_file(folder / manifest.name)) present.push_back(&manifest);
   }
   const auto bundler =
@@ -90,12 +90,12 @@ std::string read_folder(const fs::path& folder, const Pack& pack, Addon& addon) 
 void Addon::adapt_to(const Pack& pack) {
   root = folder;
   if (!looks_made_for(folder, pack, false) && looks_made_for(folder / "src", pack, false)) root = folder / "src";
-  if (pack.manifests.empty()) return;
+  if (pack.addons.manifests.empty()) return;
   if (whole_kind(root, pack) != nullptr) {
     const std::string own_id = read_folder(root, pack, *this);
     if (!own_id.empty() && !has_manifest(folder)) id = own_id;
   } else {
-    for (const AddonFolder& kind : pack.addon_folders) {
+    for (const AddonFolder& kind : pack.addons.folders) {
       for (const Item& item : kind.over.empty() ? items_for(kind, pack) : std::vector<Item>())
         read_folder(item.source, pack, *this);
     }

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "os/files.hpp"
+#include "os/files/files.hpp"
 #include "protocol/addon_copy.hpp"
 #include "runner/addon/addon.hpp"
 
@@ -34,8 +34,8 @@ fs::path folder_of_kind(const fs::path& root, const AddonFolder& kind) {
 
 const AddonFolder* Addon::whole_kind(const fs::path& folder, const Pack& pack) {
   const auto found =
-      std::ranges::find_if(pack.addon_folders, [&](const AddonFolder& kind) { return kind.is_marked(folder); });
-  return found == pack.addon_folders.end() ? nullptr : &*found;
+      std::ranges::find_if(pack.addons.folders, [&](const AddonFolder& kind) { return kind.is_marked(folder); });
+  return found == pack.addons.folders.end() ? nullptr : &*found;
 }
 
 bool Addon::looks_made_for(const fs::path& folder, const Pack& pack, bool also_in_src) {
@@ -43,16 +43,16 @@ bool Addon::looks_made_for(const fs::path& folder, const Pack& pack, bool also_i
   if (whole_kind(folder, pack) != nullptr) return true;
   // What is in a mod's src/ is not a row of mods.
   if (whole_kind(folder / "src", pack) != nullptr) return also_in_src;
-  return std::ranges::any_of(pack.addon_folders, has_kind) ||
-         (also_in_src && std::ranges::any_of(pack.addon_folders, [&](const AddonFolder& kind) {
+  return std::ranges::any_of(pack.addons.folders, has_kind) ||
+         (also_in_src && std::ranges::any_of(pack.addons.folders, [&](const AddonFolder& kind) {
             return kind.over.empty() && !folder_of_kind(folder / "src", kind).empty();
           }));
 }
 
 const AddonFolder* Addon::goes_whole_as(const Pack& pack) const {
   const auto found = std::ranges::find_if(
-      pack.addon_folders, [&](const AddonFolder& kind) { return kind.takes_any || kind.is_marked(root); });
-  return found == pack.addon_folders.end() ? nullptr : &*found;
+      pack.addons.folders, [&](const AddonFolder& kind) { return kind.takes_any || kind.is_marked(root); });
+  return found == pack.addons.folders.end() ? nullptr : &*found;
 }
 
 std::vector<Addon::Item> Addon::items_for(const AddonFolder& kind, const Pack& pack) const {
@@ -79,7 +79,7 @@ std::vector<Addon::Item> Addon::items_for(const AddonFolder& kind, const Pack& p
 }
 
 bool Addon::has_content(const Pack& pack) const {
-  return !mods(pack).empty() || std::ranges::any_of(pack.addon_folders, [&](const AddonFolder& kind) {
+  return !mods(pack).empty() || std::ranges::any_of(pack.addons.folders, [&](const AddonFolder& kind) {
     return !items_for(kind, pack).empty();
   });
 }
@@ -90,7 +90,7 @@ Names Addon::left_out(const Pack& pack) const {
   const Names never_for_a_game{"tests", "test", "native", "src", "build", "doc", "docs", "node_modules"};
   for (const fs::path& entry : visible_folders_in(root)) {
     const std::string name = entry.filename().string();
-    const AddonFolder* kind = find_named(pack.addon_folders, name);
+    const AddonFolder* kind = find_named(pack.addons.folders, name);
     if (kind == nullptr && std::ranges::count(never_for_a_game, name) == 0) names.push_back(name + "/");
     // Of a kind that is added folder by folder, a file at the top has no place.
     for (const fs::path& file :

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "os/files.hpp"
-#include "os/image.hpp"
-#include "protocol/internal.hpp"
+#include "os/code/image.hpp"
+#include "os/files/files.hpp"
+#include "steps/internal.hpp"
 
 namespace modproof {
 namespace {

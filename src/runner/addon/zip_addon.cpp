@@ -4,11 +4,11 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <fstream>
 
-#include "os/files.hpp"
+#include "os/files/files.hpp"
+#include "os/files/territory.hpp"
+#include "os/files/zip.hpp"
 #include "os/sha256.hpp"
 #include "os/system.hpp"
-#include "os/territory.hpp"
-#include "os/zip.hpp"
 
 namespace modproof {
 namespace {

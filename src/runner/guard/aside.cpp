@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "os/fields.hpp"
-#include "os/files.hpp"
-#include "os/stamp.hpp"
+#include "os/files/fields.hpp"
+#include "os/files/files.hpp"
+#include "os/files/stamp.hpp"
+#include "os/files/territory.hpp"
 #include "os/system.hpp"
-#include "os/territory.hpp"
 
 // The hiding place has the player's files in a folder whose name tells how far things are: `leaving`, `originals`
 // while the start has their place, and `returning`.

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "os/calendar.hpp"
-#include "os/files.hpp"
+#include "os/files/files.hpp"
+#include "os/files/territory.hpp"
 #include "os/system.hpp"
-#include "os/territory.hpp"
 #include "protocol/document.hpp"
 #include "runner/guard/mirror.hpp"
 

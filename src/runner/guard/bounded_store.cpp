@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <ranges>
 
-#include "os/files.hpp"
-#include "os/stamp.hpp"
-#include "os/territory.hpp"
+#include "os/files/files.hpp"
+#include "os/files/stamp.hpp"
+#include "os/files/territory.hpp"
 
 namespace modproof {
 namespace {

@@ -3,10 +3,10 @@
 #include <thread>
 
 #include "os/calendar.hpp"
-#include "os/files.hpp"
-#include "os/private_folder.hpp"
+#include "os/files/files.hpp"
+#include "os/files/private_folder.hpp"
+#include "os/files/territory.hpp"
 #include "os/system.hpp"
-#include "os/territory.hpp"
 #include "runner/guard/journal.hpp"
 
 namespace modproof {
@@ -159,7 +159,7 @@ GameLock::~GameLock() {
 std::unique_ptr<GameLock> GameLock::take_if_needed(const Pack& pack, const Installation& game,
                                                    const std::string& purpose, Patience patience,
                                                    const Tell& tell) {
-  return pack.most_at_once == 1 ? std::make_unique<GameLock>(pack, game, purpose, patience, tell) : nullptr;
+  return pack.launch.most_at_once == 1 ? std::make_unique<GameLock>(pack, game, purpose, patience, tell) : nullptr;
 }
 
 void GameLock::sign(const os::ProcessId& holder) const {

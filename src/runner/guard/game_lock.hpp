@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "os/process.hpp"
-#include "runner/pack/installation.hpp"
+#include "os/process/process.hpp"
+#include "runner/installation/installation.hpp"
 
 namespace modproof {
 

@@ -6,12 +6,12 @@
 #include <set>
 #include <thread>
 
-#include "os/fields.hpp"
-#include "os/files.hpp"
-#include "os/process.hpp"
-#include "os/stamp.hpp"
+#include "os/files/fields.hpp"
+#include "os/files/files.hpp"
+#include "os/files/stamp.hpp"
+#include "os/files/territory.hpp"
+#include "os/process/process.hpp"
 #include "os/system.hpp"
-#include "os/territory.hpp"
 #include "protocol/json.hpp"
 #include "protocol/names.hpp"
 #include "runner/guard/aside.hpp"
@@ -60,10 +60,10 @@ std::vector<fs::path> paths_to_put_back(const Backup& backup) {
 Journal::Game Journal::Game::of(const Pack& pack, const Installation& game) {
   Game facts{.flags = game.flags(pack)};
   for (const fs::path& program : game.programs(pack)) facts.programs.push_back(program.string());
-  if (pack.most_at_once != 1) return facts;
+  if (pack.launch.most_at_once != 1) return facts;
   std::set<std::string> folders{
       (fs::is_directory(game.content) ? game.content : game.program.parent_path()).string()};
-  for (const std::string& place : pack.guarded)
+  for (const std::string& place : pack.saves.guarded)
     folders.insert(os::normal_path(expand(place, game.folders)).string());
   facts.folders.assign(folders.begin(), folders.end());
   return facts;

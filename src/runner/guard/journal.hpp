@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "runner/guard/backup.hpp"
-#include "runner/pack/installation.hpp"
+#include "runner/installation/installation.hpp"
 
 namespace modproof {
 

@@ -2,10 +2,10 @@
 
 #include <set>
 
-#include "os/files.hpp"
+#include "os/files/files.hpp"
+#include "os/files/territory.hpp"
 #include "os/sha256.hpp"
 #include "os/system.hpp"
-#include "os/territory.hpp"
 
 namespace modproof {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
-#include "os/files.hpp"
-#include "runner/pack/steam_saves.hpp"
+#include "os/files/files.hpp"
+#include "runner/installation/steam_saves.hpp"
 
 namespace modproof {
 namespace {
@@ -16,7 +16,7 @@ constexpr const char* on_request = "on request";
 PlayersSaves::PlayersSaves(const Pack& pack, const Installation& game, const fs::path& store,
                            const std::string& own_folder)
     : store_(backups_of(pack.id, store)) {
-  for (const std::string& folder : pack.players_saves)
+  for (const std::string& folder : pack.saves.players)
     folders_.push_back(os::normal_path(fs::path(expand(folder, game.folders)) / own_folder));
   if (folders_.empty()) {
     throw Error("the {} pack does not say where the player's saves are: give its game.json \"players_saves\"",
@@ -35,7 +35,8 @@ PlayersSaves::PlayersSaves(const Pack& pack, const Installation& game, const fs:
   }
   restorable_ = folders_;
   std::ranges::move(steam_saves(pack), std::back_inserter(folders_));
-  for (const std::string& place : pack.guarded) restorable_.push_back(os::normal_path(expand(place, game.folders)));
+  for (const std::string& place : pack.saves.guarded)
+    restorable_.push_back(os::normal_path(expand(place, game.folders)));
 }
 
 std::optional<Backup> PlayersSaves::back_up(Occasion occasion) const {

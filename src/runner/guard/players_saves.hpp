@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "runner/guard/backup.hpp"
-#include "runner/pack/installation.hpp"
+#include "runner/installation/installation.hpp"
 
 namespace modproof {
 

@@ -1,9 +1,9 @@
 #include "runner/guard/project.hpp"
 
-#include "os/fields.hpp"
-#include "os/files.hpp"
+#include "os/files/fields.hpp"
+#include "os/files/files.hpp"
+#include "os/files/territory.hpp"
 #include "os/sha256.hpp"
-#include "os/territory.hpp"
 #include "protocol/json.hpp"
 
 namespace modproof {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "os/files.hpp"
+#include "os/files/files.hpp"
 #include "runner/suite/suite.hpp"
 
 namespace modproof {
@@ -84,19 +84,19 @@ fs::path Manifest::resolve(const std::string& path) const {
 Swaps Manifest::swaps_of(const Entry& entry, const Pack& pack) const {
   Swaps swaps;
   for (const std::string& name : entry.packs_swaps) {
-    const auto offered = pack.swaps.find(name);
-    if (offered == pack.swaps.end()) {
+    const auto offered = pack.saves.swaps.find(name);
+    if (offered == pack.saves.swaps.end()) {
       if (name == "udp" && pack.telemetry) continue;  // every start has it on
       if (name == "udp") throw Unavailable("unavailable: udp: needs a swap of that name in the {} pack", pack.id);
       Names known;
-      for (const auto& swap : pack.swaps) known.push_back(swap.first);
+      for (const auto& swap : pack.saves.swaps) known.push_back(swap.first);
       throw Error("swaps: {}", unknown_name("swap", name, known));
     }
     swaps.insert(offered->second.begin(), offered->second.end());
   }
   for (const auto& [target, file] : entry.settings) {
     if (const auto fault = fault_of_swap(target)) throw Error(*fault);
-    if (target.starts_with("{game}/") && pack.most_at_once != 1) {
+    if (target.starts_with("{game}/") && pack.launch.most_at_once != 1) {
       throw Error("settings: {} is outside the sandbox, and the {} pack allows several games at a time", target,
                   pack.id);
     }

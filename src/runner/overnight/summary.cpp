@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "os/files.hpp"
-#include "os/path_aliases.hpp"
+#include "os/files/files.hpp"
+#include "os/files/path_aliases.hpp"
 #include "runner/report/text.hpp"
 
 namespace modproof {

@@ -1,6 +1,6 @@
 #include "runner/plan/fingerprint.hpp"
 
-#include "os/files.hpp"
+#include "os/files/files.hpp"
 #include "os/sha256.hpp"
 #include "os/system.hpp"
 #include "protocol/addon_copy.hpp"

@@ -23,8 +23,8 @@ Isolation choose_isolation(const Pack& pack, const PlanOptions& options, Names& 
   if (options.isolation.value_or(Isolation::snapshot) != Isolation::snapshot) return *options.isolation;
   std::string obstacle;
 
-  if (!pack.snapshots) obstacle = fmt::format("the {} pack does not allow them", pack.id);
-  if (pack.is_for_windows) obstacle = "a Windows game cannot be copied";
+  if (!pack.timing.snapshots) obstacle = fmt::format("the {} pack does not allow them", pack.id);
+  if (pack.program.is_for_windows) obstacle = "a Windows game cannot be copied";
   if (options.headed) obstacle = "a window and a GPU cannot be copied";
   if (obstacle.empty()) return Isolation::snapshot;
   notes.push_back(
@@ -71,7 +71,8 @@ std::string keep_shard(std::vector<PlannedTest>& tests, Shard shard) {
 Isolation isolation_of(const PlannedTest& test, const Pack& pack, Plan& plan) {
   if (!test.runs()) return plan.isolation;
   if (test.test->body->fresh) return Isolation::fresh;
-  if (plan.isolation != Isolation::snapshot || !test.spec->graphics || !pack.needs_x11) return plan.isolation;
+  if (plan.isolation != Isolation::snapshot || !test.spec->graphics || !pack.launch.needs_x11)
+    return plan.isolation;
   const std::string note =
       "no snapshots with graphics, as an X11 window cannot be copied: each such test gets a fresh start";
   if (std::ranges::find(plan.notes, note) == plan.notes.end()) plan.notes.push_back(note);
@@ -127,7 +128,8 @@ void split_large_batches(Plan& plan, std::size_t jobs, const std::vector<double>
 
 std::size_t default_jobs(const Pack& pack, const PlanOptions& options) {
   if (options.headed) return 1;
-  const auto by_memory = static_cast<std::size_t>(static_cast<double>(os::available_memory_mb()) / pack.memory_mb);
+  const auto by_memory =
+      static_cast<std::size_t>(static_cast<double>(os::available_memory_mb()) / pack.launch.memory_mb);
   return std::clamp<std::size_t>(by_memory, 1, os::usable_cores());
 }
 
@@ -177,7 +179,7 @@ Plan Plan::make(Workspace& workspace, const std::optional<Installation>& game, c
 
   plan.batches = group_into_batches(plan, workspace.pack, work);
   const std::size_t jobs = std::min(options.jobs.value_or(default_jobs(workspace.pack, options)),
-                                    workspace.pack.most_at_once.value_or(SIZE_MAX));
+                                    workspace.pack.launch.most_at_once.value_or(SIZE_MAX));
   if (options.jobs && jobs > 1) split_large_batches(plan, jobs, work);
   std::ranges::stable_partition(plan.batches, &Batch::starts);
   std::mt19937_64 random(static_cast<std::uint64_t>(options.seed));

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "runner/pack/installation.hpp"
+#include "runner/installation/installation.hpp"
 #include "runner/sandbox/start_spec.hpp"
 #include "runner/suite/workspace.hpp"
 

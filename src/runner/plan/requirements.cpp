@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "os/files.hpp"
-#include "protocol/internal.hpp"
+#include "os/files/files.hpp"
 #include "runner/addon/settings_file.hpp"
+#include "steps/internal.hpp"
 
 namespace modproof {
 namespace {
@@ -89,7 +89,7 @@ std::string why_untestable(const Addon& addon, const Pack& pack) {
                        pack.library_suffix());
   }
   if (addon.has_content(pack)) return {};
-  Names read = names_of(pack.addon_folders);
+  Names read = names_of(pack.addons.folders);
   read.emplace_back("native");
   for (const fs::path& entry : os::list_folder(addon.root)) {
     const std::string name = entry.filename().string();
@@ -103,7 +103,7 @@ std::string why_untestable(const Addon& addon, const Pack& pack) {
                        meant->string());
   if (!addon.requirements.empty() && addon.left_out(pack).empty()) return {};
   Names signs;
-  for (const AddonFolder& kind : pack.addon_folders)
+  for (const AddonFolder& kind : pack.addons.folders)
     signs.insert(signs.end(), kind.markers.begin(), kind.markers.end());
   for (const std::string& folder : read) signs.push_back(folder + "/");
   return fmt::format(R"({}, which looks for {}; for a test of the stock game, write "addons": [])", lack,
@@ -135,7 +135,7 @@ void Requirements::examine(PlannedTest& planned) {
   const TestBody& body = *test.body;
   planned.measures_frames = has_check<PerfCheck>(body);
   StartSpec spec{test.environment, {}, test.settings, nullptr, false};
-  spec.graphics = headed_ || workspace_.pack.always_has_graphics || test.environment.needs_graphics() ||
+  spec.graphics = headed_ || workspace_.pack.launch.always_has_graphics || test.environment.needs_graphics() ||
                   body.graphics.value_or(false) || planned.measures_frames ||
                   std::ranges::any_of(body.steps, needs_graphics);
   try {
@@ -195,7 +195,7 @@ void Requirements::require_fixtures_addons(const StartSpec& spec) {
 
 void Requirements::bring_addons(const Names& ids, StartSpec& spec) {
   const Pack& pack = workspace_.pack;
-  for (const AddonFolder& kind : pack.addon_folders) {
+  for (const AddonFolder& kind : pack.addons.folders) {
     const Parameter* key = find_named(spec.environment.kind->keys, kind.chosen_by);
     if (key == nullptr) continue;
     Json& chosen = spec.environment.settings[kind.chosen_by];
@@ -229,7 +229,7 @@ bool Requirements::function_uses_graphics(const std::string& name, const std::ve
 void Requirements::require_content(const Addon& addon) {
   const Pack& pack = workspace_.pack;
   const auto [entry, is_new] = examined_.try_emplace(&addon);
-  if (is_new && !pack.has_our_host() && pack.addon_folders.empty()) {
+  if (is_new && !pack.has_our_host() && pack.addons.folders.empty()) {
     notes_.push_back(fmt::format("the {} pack installs no addon: {} is tested only if the game has it already",
                                  pack.id, addon.id));
   } else if (is_new) {
@@ -265,14 +265,15 @@ void Requirements::require_value(const std::string& verb, const std::string& pat
   const std::optional<Telemetry>& telemetry = workspace_.pack.telemetry;
   if (telemetry && (verb != "value" || !stored_.contains(path)))
     require_sent(verb, parsed->shape, telemetry->values);
-  if (path == "ui.screen") require(verb, workspace_.pack.screen_needs);
-  if (const ValueKind* kind = find_named(workspace_.pack.values, parsed->shape)) require(verb, kind->needs);
+  if (path == "ui.screen") require(verb, workspace_.pack.vocabulary.screen_needs);
+  if (const ValueKind* kind = find_named(workspace_.pack.vocabulary.values, parsed->shape))
+    require(verb, kind->needs);
 }
 
 void Requirements::require_event(const std::string& event) const {
   require_ability("event");
   if (const auto& telemetry = workspace_.pack.telemetry) require_sent("event", event, telemetry->events);
-  if (const EventKind* kind = find_named(workspace_.pack.events, event)) require(event, kind->needs);
+  if (const EventKind* kind = find_named(workspace_.pack.vocabulary.events, event)) require(event, kind->needs);
 }
 
 void Requirements::require_for_checks(const std::vector<Check>& checks) const {
@@ -300,7 +301,7 @@ void Requirements::require_for_step(const Step& step) const {
   if (std::holds_alternative<WaitForScreen>(*action)) require_ability("screen");
   if (const auto* wait = std::get_if<WaitForEvent>(action)) require_event(wait->event);
   if (const auto* wait = std::get_if<WaitForValue>(action)) require_for_checks({wait->check});
-  if (std::holds_alternative<WaitForScreen>(*action)) require(step.verb, pack.screen_needs);
+  if (std::holds_alternative<WaitForScreen>(*action)) require(step.verb, pack.vocabulary.screen_needs);
   if (const auto* read = std::get_if<ReadStep>(action)) require_value(step.verb, read->path.text);
   if (const auto* sample = std::get_if<SampleStep>(action)) require_value(step.verb, sample->path.text);
   if (const auto* set = std::get_if<SetStep>(action)) {
@@ -320,7 +321,8 @@ void Requirements::require_rows(const Test& test, bool graphics) {
   if (!graphics || !game_ || headed_ || is_attached_) return;
   if (!missing_libraries_) missing_libraries_ = missing_for_graphics(pack, game_);
   if (!missing_libraries_->empty()) {
-    throw Unavailable("unavailable: graphics: needs {} ({})", join(*missing_libraries_), pack.how_to_get_graphics);
+    throw Unavailable("unavailable: graphics: needs {} ({})", join(*missing_libraries_),
+                      pack.launch.how_to_get_graphics);
   }
 }
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "os/files.hpp"
-#include "os/image.hpp"
-#include "protocol/pack.hpp"
+#include "os/code/image.hpp"
+#include "os/files/files.hpp"
+#include "pack/pack.hpp"
 #include "runner/probe/trial.hpp"
 
 namespace modproof {

@@ -2,10 +2,10 @@
 
 #include <ranges>
 
-#include "os/files.hpp"
-#include "os/image.hpp"
+#include "os/code/image.hpp"
+#include "os/files/files.hpp"
 #include "os/system.hpp"
-#include "runner/pack/installation.hpp"
+#include "runner/installation/installation.hpp"
 #include "runner/probe/probe.hpp"
 
 namespace modproof {
@@ -31,7 +31,7 @@ std::optional<std::string> shipped_pack_for(const fs::path& program) {
     const auto game = Installation::find(pack, "");
     if (game && game->program == program) {
       return fmt::format("--game {}{}", pack.id,
-                         pack.content.empty() ? "" : " and --game-dir with " + pack.content);
+                         pack.program.content.empty() ? "" : " and --game-dir with " + pack.program.content);
     }
   }
   return std::nullopt;

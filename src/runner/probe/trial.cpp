@@ -2,7 +2,7 @@
 
 #include <ranges>
 
-#include "os/files.hpp"
+#include "os/files/files.hpp"
 #include "os/system.hpp"
 #include "runner/run/start.hpp"
 #include "runner/session/client.hpp"
@@ -52,7 +52,7 @@ Trial Trial::run(const Json& description, const fs::path& folder, bool in_a_copy
       .graphics = true};
   Trial trial;
   if (const Names missing = missing_for_graphics(pack, installation); !missing.empty()) {
-    trial.problem = fmt::format("this needs {}: run `{}`", join(missing), pack.how_to_get_graphics);
+    trial.problem = fmt::format("this needs {}: run `{}`", join(missing), pack.launch.how_to_get_graphics);
     return trial;
   }
   Start start(setup, spec, folder / "output", hang_timeout_ms);

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <map>
 
-#include "os/copies.hpp"
-#include "os/files.hpp"
+#include "os/files/copies.hpp"
+#include "os/files/files.hpp"
 #include "runner/report/run_folder.hpp"
 
 namespace modproof {

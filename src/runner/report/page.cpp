@@ -3,8 +3,7 @@
 #include <fstream>
 
 #include "os/calendar.hpp"
-#include "os/files.hpp"
-#include "runner/report/picture.hpp"
+#include "os/files/files.hpp"
 #include "runner/report/plot.hpp"
 #include "runner/report/text.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/check.hpp"
+#include "steps/check.hpp"
 
 namespace modproof {
 

@@ -1,6 +1,6 @@
 // What makes a report fit to be handed on: a bounded size, and no path of the user's.
 
-#include "os/path_aliases.hpp"
+#include "os/files/path_aliases.hpp"
 #include "runner/report/report.hpp"
 
 namespace modproof {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "os/files.hpp"
+#include "os/files/files.hpp"
 #include "os/system.hpp"
 #include "runner/report/junit.hpp"
 #include "runner/report/page.hpp"

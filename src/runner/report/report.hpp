@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "os/path_aliases.hpp"
-#include "protocol/check.hpp"
+#include "os/files/path_aliases.hpp"
+#include "steps/check.hpp"
 
 namespace modproof {
 

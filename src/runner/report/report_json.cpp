@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "os/files.hpp"
+#include "os/files/files.hpp"
 #include "runner/report/report.hpp"
 
 namespace modproof {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <vector>
 
-#include "os/files.hpp"
-#include "os/stamp.hpp"
+#include "os/files/files.hpp"
+#include "os/files/stamp.hpp"
+#include "os/files/territory.hpp"
 #include "os/system.hpp"
-#include "os/territory.hpp"
 #include "protocol/json.hpp"
 #include "protocol/pattern.hpp"
 #include "runner/guard/project.hpp"

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "os/folder_lock.hpp"
+#include "os/files/folder_lock.hpp"
 #include "runner/report/report.hpp"
 
 namespace modproof {

@@ -1,13 +1,15 @@
 #include "runner/report/text.hpp"
 
-#include <algorithm>
+#include <utf8cpp/utf8.h>
 
-#include "protocol/json.hpp"
+#include <algorithm>
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
 
 namespace modproof {
 
 std::string printable(std::string_view text) {
-  const std::string valid = Json::parse(to_text(text)).get<std::string>();
+  const std::string valid = utf8::replace_invalid(text);
   std::string result;
   for (std::string_view rest = valid; !rest.empty();) {
     const auto byte = static_cast<unsigned char>(rest[0]);
@@ -37,6 +39,13 @@ std::string one_line(std::string_view text) {
   std::string line = printable(text);
   std::ranges::replace(line, '\n', ' ');
   return line;
+}
+
+std::string to_base64(std::string_view bytes) {
+  using Digits =
+      boost::archive::iterators::base64_from_binary<boost::archive::iterators::transform_width<const char*, 6, 8>>;
+  std::string text(Digits(bytes.data()), Digits(bytes.data() + bytes.size()));
+  return text.append((4 - text.size() % 4) % 4, '=');
 }
 
 }  // namespace modproof

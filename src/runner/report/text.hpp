@@ -16,4 +16,6 @@ std::string one_line(std::string_view text);
 // The same, for XML or HTML: as the content of an element, or of an attribute in quotes.
 std::string markup_text(std::string_view text);
 
+std::string to_base64(std::string_view bytes);
+
 }  // namespace modproof

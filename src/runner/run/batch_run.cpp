@@ -1,6 +1,6 @@
 #include "runner/run/batch_run.hpp"
 
-#include "os/files.hpp"
+#include "os/files/files.hpp"
 #include "os/system.hpp"
 #include "runner/fixture/kept_saves.hpp"
 #include "runner/run/test_run.hpp"
@@ -82,7 +82,7 @@ void BatchRun::start_game() {
                                      context_.options.hang_timeout_ms);
     const os::Confinement& held = start_->process().tree().confinement();
     const char* saves = start_->process().sandbox().guard_of_saves();
-    record_->sandbox = {{"saves", context_.setup.pack.has_steam_saves ? "left to Steam" : saves},
+    record_->sandbox = {{"saves", context_.setup.pack.saves.are_with_steam ? "left to Steam" : saves},
                         {"fence", held.fence},
                         {"network", held.network}};
     start_->get_ready();

@@ -1,7 +1,7 @@
 #include "runner/run/frame_check.hpp"
 
-#include "os/files.hpp"
-#include "runner/report/picture.hpp"
+#include "os/files/files.hpp"
+#include "protocol/picture.hpp"
 
 namespace modproof {
 namespace {

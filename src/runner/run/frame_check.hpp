@@ -3,7 +3,7 @@
 #include <mutex>
 #include <set>
 
-#include "protocol/check.hpp"
+#include "steps/check.hpp"
 
 namespace modproof {
 

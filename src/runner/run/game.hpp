@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "protocol/internal.hpp"
 #include "protocol/log_file.hpp"
-#include "protocol/step.hpp"
 #include "runner/report/report.hpp"
+#include "steps/internal.hpp"
+#include "steps/step.hpp"
 
 namespace modproof {
 

@@ -1,9 +1,9 @@
 #include "runner/run/host_link.hpp"
 
-#include "os/symbols.hpp"
+#include "os/code/symbols.hpp"
 #include "os/system.hpp"
-#include "protocol/internal.hpp"
 #include "runner/session/client.hpp"
+#include "steps/internal.hpp"
 
 namespace modproof {
 

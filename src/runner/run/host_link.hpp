@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "os/endpoint.hpp"
+#include "os/network/endpoint.hpp"
 #include "protocol/json.hpp"
 #include "protocol/log_file.hpp"
 

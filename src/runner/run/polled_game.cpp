@@ -2,9 +2,9 @@
 
 #include <thread>
 
-#include "os/copies.hpp"
-#include "os/endpoint.hpp"
-#include "os/files.hpp"
+#include "os/files/copies.hpp"
+#include "os/files/files.hpp"
+#include "os/network/endpoint.hpp"
 #include "os/system.hpp"
 
 namespace modproof {
@@ -42,7 +42,7 @@ auto PolledGame::watched(const Work& work) {
 }
 
 template <class Ask>
-auto PolledGame::patiently(const Ask& ask) {
+auto PolledGame::ask_until_heard(const Ask& ask) {
   for (const double asked_ms = os::waking_ms();; pause()) {
     try {
       return watched(ask);
@@ -134,11 +134,11 @@ std::vector<Complaint> PolledGame::complaints(bool of_start_up, std::vector<Patt
 // A game that was never heard has shown nothing until it has run to its end.
 void PolledGame::require_sound_end() {
   // Or a test would pass with no game at all.
-  if (process_ == nullptr && has_worked_) patiently([&] { source_->require_alive(); });
+  if (process_ == nullptr && has_worked_) ask_until_heard([&] { source_->require_alive(); });
   if (process_ == nullptr || costs_) return;
   catch_up();
   const std::optional<os::Exit> exit = process_->tree().wait_for_exit(0);
-  if (pack_.frame_times && has_worked_ && (exit || !source_->was_heard()))
+  if (pack_.files.frame_times && has_worked_ && (exit || !source_->was_heard()))
     return static_cast<void>(frame_costs_ms());
   if (exit && !has_ended_well()) throw loss(exit);
   watched([&] { source_->check_health(); });
@@ -224,11 +224,11 @@ void PolledGame::carry_out(const CommandStep& step) {
 Json PolledGame::read(const std::string& path) {
   const std::optional<ValuePath> parsed = ValuePath::parse(path);
   if (!parsed) throw invalid_request("\"{}\" is no `as` name and no value path: for a text, use `is`", path);
-  return patiently([&] { return source_->read(*parsed); });
+  return ask_until_heard([&] { return source_->read(*parsed); });
 }
 
 std::size_t PolledGame::count_events(const std::string& name) {
-  return static_cast<std::size_t>(patiently([&] {
+  return static_cast<std::size_t>(ask_until_heard([&] {
     if (!has_ended_well()) source_->require_alive();
     return std::ranges::count(source_->events(name), name);
   }));
@@ -244,7 +244,7 @@ std::size_t PolledGame::count_lines(const Pattern& pattern) {
 // The game writes them when it ends.
 std::vector<double> PolledGame::frame_costs_ms() {
   if (costs_) return *costs_;
-  const FrameTimes& times = pack_.frame_times.value();
+  const FrameTimes& times = pack_.files.frame_times.value();
   std::optional<os::Exit> exit;
   while (!(exit = process_->tree().wait_for_exit(100))) {
     if (os::interrupted()) throw Interrupted();
@@ -271,7 +271,7 @@ std::vector<double> PolledGame::frame_costs_ms() {
 
 bool PolledGame::has_ended_well() const {
   const std::optional<os::Exit> exit = process_ != nullptr ? process_->tree().wait_for_exit(0) : std::nullopt;
-  return pack_.frame_times && exit && exit->code == 0 && exit->signal.empty();
+  return pack_.files.frame_times && exit && exit->code == 0 && exit->signal.empty();
 }
 
 Names PolledGame::log_tail() const {

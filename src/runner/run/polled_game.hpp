@@ -52,7 +52,7 @@ class PolledGame : public Game, Evidence {
   auto watched(const Work& work);
   // Asks again while the source is silent, as long as that may be for a good reason.
   template <class Ask>
-  auto patiently(const Ask& ask);
+  auto ask_until_heard(const Ask& ask);
   void pause();
   // Throws what the step waited for in vain, once its time is up.
   void pause(const Mismatch& lack);

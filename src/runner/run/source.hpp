@@ -1,7 +1,7 @@
 // What can be learnt of a game that has no host of ours.
 #pragma once
 
-#include "protocol/step.hpp"
+#include "steps/step.hpp"
 
 namespace modproof {
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "os/fault.hpp"
-#include "os/symbols.hpp"
+#include "os/code/fault.hpp"
+#include "os/code/symbols.hpp"
+#include "os/files/territory.hpp"
 #include "os/system.hpp"
-#include "os/territory.hpp"
 #include "protocol/log_search.hpp"
 #include "runner/run/foreign_source.hpp"
 #include "runner/run/polled_game.hpp"
@@ -160,7 +160,7 @@ Start::Start(const GameSetup& setup, const StartSpec& spec, const fs::path& outp
       process_(setup, spec, output, GameProcess::Purpose::tests) {}
 
 void Start::get_ready() {
-  const double patience_ms = std::max(hang_timeout_ms_, setup_.pack.start_timeout_s * 1000);
+  const double patience_ms = std::max(hang_timeout_ms_, setup_.pack.launch.start_timeout_s * 1000);
   if (!setup_.pack.telemetry) endpoint_ = process_.await_endpoint(os::waking_ms() + patience_ms);
   if (!setup_.pack.has_our_host()) {
     process_.await_ready(os::waking_ms() + patience_ms);

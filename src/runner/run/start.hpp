@@ -3,7 +3,7 @@
 #include <memory>
 #include <optional>
 
-#include "os/datagrams.hpp"
+#include "os/network/datagrams.hpp"
 #include "runner/run/game.hpp"
 #include "runner/run/host_link.hpp"
 #include "runner/session/game_process.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "os/datagrams.hpp"
+#include "os/network/datagrams.hpp"
 #include "runner/run/source.hpp"
 
 namespace modproof {

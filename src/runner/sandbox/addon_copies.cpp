@@ -2,7 +2,7 @@
 
 #include <mutex>
 
-#include "os/territory.hpp"
+#include "os/files/territory.hpp"
 
 namespace modproof {
 

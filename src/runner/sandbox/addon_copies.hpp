@@ -3,7 +3,7 @@
 #include <list>
 #include <memory>
 
-#include "os/private_folder.hpp"
+#include "os/files/private_folder.hpp"
 #include "protocol/addon_copy.hpp"
 #include "runner/addon/addon.hpp"
 

@@ -5,8 +5,8 @@
 #include <boost/algorithm/string/predicate.hpp>
 #include <map>
 
-#include "os/files.hpp"
-#include "os/territory.hpp"
+#include "os/files/files.hpp"
+#include "os/files/territory.hpp"
 
 namespace modproof {
 namespace {
@@ -26,7 +26,7 @@ bool requires_addon(const Addon& addon, const Addon& other) {
 // The entries of its root that the game needs; none for all of them.
 Names parts_of(const Addon& addon, const Pack& pack) {
   if (addon.goes_whole_as(pack) != nullptr) return {};
-  Names parts = names_of(pack.addon_folders);
+  Names parts = names_of(pack.addons.folders);
   parts.emplace_back("src");
   return parts;
 }
@@ -100,7 +100,7 @@ std::vector<Delivery::Parcel> Delivery::deliver(const std::vector<const Addon*>&
     return item.source == item.addon->root ? folder : folder / item.source.lexically_relative(item.addon->root);
   };
 
-  for (const AddonFolder& kind : pack.addon_folders) {
+  for (const AddonFolder& kind : pack.addons.folders) {
     const fs::path root = expand(kind.to, placeholders);
     const fs::path original = expand(kind.over, placeholders);
     Items items;
@@ -109,7 +109,8 @@ std::vector<Delivery::Parcel> Delivery::deliver(const std::vector<const Addon*>&
       for (const auto& [relative, source] : addons[i]->items_for(kind, pack)) {
         const std::string name = relative.generic_string();
         const fs::path& spelling =
-            spellings.try_emplace(pack.is_for_windows ? boost::to_lower_copy(name) : name, relative).first->second;
+            spellings.try_emplace(pack.program.is_for_windows ? boost::to_lower_copy(name) : name, relative)
+                .first->second;
         const Item hidden = std::exchange(items[spelling], {addons[i], source});
         if (hidden.addon != nullptr && !requires_addon(*addons[i], *hidden.addon))
           refuse_clash(*hidden.addon, *addons[i], kind.name / relative);
@@ -118,7 +119,7 @@ std::vector<Delivery::Parcel> Delivery::deliver(const std::vector<const Addon*>&
                                       {"replaces", !original.empty() && fs::exists(original / relative)}});
       }
     }
-    if (pack.is_for_windows) items = as_spelt_in(original.empty() ? root : original, items);
+    if (pack.program.is_for_windows) items = as_spelt_in(original.empty() ? root : original, items);
 
     const bool is_among_players = !is_in_sandbox(kind.to) && (original.empty() || original == root);
     const fs::path own_root = is_among_players || is_in_sandbox(kind.to) ? root : in_place.clear(root);

@@ -2,8 +2,8 @@
 
 #include <ranges>
 
-#include "os/copies.hpp"
-#include "os/files.hpp"
+#include "os/files/copies.hpp"
+#include "os/files/files.hpp"
 #include "os/system.hpp"
 #include "runner/fixture/file_patch.hpp"
 

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "os/territory.hpp"
+#include "os/files/territory.hpp"
 #include "runner/sandbox/addon_copies.hpp"
 
 namespace modproof {

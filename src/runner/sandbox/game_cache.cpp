@@ -1,25 +1,25 @@
 #include "runner/sandbox/game_cache.hpp"
 
-#include "os/copies.hpp"
-#include "os/files.hpp"
+#include "os/files/copies.hpp"
+#include "os/files/files.hpp"
+#include "os/files/territory.hpp"
 #include "os/sha256.hpp"
 #include "os/system.hpp"
-#include "os/territory.hpp"
 
 namespace modproof {
 
 GameCache::GameCache(const Pack& pack, const Installation& game, const Placeholders& placeholders, fs::path folder)
     : folder_(std::move(folder)) {
   fs::create_directories(folder_);
-  if (pack.cached_folders.empty() || os::is_windows) return;  // it takes links
+  if (pack.launch.cached_folders.empty() || os::is_windows) return;  // it takes links
   const std::string build =
       fmt::format("{} {} {} {}", game.program.string(), fs::file_size(game.program),
-                  fs::last_write_time(game.program).time_since_epoch().count(), join(pack.cached_folders));
+                  fs::last_write_time(game.program).time_since_epoch().count(), join(pack.launch.cached_folders));
   kept_ = os::data_folder() / "cache" / os::sha256(build).substr(0, 16);
   os::copy_files(kept_, folder_);
   const os::Territory sandbox(folder_.parent_path());
-  for (std::size_t number = 0; number < pack.cached_folders.size(); ++number) {
-    const fs::path link = expand(pack.cached_folders[number], placeholders);
+  for (std::size_t number = 0; number < pack.launch.cached_folders.size(); ++number) {
+    const fs::path link = expand(pack.launch.cached_folders[number], placeholders);
     // A fixture that was captured from a player's own folder may have brought one.
     sandbox.remove(link);
     fs::create_directory(folder_ / std::to_string(number));

@@ -2,7 +2,7 @@
 // sandbox gets a copy.
 #pragma once
 
-#include "runner/pack/installation.hpp"
+#include "runner/installation/installation.hpp"
 
 namespace modproof {
 

@@ -1,6 +1,6 @@
 #include "runner/sandbox/games_files.hpp"
 
-#include "os/files.hpp"
+#include "os/files/files.hpp"
 #include "runner/report/text.hpp"
 
 namespace modproof {
@@ -28,9 +28,9 @@ void prepare_games_files(const Pack& pack, const Placeholders& players, const Pl
   const auto put = [&](const std::string& place, const std::string& content) {
     in_place.write(expand(place, placeholders), content);
   };
-  for (const SettingsEdit& edit : pack.edits)
+  for (const SettingsEdit& edit : pack.files.edits)
     put(edit.file, edited(edit, expand(edit.file, players), placeholders));
-  for (const auto& [place, source] : pack.written_files) {
+  for (const auto& [place, source] : pack.files.written) {
     Placeholders values = placeholders;
     for (auto& [name, value] : values) value = place.ends_with(".xml") ? markup_text(value) : value;
     put(place, expand(os::read_file(pack.folder / source), values));

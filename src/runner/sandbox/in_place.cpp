@@ -1,7 +1,7 @@
 #include "runner/sandbox/in_place.hpp"
 
-#include "os/files.hpp"
-#include "os/stamp.hpp"
+#include "os/files/files.hpp"
+#include "os/files/stamp.hpp"
 #include "os/system.hpp"
 #include "runner/guard/aside.hpp"
 #include "runner/guard/mirror.hpp"
@@ -10,7 +10,7 @@ namespace modproof {
 
 InPlace::InPlace(const Pack& pack, const Installation& game, const fs::path& sandbox, std::vector<fs::path> needed)
     : pack_(pack), game_(game), sandbox_(sandbox), needed_(std::move(needed)) {
-  if (pack.most_at_once != 1) return;
+  if (pack.launch.most_at_once != 1) return;
   // An earlier start's may still be open, and what the player has done since is not known.
   Journal(pack.id).finish(Journal::Since::unknown);
   needed_.insert(needed_.end(), {sandbox, os::user_home_folder(), os::data_folder(), pack.folder, tools_folder()});
@@ -25,7 +25,7 @@ InPlace::~InPlace() {
 }
 
 void InPlace::guard(const Placeholders& placeholders, const std::vector<fs::path>& emptied) {
-  for (const std::string& place : pack_.guarded) {
+  for (const std::string& place : pack_.saves.guarded) {
     const fs::path path = expand(place, placeholders);
     if (!path.is_absolute())
       throw Error("the pack guards \"{}\", which must start at {{game}} or another folder", place);
@@ -48,7 +48,7 @@ void InPlace::guard(const Placeholders& placeholders, const std::vector<fs::path
   }
   for (const fs::path& place : unwanted) sandbox_.make_folder(clear(place));
   for (std::size_t i = 0; i < guarded_.size(); ++i) {
-    if (pack_.guarded[i].ends_with('/')) sandbox_.make_folder(staged(guarded_[i]));
+    if (pack_.saves.guarded[i].ends_with('/')) sandbox_.make_folder(staged(guarded_[i]));
   }
 }
 
@@ -100,7 +100,7 @@ void InPlace::require_unneeded(const fs::path& place) const {
 // Where a path is missing, what changes is the first folder that is made on the way to it.
 void InPlace::claim(fs::path place) {
   if (sandbox_.holds(place) || is_claimed(place)) return;
-  if (pack_.most_at_once != 1) {
+  if (pack_.launch.most_at_once != 1) {
     throw Error("refused: {} is outside the sandbox, and the {} pack allows several games at a time",
                 place.string(), pack_.id);
   }

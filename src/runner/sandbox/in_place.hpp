@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "os/process.hpp"
-#include "os/territory.hpp"
+#include "os/files/territory.hpp"
+#include "os/process/process.hpp"
 #include "runner/guard/journal.hpp"
 
 namespace modproof {

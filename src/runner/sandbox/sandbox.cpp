@@ -1,10 +1,10 @@
 #include "runner/sandbox/sandbox.hpp"
 
-#include "os/copies.hpp"
-#include "os/files.hpp"
+#include "os/files/copies.hpp"
+#include "os/files/files.hpp"
+#include "os/files/territory.hpp"
 #include "os/system.hpp"
-#include "os/territory.hpp"
-#include "runner/pack/wine.hpp"
+#include "runner/installation/wine.hpp"
 #include "runner/sandbox/delivery.hpp"
 #include "runner/sandbox/games_files.hpp"
 
@@ -59,8 +59,8 @@ void Sandbox::swap_files(const Swaps& swaps) {
   }
 }
 
-void Sandbox::meet_launcher(const Pack& pack, const fs::path& program) {
-  if (!pack.is_for_windows)
+void Sandbox::install_decoy(const Pack& pack, const fs::path& program) {
+  if (!pack.program.is_for_windows)
     return in_place_->replace_program(program, os::decoy(set_aside(program), root(), tools_folder()));
   for (const auto& [name, content] : os::proxy_files(root(), tools_folder()))
     in_place_->write(program.parent_path() / name, content);
@@ -84,14 +84,14 @@ void Sandbox::set_placeholders(const GameSetup& setup, const StartSpec& spec) {
 void Sandbox::furnish(const GameSetup& setup, const StartSpec& spec) {
   const Pack& pack = setup.pack;
   std::vector<fs::path> emptied{saves_};
-  for (const AddonFolder& kind : pack.addon_folders) {
+  for (const AddonFolder& kind : pack.addons.folders) {
     if (kind.over.empty()) emptied.emplace_back(expand(kind.to, placeholders_));
   }
-  if (pack.frame_times) emptied.emplace_back(expand(pack.frame_times->folder, placeholders_));
+  if (pack.files.frame_times) emptied.emplace_back(expand(pack.files.frame_times->folder, placeholders_));
   in_place_->guard(placeholders_, emptied);
   if (!os::is_within(saves_, root()) && !in_place_->is_guarded(saves_)) {
     throw Error("refused: {} is a link that leads out of the folder that the pack guards",
-                expand(pack.saves, placeholders_));
+                expand(pack.saves.folder, placeholders_));
   }
   for (const fs::path& folder : {home(), saves(), storage(), temporary(), runtime()})
     os::Territory(root()).make_folder(folder);
@@ -114,7 +114,7 @@ void Sandbox::bring_addons(const Pack& pack, const StartSpec& spec, const fs::pa
     own.make_folder(storage() / addon->id);
     const AddonCopy* copy = copies_.of(*addon);
     if (copy != nullptr) real_folders_.add(copy->folder(), addon->root.string());
-    for (const AddonFolder& kind : pack.addon_folders) {
+    for (const AddonFolder& kind : pack.addons.folders) {
       for (const Addon::Item& item : kind.over.empty() ? addon->items_for(kind, pack) : std::vector<Addon::Item>())
         real_folders_.add(expand(kind.to, placeholders_) / item.name, item.source.string());
     }
@@ -137,7 +137,7 @@ void Sandbox::bring_addons(const Pack& pack, const StartSpec& spec, const fs::pa
 
 // Its mods may write to their folders as any other.
 void Sandbox::bring_base(const Pack& pack, const StartSpec& spec) {
-  for (const AddonFolder& kind : pack.addon_folders) {
+  for (const AddonFolder& kind : pack.addons.folders) {
     if (kind.players_own.empty() || fault_of_name(spec.base) || !is_in_sandbox(kind.to)) continue;
     const fs::path place = fs::path(expand(kind.to, placeholders_)) / spec.base;
     const fs::path folder = fs::path(expand(kind.players_own, placeholders_)) / spec.base;
@@ -152,12 +152,12 @@ void Sandbox::bring_base(const Pack& pack, const StartSpec& spec) {
 
 // A fixture may tell the game to load a copy that is installed.
 void Sandbox::switch_other_copies_off(const Pack& pack, const StartSpec& spec) {
-  const fs::path file = saves() / pack.switch_file;
-  if (!spec.fixture || pack.switch_file.empty() || !fs::exists(file)) return;
+  const fs::path file = saves() / pack.addons.switch_file;
+  if (!spec.fixture || pack.addons.switch_file.empty() || !fs::exists(file)) return;
   std::string text = os::read_file(file);
   for (const Addon* addon : spec.addons) {
     for (const std::string& member : addon->members)
-      text += "\n" + expand(pack.switch_line, {{"id", member}}) + "\n";
+      text += "\n" + expand(pack.addons.switch_line, {{"id", member}}) + "\n";
   }
   os::Territory(root()).write(file, text);
 }
@@ -175,15 +175,15 @@ Sandbox::Sandbox(const GameSetup& setup, const StartSpec& spec, const fs::path& 
   if (spec.fixture) needed.push_back(spec.fixture->folder);
 
   set_placeholders(setup, spec);
-  saves_ = os::normal_path(expand(pack.saves, placeholders_));
+  saves_ = os::normal_path(expand(pack.saves.folder, placeholders_));
   in_place_.emplace(pack, setup.game, root(), std::move(needed));
   furnish(setup, spec);
   cache_.emplace(pack, setup.game, placeholders_, root() / "cache");
   bring_addons(pack, spec, output);
   bring_base(pack, spec);
   switch_other_copies_off(pack, spec);
-  if (!pack.launcher.program.empty() && pack.has_our_host())
-    meet_launcher(pack, setup.game.program_for(pack, spec.graphics));
+  if (!pack.launch.launcher.program.empty() && pack.has_our_host())
+    install_decoy(pack, setup.game.program_for(pack, spec.graphics));
   real_folders_.add(root(), "{sandbox}");
   in_place_->lay();
 }

@@ -2,14 +2,14 @@
 
 #include <vector>
 
-#include "os/path_aliases.hpp"
-#include "os/private_folder.hpp"
-#include "protocol/internal.hpp"
-#include "runner/pack/installation.hpp"
+#include "os/files/path_aliases.hpp"
+#include "os/files/private_folder.hpp"
+#include "runner/installation/installation.hpp"
 #include "runner/sandbox/addon_copies.hpp"
 #include "runner/sandbox/game_cache.hpp"
 #include "runner/sandbox/in_place.hpp"
 #include "runner/sandbox/start_spec.hpp"
+#include "steps/internal.hpp"
 
 namespace modproof {
 
@@ -63,7 +63,7 @@ class Sandbox {
   void switch_other_copies_off(const Pack& pack, const StartSpec& spec);
   void swap_files(const Swaps& swaps);
   // Puts in the game's folder what brings the game to us when a launcher starts it.
-  void meet_launcher(const Pack& pack, const fs::path& program);
+  void install_decoy(const Pack& pack, const fs::path& program);
 
   os::PrivateFolder root_;
   Addon base_;

@@ -1,7 +1,7 @@
 #include "runner/sandbox/saves_record.hpp"
 
 #include "os/calendar.hpp"
-#include "os/files.hpp"
+#include "os/files/files.hpp"
 #include "runner/guard/bounded_store.hpp"
 
 namespace modproof {
@@ -9,7 +9,7 @@ namespace modproof {
 SavesRecord::SavesRecord(const Sandbox& sandbox, const Pack& pack, const Fixture* fixture)
     : sandbox_(sandbox),
       fixture_(fixture),
-      privacy_(pack.private_data),
+      privacy_(pack.saves.private_data),
       parts_{{"save/", sandbox.saves().generic_string() + "/"},
              {"storage/", sandbox.storage().generic_string() + "/"}} {
   // In the player's own folder, a file that a sync client brings cannot be told from one of the test's.

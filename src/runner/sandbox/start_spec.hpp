@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "protocol/environment.hpp"
+#include "pack/environment.hpp"
 #include "runner/addon/addon.hpp"
 #include "runner/fixture/fixture.hpp"
 #include "runner/guard/game_lock.hpp"

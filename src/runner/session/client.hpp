@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "os/endpoint.hpp"
+#include "os/network/endpoint.hpp"
 #include "os/system.hpp"
 #include "protocol/wire.hpp"
 

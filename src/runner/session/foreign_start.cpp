@@ -1,6 +1,8 @@
 // The part of GameProcess that is for a host of somebody else's.
 
-#include "os/files.hpp"
+#include <boost/algorithm/string/predicate.hpp>
+
+#include "os/files/files.hpp"
 #include "os/system.hpp"
 #include "runner/session/client.hpp"
 #include "runner/session/game_process.hpp"
@@ -14,15 +16,21 @@ void require_loaded(const internal::AddonConfig& addon, const Json& mods, const 
   bool is_listed = false;
   for (const Json& item : addon.content) {
     const fs::path file = display(item["name"]);
-    if (!Pattern(R"((?i)\.dll\z)").found_in(file.string())) continue;
+    if (!boost::iends_with(file.string(), ".dll")) continue;
     libraries.push_back(file.filename().string());
-    const Pattern named(fmt::format(R"re((?i)["/\\]{}(\.dll\b|"))re", Pattern::quote(file.stem().string())));
+    const std::string stem = file.stem().string();
+    const auto is_named_in = [&](const Json& entry) {
+      const std::string text = to_text(entry);
+      return std::ranges::any_of(std::string_view(R"("/\)"), [&](char start) {
+        return boost::icontains(text, start + stem + ".dll") || boost::icontains(text, start + stem + '"');
+      });
+    };
     for (const Json& refused : not_loaded) {
-      if (named.found_in(to_text(refused)))
+      if (is_named_in(refused))
         throw NotReady("the addon {} did not load: the host lists {} as not loaded", addon.id, display(refused));
     }
     for (Json mod : mods) {
-      if (!named.found_in(to_text(mod["file"]))) continue;
+      if (!is_named_in(mod["file"])) continue;
       if (!mod["fault"].is_null()) throw NotReady("the addon {} did not load: {}", addon.id, display(mod["fault"]));
       is_listed = true;
     }

@@ -1,9 +1,9 @@
 #include "runner/session/game_process.hpp"
 
-#include "os/files.hpp"
-#include "os/log_care.hpp"
+#include "os/files/files.hpp"
+#include "os/files/territory.hpp"
+#include "os/process/log_care.hpp"
 #include "os/system.hpp"
-#include "os/territory.hpp"
 #include "runner/session/client.hpp"
 
 namespace modproof {
@@ -16,7 +16,8 @@ const std::string host_prefix = "[modproof] ";
 // The file that the game runs from.
 fs::path real_program(const GameSetup& setup, const StartSpec& spec) {
   const fs::path program = setup.game.program_for(setup.pack, spec.graphics);
-  return setup.pack.launcher.program.empty() || setup.pack.is_for_windows ? program : set_aside(program);
+  return setup.pack.launch.launcher.program.empty() || setup.pack.program.is_for_windows ? program
+                                                                                         : set_aside(program);
 }
 
 // Under Wine, the file beside the log names the relay's socket, and the host's own pipe is named elsewhere.
@@ -27,7 +28,7 @@ fs::path announcement(const GameSetup& setup, const Sandbox& sandbox, const fs::
 
 // For a Windows game, a word that starts with a folder is a path, and one after an `=` too.
 std::string expand_word(const std::string& word, const Placeholders& placeholders, const Pack& pack) {
-  if (!pack.is_for_windows) return expand(word, placeholders);
+  if (!pack.program.is_for_windows) return expand(word, placeholders);
   const std::size_t open = word.starts_with('{') ? 0 : word.find("={") + 1;
   const std::string rest = expand(word.substr(open), placeholders);
   const bool is_path = word.compare(open, 1, "{") == 0 && fs::path(rest).is_absolute();
@@ -51,9 +52,9 @@ fs::path write_host_config(const GameSetup& setup, const StartSpec& spec, const 
                               .output = output.string(),
                               .runtime = sandbox.runtime().string(),
                               .announcement = announcement(setup, sandbox, output).string(),
-                              .virtual_clock = setup.pack.has_virtual_clock,
+                              .virtual_clock = setup.pack.timing.has_virtual_clock,
                               .lockstep = purpose == Purpose::tests,
-                              .realtime = setup.realtime || !setup.pack.has_virtual_clock,
+                              .realtime = setup.realtime || !setup.pack.timing.has_virtual_clock,
                               .graphics = spec.graphics,
                               .headed = setup.headed,
                               .seed = setup.seed,
@@ -80,11 +81,13 @@ void add_arguments(const Names& group, const Placeholders& placeholders, const P
 
 os::Launcher describe_launcher(const Pack& pack, Placeholders placeholders, const fs::path& program) {
   placeholders["program"] = program.string();
-  os::Launcher launcher{{expand_word(pack.launcher.program, placeholders, pack)}};
-  for (const Names& group : pack.launcher.arguments) add_arguments(group, placeholders, pack, launcher.command);
-  for (const auto& [name, value] : pack.launcher.variables)
+  os::Launcher launcher{{expand_word(pack.launch.launcher.program, placeholders, pack)}};
+  for (const Names& group : pack.launch.launcher.arguments)
+    add_arguments(group, placeholders, pack, launcher.command);
+  for (const auto& [name, value] : pack.launch.launcher.variables)
     launcher.variables[name] = expand_word(value, placeholders, pack);
-  for (const std::string& path : pack.launcher_writes) launcher.writable.emplace_back(expand(path, placeholders));
+  for (const std::string& path : pack.launch.launcher_writes)
+    launcher.writable.emplace_back(expand(path, placeholders));
   return launcher;
 }
 
@@ -112,7 +115,9 @@ void pass_variables(const GameSetup& setup, os::Launch& launch) {
       return options->variables.contains(name) && options->variables.at(name).find('{') != std::string::npos;
     };
     if (ours.found_in(name) ||
-        std::ranges::any_of(std::array{&setup.pack.always, &setup.pack.headless, &setup.pack.graphics}, is_a_place))
+        std::ranges::any_of(
+            std::array{&setup.pack.launch.always, &setup.pack.launch.headless, &setup.pack.launch.graphics},
+            is_a_place))
       throw Error("--pass-env {}: that variable leads the game into its sandbox, and cannot be yours", name);
     if (const auto value = os::variable(name.c_str())) launch.variables[name] = launch.passed[name] = *value;
   }
@@ -131,27 +136,28 @@ void leave_log_to_keeper(const Sandbox& sandbox, const fs::path& log, Purpose pu
 os::Launch describe_launch(const GameSetup& setup, const StartSpec& spec, const Sandbox& sandbox,
                            const fs::path& output, Purpose purpose) {
   if (setup.headed && !os::has_display()) throw Error("--headed needs a display, and this session has none");
-  os::Launch launch{.program = real_program(setup, spec),
-                    .inject = host_library(setup.pack),
-                    .output = output / internal::log_name,
-                    .scratch = sandbox.root(),
-                    .home = sandbox.home(),
-                    .working_folder = expand(setup.pack.working_folder, sandbox.placeholders()),
-                    .temporary = sandbox.temporary(),
-                    .writable = sandbox.game_places(),
-                    .covers = sandbox.in_place().covers(),
-                    .on_display = setup.headed,
-                    .own_x_server = ((spec.graphics && setup.pack.needs_x11) || setup.game.wine) && !setup.headed,
-                    .wine = setup.game.wine,
-                    .announcement = announcement(setup, sandbox, output),
-                    .runtime = sandbox.runtime(),
-                    .relay_announcement = output / internal::endpoint_file};
+  os::Launch launch{
+      .program = real_program(setup, spec),
+      .inject = host_library(setup.pack),
+      .output = output / internal::log_name,
+      .scratch = sandbox.root(),
+      .home = sandbox.home(),
+      .working_folder = expand(setup.pack.launch.working_folder, sandbox.placeholders()),
+      .temporary = sandbox.temporary(),
+      .writable = sandbox.game_places(),
+      .covers = sandbox.in_place().covers(),
+      .on_display = setup.headed,
+      .own_x_server = ((spec.graphics && setup.pack.launch.needs_x11) || setup.game.wine) && !setup.headed,
+      .wine = setup.game.wine,
+      .announcement = announcement(setup, sandbox, output),
+      .runtime = sandbox.runtime(),
+      .relay_announcement = output / internal::endpoint_file};
   if (const auto lack = lack_to_start(setup.pack, setup.game)) throw Error(*lack);
   launch.writable.insert(launch.writable.end(),
                          {sandbox.runtime(), sandbox.cache().folder(), sandbox.addon_copies(), output});
   leave_log_to_keeper(sandbox, launch.output, purpose);
   for (const LaunchOptions* options :
-       {&setup.pack.always, spec.graphics ? &setup.pack.graphics : &setup.pack.headless}) {
+       {&setup.pack.launch.always, spec.graphics ? &setup.pack.launch.graphics : &setup.pack.launch.headless}) {
     for (const Names& group : options->arguments)
       add_arguments(group, sandbox.placeholders(), setup.pack, launch.arguments);
     for (const auto& [name, value] : options->variables)
@@ -160,7 +166,7 @@ os::Launch describe_launch(const GameSetup& setup, const StartSpec& spec, const 
   pass_variables(setup, launch);
   launch.variables[internal::config_variable] = write_host_config(setup, spec, sandbox, output, purpose).string();
   launch.variables[internal::switch_variable] = purpose == Purpose::play ? "" : "1";
-  if (!setup.pack.launcher.program.empty())
+  if (!setup.pack.launch.launcher.program.empty())
     launch.launcher = describe_launcher(setup.pack, sandbox.placeholders(), launch.program);
   if (!setup.pack.has_our_host()) leave_out_our_host(setup.pack, output, launch);
   if (setup.lock != nullptr) launch.locks = setup.lock->handles();
@@ -216,7 +222,8 @@ std::string GameProcess::await_endpoint(double deadline_ms) {
     if (fs::exists(theirs) && tree_.process_id() != 0) os::replace_file(file, os::read_file(theirs));
   }
   while (!fs::exists(file))
-    pause(deadline_ms, pack_.launcher.program.empty() ? "the host attached" : "the launcher started the game");
+    pause(deadline_ms,
+          pack_.launch.launcher.program.empty() ? "the host attached" : "the launcher started the game");
   tree_.wait_for_exit(0);  // hears which process the game is
   return os::read_file(file);
 }

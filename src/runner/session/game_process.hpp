@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "os/process.hpp"
+#include "os/process/process.hpp"
 #include "protocol/log_file.hpp"
 #include "runner/sandbox/sandbox.hpp"
 

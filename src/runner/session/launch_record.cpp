@@ -1,13 +1,13 @@
 #include "runner/session/launch_record.hpp"
 
-#include "os/endpoint.hpp"
-#include "os/files.hpp"
+#include "os/files/files.hpp"
+#include "os/files/territory.hpp"
+#include "os/network/endpoint.hpp"
 #include "os/system.hpp"
-#include "os/territory.hpp"
-#include "protocol/internal.hpp"
 #include "runner/addon/addon.hpp"
 #include "runner/guard/game_lock.hpp"
 #include "runner/guard/project.hpp"
+#include "steps/internal.hpp"
 
 namespace modproof {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "os/folder_lock.hpp"
-#include "os/process.hpp"
+#include "os/files/folder_lock.hpp"
+#include "os/process/process.hpp"
 
 namespace modproof {
 

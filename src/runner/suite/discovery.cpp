@@ -2,11 +2,11 @@
 
 #include <set>
 
-#include "os/files.hpp"
-#include "os/stamp.hpp"
+#include "os/files/files.hpp"
+#include "os/files/stamp.hpp"
 #include "os/system.hpp"
 #include "protocol/addon_copy.hpp"
-#include "runner/pack/installation.hpp"
+#include "runner/installation/installation.hpp"
 #include "runner/suite/suite.hpp"
 
 namespace modproof {
@@ -77,7 +77,7 @@ bool is_marked(const fs::path& folder, const std::vector<Pack>& packs) {
 
 bool is_bundle(const fs::path& folder, const std::vector<Pack>& packs) {
   return std::ranges::any_of(packs, [&](const Pack& pack) {
-    return std::ranges::any_of(pack.manifests, [&](const ManifestFile& file) {
+    return std::ranges::any_of(pack.addons.manifests, [&](const ManifestFile& file) {
       return !file.bundle.empty() && fs::exists(folder / file.name);
     });
   });
@@ -134,7 +134,7 @@ std::optional<fs::path> addon_folder_of(const fs::path& file, const fs::path& pa
     for (fs::path above = *addon; !Addon::has_manifest(*addon) && os::is_within(above, named);
          above = above.parent_path()) {
       const bool holds_it = std::ranges::any_of(packs, [&](const Pack& pack) {
-        return find_named(pack.addon_folders, addon->parent_path().filename().string()) != nullptr &&
+        return find_named(pack.addons.folders, addon->parent_path().filename().string()) != nullptr &&
                above == addon->parent_path().parent_path() && above == named;
       });
       if (is_bundle(above, packs) || holds_it) addon = above;
@@ -151,7 +151,7 @@ bool is_plainly_for(const fs::path& folder, const Pack& pack, const std::string&
   addon.adapt_to(pack);
   if (Addon::whole_kind(addon.root, pack) != nullptr) return true;
   return addon.goes_whole_as(pack) == nullptr &&
-         std::ranges::any_of(pack.addon_folders, [&](const AddonFolder& kind) {
+         std::ranges::any_of(pack.addons.folders, [&](const AddonFolder& kind) {
            const std::vector<Addon::Item> items = addon.items_for(kind, pack);
            if (items.empty() || kind.over.empty() || kind.over == kind.to) return !items.empty();
            const auto game = Installation::find(pack, game_dir);

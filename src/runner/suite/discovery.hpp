@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "protocol/pack.hpp"
+#include "pack/pack.hpp"
 
 // Finding the suites that a path stands for, and the addon of each.
 namespace modproof {

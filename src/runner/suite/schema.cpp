@@ -1,8 +1,8 @@
 #include "runner/suite/schema.hpp"
 
-#include "os/files.hpp"
+#include "os/files/files.hpp"
 #include "protocol/value_path.hpp"
-#include "runner/pack/installation.hpp"
+#include "runner/installation/installation.hpp"
 
 namespace modproof {
 namespace {
@@ -40,7 +40,8 @@ Json schema_of(const Parameter& parameter) {
 // No key is required, as the suite's defaults or a matrix may give it.
 Json schema_of(const EnvironmentKind& kind, const Pack& pack) {
   Json properties{{"kind", {{"const", kind.name}, {"description", kind.help}}}};
-  for (const Parameter& key : (kind.same_as.empty() ? &kind : find_named(pack.environments, kind.same_as))->keys) {
+  for (const Parameter& key :
+       (kind.same_as.empty() ? &kind : find_named(pack.vocabulary.environments, kind.same_as))->keys) {
     if (!kind.fixed.contains(key.name)) properties[key.name] = schema_of(key);
   }
   return closed_object(properties, {});
@@ -56,26 +57,28 @@ Json suite_schema(const Pack& pack) {
   Json schema = shipped_schema("suite");
   Json parts = schema["definitions"];
   parts["env"] = {{"anyOf", Json::array()}};
-  for (const EnvironmentKind& kind : pack.environments) parts["env"]["anyOf"].push_back(schema_of(kind, pack));
+  for (const EnvironmentKind& kind : pack.vocabulary.environments)
+    parts["env"]["anyOf"].push_back(schema_of(kind, pack));
   // The last stands for any step of a pack.
   Json& steps = parts["step"]["anyOf"];
   steps.erase(steps.size() - 1);
-  for (const StepKind& kind : pack.steps) {
+  for (const StepKind& kind : pack.vocabulary.steps) {
     Json operand = schema_of(kind.operand);
     operand["description"] = kind.help;
     steps.push_back(
         closed_object({{kind.name, operand}, {"timeout_s", {{"$ref", "#/definitions/timeout_s"}}}}, {kind.name}));
   }
   Names paths;
-  for (const std::string& name : pack.telemetry ? names_of(pack.telemetry->values) : names_of(pack.values)) {
+  for (const std::string& name :
+       pack.telemetry ? names_of(pack.telemetry->values) : names_of(pack.vocabulary.values)) {
     const ValuePath pattern = ValuePath::parse_pattern(name).value();
     Names indices;
     for (const std::string& index : pattern.indices) indices.push_back(index.substr(0, index.find('|')));
     paths.push_back(pattern.with_indices(indices));
   }
   parts["path"]["examples"] = paths;
-  parts["event"]["examples"] = pack.telemetry ? names_of(pack.telemetry->events) : names_of(pack.events);
-  parts["screen"]["examples"] = pack.screens;
+  parts["event"]["examples"] = pack.telemetry ? names_of(pack.telemetry->events) : names_of(pack.vocabulary.events);
+  parts["screen"]["examples"] = pack.vocabulary.screens;
   schema["definitions"] = std::move(parts);
   return schema;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/pack.hpp"
+#include "pack/pack.hpp"
 
 namespace modproof {
 

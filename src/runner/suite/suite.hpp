@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "protocol/environment.hpp"
-#include "protocol/step.hpp"
+#include "pack/environment.hpp"
 #include "runner/addon/catalog.hpp"
+#include "steps/step.hpp"
 
 namespace modproof {
 

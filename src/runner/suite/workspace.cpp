@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <set>
 
-#include "os/files.hpp"
+#include "os/files/files.hpp"
 #include "os/system.hpp"
 #include "runner/addon/zip_addon.hpp"
-#include "runner/pack/installation.hpp"
+#include "runner/installation/installation.hpp"
 #include "runner/suite/discovery.hpp"
 
 namespace modproof {
@@ -151,8 +151,9 @@ std::unique_ptr<Workspace> Workspace::with_addons(const Names& folders, const Ga
   if (games.empty() && choice.game.empty()) {
     for (const Pack& pack : all_packs()) {
       // An engine is no game until it is given one, and then it is the only one that takes a file.
-      const bool fits = pack.content.empty() || (!choice.game_dir.empty() && !os::is_program(choice.game_dir) &&
-                                                 fs::is_regular_file(choice.game_dir));
+      const bool fits =
+          pack.program.content.empty() ||
+          (!choice.game_dir.empty() && !os::is_program(choice.game_dir) && fs::is_regular_file(choice.game_dir));
       if (fits && Installation::find(pack, choice.game_dir)) games.insert(pack.id);
     }
     if (games.size() > 1) games.clear();

@@ -1,0 +1,180 @@
+#include "cli/common_flags.hpp"
+#include "cli/terminal.hpp"
+#include "cli/verbs.hpp"
+#include "os/files/files.hpp"
+#include "runner/suite/discovery.hpp"
+#include "runner/suite/schema.hpp"
+
+namespace modproof::cli {
+namespace {
+
+struct InitOptions {
+  std::string folder = ".";
+  GameChoice game;
+};
+
+constexpr const char* workflow = R"(name: modproof
+on: [push, pull_request]
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    container: debian:12
+    defaults: {{ run: {{ working-directory: {0} }} }}
+    steps:
+      - uses: actions/checkout@v4
+        with: {{ path: {0} }}
+      - name: Install modproof and the game
+        env:
+          DEB_URL: ${{{{ vars.MODPROOF_DEB_URL }}}}
+        run: |
+          : "${{DEB_URL:?set the repository variable MODPROOF_DEB_URL to where the .deb of modproof is}}"
+          apt-get update && apt-get install -y curl
+          curl -fsSL "$DEB_URL" -o /tmp/modproof.deb
+          apt-get install -y /tmp/modproof.deb {1}
+      # Install the addons that this one needs here, or name their folder with --addon-path.
+      - run: modproof run --out /tmp/report
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with: {{ name: modproof-report, path: /tmp/report }}
+)";
+
+// One for each thing that the addon brings, and that the pack has a first test for.
+std::vector<Json> tests_of_things(const Addon& addon, const Pack& pack) {
+  std::vector<Json> tests;
+  std::set<std::string> written;
+  for (const AddonFolder& kind : pack.addons.folders) {
+    for (const Addon::Item& item : addon.items_for(kind, pack)) {
+      Json test = kind.first_test;
+      std::string name = item.name.generic_string();
+      for (const FirstTest& other : kind.first_tests) {
+        const Names found = other.path.groups_in(name);
+        const fs::path file = other.file.empty() ? item.source : item.source / other.file;
+        if (found.empty() || (other.holds && !(fs::exists(file) && other.holds->found_in(os::read_file(file)))))
+          continue;
+        test = other.test;
+        name = found[0];
+        break;
+      }
+      if (test.is_null()) continue;
+      Json leaves = test.flatten();
+      std::replace(leaves.begin(), leaves.end(), Json("{name}"), Json(name));
+      test = leaves.unflatten();
+      if (!written.insert(to_text(test)).second) continue;
+      if (std::ranges::count(tests, test["id"], [](const Json& earlier) { return earlier["id"]; }) > 0)
+        test["id"] = fmt::format("{}_{}", display(test["id"]), name);
+      tests.push_back(std::move(test));
+    }
+  }
+  return tests;
+}
+
+Json general_test(const Pack& pack) {
+  if (!pack.addons.first_test.is_null()) return pack.addons.first_test;
+  if (find_named(pack.vocabulary.environments, "boot") == nullptr)
+    throw Error("the {} pack has no `boot` to start a first test from: give it addons.first_test", pack.id);
+  return Json::parse(
+      R"({"id": "loads_and_runs", "env": {"kind": "boot"}, "steps": [{"wait": {"ms": 1000}}], "assert": [{"no_crash": true}]})");
+}
+
+// A key a line, and a line for each step and check.
+std::string first_suite_text(const Addon& addon, const std::vector<Json>& tests) {
+  Names texts;
+  for (const Json& test : tests) {
+    Names keys;
+    for (const auto& [key, value] : test.items()) {
+      Names items;
+      for (const Json& item : value) items.push_back("\n        " + to_text(item));
+      keys.push_back(fmt::format("\n      {}: {}", to_text(key),
+                                 value.is_array() ? "[" + join(items, ",") + "\n      ]" : to_text(value)));
+    }
+    texts.push_back(fmt::format("\n    {{{}\n    }}", join(keys, ",")));
+  }
+  return fmt::format(
+      "{{\n  \"$schema\": \"suite.schema.json\",\n  \"schema\": 1,\n  \"suite\": {},\n  \"tests\": [{}\n  ]\n}}\n",
+      to_text(addon.id), join(texts, ","));
+}
+
+// From the addon's folder if a clone has it there too: it is in that folder or its repository, or was named so.
+std::string path_for_manifest(const fs::path& given, const fs::path& addon) {
+  fs::path top = addon;
+  while (top.has_relative_path() && !fs::exists(top / ".git")) top = top.parent_path();
+  const fs::path place = os::normal_path(given);
+  const bool travels = given.is_relative() || os::is_within(place, top.has_relative_path() ? top : addon);
+  return (travels ? place.lexically_proximate(addon) : place).generic_string();
+}
+
+// What the pack has in init/<name>/ for an addon with a file of that name.
+std::map<fs::path, std::string> files_from_pack(const Addon& addon, const Pack& pack) {
+  std::string id = addon.id;
+  for (char& letter : id)
+    letter = std::isalnum(static_cast<unsigned char>(letter)) != 0 ? static_cast<char>(std::tolower(letter)) : '_';
+  std::map<fs::path, std::string> files;
+  for (const fs::path& set : os::list_folder(pack.folder / "init")) {
+    if (!fs::exists(addon.folder / set.filename())) continue;
+    for (const fs::path& file : os::list_files(set)) files[file] = expand(os::read_file(set / file), {{"id", id}});
+  }
+  return files;
+}
+
+int initialise(const InitOptions& options) {
+  const fs::path folder = options.folder;
+  if (!fs::is_directory(folder)) throw Error("{} is no folder: name that of your mod", options.folder);
+  const auto is_for_it = [&](const Pack& pack) { return is_plainly_for(folder, pack, options.game.game_dir); };
+  const std::vector<Pack> packs = all_packs();
+  const auto marked =
+      std::ranges::count_if(packs, [&](const Pack& pack) { return Addon::whole_kind(folder, pack) != nullptr; });
+  const auto games = marked > 0 ? marked : std::ranges::count_if(packs, is_for_it);
+  if (options.game.game.empty() && games != 1 && !Addon::has_manifest(folder)) {
+    throw Error("the files in {} do not tell which game it is for: pass --game (`modproof game list` shows them)",
+                options.folder);
+  }
+  const std::unique_ptr<Workspace> workspace = Workspace::with_addons({options.folder}, options.game);
+  const Pack& pack = workspace->pack;
+  const Addon& addon = *workspace->catalog.find(workspace->addon_ids.at(0));
+  if (!pack.program.content.empty() && workspace->game_dir.empty())
+    throw Error("{} needs a game to run: pass --game-dir with {}", pack.name, pack.program.content);
+  std::vector<Json> tests = tests_of_things(addon, pack);
+  // A clone may have another name than the one that such a test has in it.
+  const bool needs_its_id = !tests.empty() && addon.goes_whole_as(pack) != nullptr;
+  if (tests.empty()) tests.push_back(general_test(pack));
+  const std::string suite = first_suite_text(addon, tests);
+
+  print(fmt::format("{} is an addon for {}.", addon.id, pack.name));
+  const auto offer = [&](const fs::path& name, const std::string& content) {
+    const bool exists = fs::exists(fs::symlink_status(folder / name));
+    if (!exists) os::write_file(folder / name, content);
+    print(fmt::format("  {} {}", exists ? "kept " : "wrote", name.generic_string()));
+  };
+  if (!Addon::has_manifest(folder) &&
+      (games != 1 || needs_its_id || !options.game.game.empty() || !options.game.game_dir.empty())) {
+    Json manifest{
+        {"id", addon.id},
+        {"game", shipped_packs(tools_folder()).contains(options.game.game) || options.game.game.empty()
+                     ? pack.id
+                     : (fs::path(path_for_manifest(options.game.game, addon.folder)) / "").generic_string()}};
+    if (!options.game.game_dir.empty())
+      manifest["game_dir"] = path_for_manifest(options.game.game_dir, addon.folder);
+    offer("modproof.json", to_text(manifest, 2) + "\n");
+  }
+  for (const auto& [file, content] : files_from_pack(addon, pack)) offer(file, content);
+  offer("tests/first.test.json", suite);
+  offer("tests/suite.schema.json", to_text(suite_schema(pack), 1) + "\n");
+  // Where the folder's name is the id, the checkout must have it too.
+  const Names packages = Pattern(R"(\Asudo apt install ([\w .+-]+)\z)").groups_in(pack.program.how_to_get);
+  if (packages.empty()) print("  no CI workflow, as the game cannot be installed from Debian");
+  if (!packages.empty())
+    offer(".github/workflows/modproof.yml", fmt::format(workflow, to_text(addon.id), packages[0]));
+  print("Run it: modproof run " + os::quoted_for_shell(folder));
+  return 0;
+}
+
+}  // namespace
+
+void add_init(Flags program) {
+  const Flags verb = program.verb("init", "Gives a mod a first test and a CI workflow; overwrites nothing");
+  InitOptions& options = options_for(verb, initialise);
+  verb.text("folder", "DIR", options.folder, "The mod's folder (default: .)");
+  add_game_flags(verb, options.game);
+}
+
+}  // namespace modproof::cli

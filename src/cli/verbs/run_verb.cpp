@@ -1,0 +1,108 @@
+#include "cli/annotations.hpp"
+#include "cli/planned_run.hpp"
+#include "cli/shell/shell.hpp"
+#include "cli/terminal.hpp"
+#include "cli/verbs.hpp"
+#include "cli/watch.hpp"
+#include "os/files/files.hpp"
+#include "os/system.hpp"
+#include "runner/report/run_folder.hpp"
+
+namespace modproof::cli {
+namespace {
+
+// So that a report of an earlier run, or none, is not what CI finds in --out.
+int refuse(const RunFlags& flags, const std::exception& error, Report& report) {
+  print_error(error);
+  annotate(error.what());
+  report.errors.push_back(os::describe(error));
+  if (!flags.out.empty()) write_refusal(report, flags.out);
+  if (flags.plan.json) print_report(report, flags.out, true);
+  return exit_error;
+}
+
+void pause_in_shell(const TestResult& test, const Game::Address& game) {
+  if (game.endpoint.empty()) return;
+  print_aside(fmt::format(
+      "\n{}/{} did not pass: {}\nIts game is paused, as process {}. Leave the shell to go on.\nendpoint: {}",
+      test.suite, test.title(), test.reason, game.process, game.endpoint));
+  try {
+    Shell(game.endpoint).run();
+  } catch (const os::Disconnected& lost) {
+    print_error(lost);
+  }
+}
+
+// Notes what did not pass in `flags`, to come first the next time.
+int run_once(RunFlags& flags, Watch* watch) {
+  const double begun_ms = os::real_ms();
+  Report report = blank_report(flags.plan);
+  std::optional<Planned> planned;
+  try {
+    const PlanOptions options = flags.plan.resolved();
+    if (options.headed && !os::has_display()) throw Error("--headed needs a display, and this session has none");
+    report.shard = options.selection.shard.index;
+    report.shards = options.selection.shard.count;
+    planned.emplace(flags.plan);
+  } catch (const Interrupted&) {
+    report.interrupted = true;
+    if (!flags.out.empty()) write_refusal(report, flags.out);
+    throw;
+  } catch (const std::exception& error) {
+    return refuse(flags, error, report);
+  }
+  for (const Batch& batch : watch != nullptr ? planned->plan.batches : std::vector<Batch>()) {
+    for (const Addon* addon : batch.spec->addons) watch->add(addon->folder);
+  }
+  if (watch != nullptr) flags.on_file_written = [watch](const fs::path& file) { watch->accept(file); };
+  report = carry_out(*planned, flags, std::move(report), begun_ms);
+  flags.plan.options.first.clear();
+  for (const TestResult& test : report.tests) {
+    if (test.status == Status::fail || test.status == Status::error)
+      flags.plan.options.first.insert(test.suite + "/" + test.id);
+  }
+  return report.exit_code();
+}
+
+int run_tests(const RunFlags& given) {
+  RunFlags flags = given;
+  if (flags.pause_on_failure) {
+    flags.run.on_failure = pause_in_shell;
+    flags.plan.options.jobs = 1;
+  }
+  if (!flags.watch) return run_once(flags, nullptr);
+  Watch watch(flags.out);
+  for (const std::string& path : flags.plan.paths.empty() ? Names{"."} : flags.plan.paths) watch.add(path);
+  while (run_once(flags, &watch) != exit_interrupted) {
+    print_aside("Watching for changes. Ctrl-C ends this.");
+    watch.await_change();
+  }
+  return exit_interrupted;
+}
+
+}  // namespace
+
+void add_run(Flags program) {
+  const Flags verb = program.verb("run", "Runs the tests");
+  RunFlags& options = options_for(verb, run_tests);
+  options.plan.add_to(verb);
+  verb.text("--out", "DIR", options.out, "Where the report goes (default: modproof-out/<time>)");
+  verb.number(
+      "--retries", 0, 100, [&](std::int64_t n) { options.run.retries = static_cast<std::size_t>(n); },
+      "Runs a failed test again; a later pass is marked flaky");
+  verb.duration("--hang-timeout", options.hang_timeout_s,
+                "Real time without a frame that counts as a hang (default: 60s)");
+  verb.flag("--skip-unavailable", options.run.skip_unavailable,
+            "Skips tests that lack a row, an addon or a fixture");
+  verb.flag("--deny-warnings", options.run.denies_warnings, "Fails a test in which the game logs a warning");
+  verb.flag("--realtime", options.realtime, "Runs no faster than real time");
+  verb.flag("--update-frames", options.update_frames,
+            "Writes the pictures of frame checks that are missing or differ");
+  verb.flag("--watch", options.watch, "Runs again when an addon or a test changes, failures first");
+  verb.flag("--pause-on-failure", options.pause_on_failure,
+            "Opens the shell on the game of a test that does not pass");
+  add_variable_flag(verb, options.passed_variables);
+  add_lock_flags(verb, options.patience, "30m");
+}
+
+}  // namespace modproof::cli

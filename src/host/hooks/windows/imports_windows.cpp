@@ -1,0 +1,136 @@
+#include "host/hooks/windows/imports_windows.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <span>
+
+#include "host/hooks/libraries.hpp"
+// After windows.h.
+#include <psapi.h>
+
+namespace modproof::host::hooks {
+namespace {
+
+std::vector<HMODULE> loaded_modules() {
+  std::vector<HMODULE> modules(2048);
+  DWORD bytes = 0;
+  K32EnumProcessModules(GetCurrentProcess(), modules.data(), static_cast<DWORD>(modules.size() * sizeof(HMODULE)),
+                        &bytes);
+  modules.resize(std::min(modules.size(), bytes / sizeof(HMODULE)));
+  return modules;
+}
+
+HMODULE own_module() { return os::module_of(reinterpret_cast<void*>(own_module)); }
+
+// A game's folder may hold the graphics libraries too, and they must keep the real clock.
+bool is_systems(const std::wstring& file) {
+  std::array<wchar_t, MAX_PATH> windows{};
+  const UINT length = GetWindowsDirectoryW(windows.data(), MAX_PATH);
+  const std::wstring name = fs::path(file).filename();
+  return (_wcsnicmp(file.c_str(), windows.data(), length) == 0 && file[length] == L'\\') ||
+         std::ranges::any_of(std::array{L"d3d11.dll", L"dxgi.dll", L"opengl32.dll", L"version.dll"},
+                             [&](const wchar_t* other) { return _wcsicmp(name.c_str(), other) == 0; });
+}
+
+bool is_c_library(const std::wstring& file) {
+  const std::wstring name = fs::path(file).filename();
+  return std::ranges::any_of(std::array{L"msvcr", L"msvcp", L"ucrtbase"}, [&](const wchar_t* start) {
+    return _wcsnicmp(name.c_str(), start, std::wcslen(start)) == 0;
+  });
+}
+
+// `name` is a number below 65536 for an import by ordinal.
+void* substitute(const Hooks& hooks, HMODULE library, const char* name, void* function) {
+  for (const Hook& hook : hooks) {
+    const bool is_it = IS_INTRESOURCE(name)
+                           ? reinterpret_cast<void*>(os::function_in<void()>(library, hook.name)) == function
+                           : std::strcmp(name, hook.name) == 0;
+    if (!is_it || function == nullptr || function == hook.replacement) continue;
+    if (*hook.original == nullptr) *hook.original = function;
+    return hook.replacement;
+  }
+  return function;
+}
+
+void patch_imports(HMODULE module, const Hooks& hooks) {
+  char* const base = reinterpret_cast<char*>(module);
+  const auto& headers =
+      *reinterpret_cast<IMAGE_NT_HEADERS*>(base + reinterpret_cast<IMAGE_DOS_HEADER*>(base)->e_lfanew);
+  const DWORD table = headers.OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_IMPORT].VirtualAddress;
+  for (auto* from = reinterpret_cast<IMAGE_IMPORT_DESCRIPTOR*>(base + table); table != 0 && from->Name != 0;
+       ++from) {
+    if (from->OriginalFirstThunk == 0) continue;
+    auto* slot = reinterpret_cast<void**>(base + from->FirstThunk);
+    for (auto* entry = reinterpret_cast<ULONGLONG*>(base + from->OriginalFirstThunk); *entry != 0;
+         ++entry, ++slot) {
+      const bool by_ordinal = IMAGE_SNAP_BY_ORDINAL64(*entry);
+      const char* name =
+          by_ordinal ? MAKEINTRESOURCEA(*entry) : base + *entry + offsetof(IMAGE_IMPORT_BY_NAME, Name);
+      void* chosen = substitute(hooks, by_ordinal ? GetModuleHandleA(base + from->Name) : nullptr, name, *slot);
+      DWORD protection = 0;
+      if (chosen == *slot || VirtualProtect(slot, sizeof *slot, PAGE_EXECUTE_READWRITE, &protection) == 0) continue;
+      *slot = chosen;
+      VirtualProtect(slot, sizeof *slot, protection, &protection);
+    }
+  }
+}
+
+const Hooks& all_hooks();
+
+FARPROC WINAPI get_proc_address(HMODULE library, const char* name) {
+  return reinterpret_cast<FARPROC>(
+      substitute(all_hooks(), library, name, reinterpret_cast<void*>(GetProcAddress(library, name))));
+}
+
+template <class... Arguments>
+HMODULE WINAPI load_library(Arguments... arguments) {
+  HMODULE library = real<load_library<Arguments...>>(arguments...);
+  if (library != nullptr) hook_new_libraries();
+  return library;
+}
+
+const Hooks& all_hooks() {
+  static const Hooks* all = [] {
+    auto* list =
+        new Hooks{hook<get_proc_address>("GetProcAddress"), hook<load_library<const char*>>("LoadLibraryA"),
+                  hook<load_library<const wchar_t*>>("LoadLibraryW"),
+                  hook<load_library<const char*, HANDLE, DWORD>>("LoadLibraryExA"),
+                  hook<load_library<const wchar_t*, HANDLE, DWORD>>("LoadLibraryExW")};
+    for (const auto some : {clock_hooks, direct3d_hooks, home_hooks, keyboard_hooks, lua_hooks, opengl_hooks,
+                            pad_hooks, process_hooks}) {
+      std::ranges::copy(some(), std::back_inserter(*list));
+    }
+    return list;
+  }();
+  return *all;
+}
+
+}  // namespace
+
+// It keeps no list of what is done, and takes no lock: a library may come back at the same address, and this may
+// be called while the loader holds its own.
+void hook_new_libraries() {
+  for (HMODULE module : loaded_modules()) {
+    const std::wstring file = os::file_of(module);
+    HMODULE held = nullptr;
+    if (module == own_module() ||
+        GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, reinterpret_cast<wchar_t*>(module), &held) == 0)
+      continue;
+    if (is_c_library(file)) {
+      patch_imports(module, clock_hooks());
+    } else if (!is_systems(file) || module == GetModuleHandleW(nullptr)) {
+      patch_imports(module, all_hooks());
+    }
+    FreeLibrary(held);
+  }
+}
+
+void* library_function(const char* name) {
+  for (HMODULE module : loaded_modules()) {
+    if (auto* found = os::function_in<void()>(module, name)) return reinterpret_cast<void*>(found);
+  }
+  return nullptr;
+}
+
+}  // namespace modproof::host::hooks

@@ -1,0 +1,39 @@
+// What a game asks of its process: its crash handler, its debug output and its random numbers.
+
+#include "host/hooks/randomness.hpp"
+#include "host/hooks/windows/imports_windows.hpp"
+
+namespace modproof::host::hooks {
+namespace {
+
+// The game's own handler would put up a dialog, or send a report.
+void* WINAPI keep_crash_handler(void* /*games_own*/) { return nullptr; }
+
+// A game with a window has nowhere else to print to.
+void WINAPI print_debug_text(const char* text) {
+  const std::string_view line = text != nullptr ? text : "";
+  os::write_to(GetStdHandle(STD_ERROR_HANDLE), std::string(line) + (line.ends_with('\n') ? "" : "\n"));
+}
+
+void WINAPI print_wide_debug_text(const wchar_t* text) {
+  std::string bytes(
+      static_cast<std::size_t>(WideCharToMultiByte(CP_UTF8, 0, text, -1, nullptr, 0, nullptr, nullptr)), '\0');
+  WideCharToMultiByte(CP_UTF8, 0, text, -1, bytes.data(), static_cast<int>(bytes.size()), nullptr, nullptr);
+  print_debug_text(bytes.c_str());
+}
+
+// What Microsoft's std::random_device draws from.
+int draw_number(unsigned* number) {
+  if (!is_randomness_seeded()) return real<draw_number>(number);
+  *number = static_cast<unsigned>(draw_by_seed());
+  return 0;
+}
+
+}  // namespace
+
+Hooks process_hooks() {
+  return {hook<keep_crash_handler>("SetUnhandledExceptionFilter"), hook<print_debug_text>("OutputDebugStringA"),
+          hook<print_wide_debug_text>("OutputDebugStringW"), hook<draw_number>("rand_s")};
+}
+
+}  // namespace modproof::host::hooks

@@ -1,0 +1,217 @@
+#include "host/lua/lua_runtime.hpp"
+
+#include <algorithm>
+#include <thread>
+
+#include "host/hooks/clock.hpp"
+#include "host/hooks/libraries.hpp"
+#include "host/hooks/lua/lua.hpp"
+#include "host/host.hpp"
+#include "host/native/abi_json.hpp"
+#include "os/files/files.hpp"
+#include "os/system.hpp"
+
+namespace modproof::host {
+namespace {
+
+LuaBridge* only_bridge = nullptr;
+
+fs::path own_scripts() { return os::module_path().parent_path() / "lua"; }
+
+// Lua's own `load` may be gone, or fenced in by the game. This one takes the source and a name.
+int compile(void* state) {
+  const LuaStack stack(state);
+  if (stack.push_chunk(stack.read(1).get<std::string>(), display(stack.read(2)))) return 1;
+  stack.push(nullptr);
+  stack.push_copy(-2);
+  return 2;
+}
+
+Json steps_of(const ValuePath& path) {
+  return {{"text", path.text}, {"shape", path.shape}, {"indices", path.indices}};
+}
+
+}  // namespace
+
+LuaBridge::LuaBridge(Host& host) : host_(host) {
+  only_bridge = this;
+  hooks::watch_lua({[](void* state) { only_bridge->consider(LuaStack(state)); },
+                    [](void* state) {
+                      if (LuaStack(state).identity() == only_bridge->identity_) only_bridge->detach();
+                    }});
+  host.values.fall_back_on(
+      {[this](const ValuePath& path) { return ask("read", {steps_of(path)}); },
+       [this](const ValuePath& path, const Json& value) { ask("write", {steps_of(path), value}); }});
+  host.commands.add_task(
+      "console <line>: runs a line of Lua, and answers what it returns",
+      [this](const Call& call) {
+        call.expect(1, SIZE_MAX);
+        Names words;
+        for (const Json& word : call.args) words.push_back(display(word));
+        return run("console", {join(words, " ")});
+      },
+      true);
+}
+
+void LuaBridge::consider(const LuaStack& stack) {
+  if (thread_ || has_given_up_) return;
+  if (!std::ranges::all_of(host_.pack.lua->has, [&](const std::string& name) { return stack.has_global(name); }))
+    return;
+  try {
+    attach(stack);
+  } catch (const std::exception& error) {
+    has_given_up_ = true;
+    host_.timeline.write("modproof",
+                         fmt::format("{}the Lua bridge failed: {}", internal::not_ready_line, error.what()));
+    host_.mods.note_script_fault("", error.what(), {});
+  }
+}
+
+void LuaBridge::attach(const LuaStack& stack) {
+  const LuaStack thread = stack.make_thread();
+  if (!thread.push_chunk(os::read_file(own_scripts() / "start.lua"), "=modproof:start"))
+    throw Error(display(thread.read(-1)));
+  thread.push(own_scripts().string());
+  thread.push_function(serve_lua);
+  thread.push_function(compile);
+  thread.push_registry();
+  thread.push_function(reinterpret_cast<LuaStack::Function>(hooks::library_function("luaopen_debug")));
+  if (!thread.call(5, 1)) throw Error(display(thread.read(-1)));
+  dispatcher_ = thread.keep();
+  identity_ = stack.identity();
+  thread_ = thread;
+  games_own_ = stack.main_thread();
+
+  const Pack& pack = host_.pack;
+  const Json config{{"game", pack.id},
+                    {"folder", pack.folder.string()},
+                    {"adapter", text_or_null(pack.lua->adapter)},
+                    {"engine", text_or_null(pack.lua->engine)},
+                    {"test_host_on", host_.is_on},
+                    {"graphics", host_.config.graphics},
+                    {"seed", host_.config.seed},
+                    {"env", host_.config.env},
+                    {"addons", host_.config.addons}};
+  ask("configure", {config});
+}
+
+void LuaBridge::detach() {
+  forget_lua(host_);
+  thread_ = games_own_ = task_thread_ = std::nullopt;
+  identity_ = nullptr;
+}
+
+int LuaBridge::serve_lua(void* state) {
+  const LuaStack stack(state);
+  const std::optional<LuaStack> outer = std::exchange(only_bridge->caller_, stack);
+  modproof_status status = MODPROOF_FAILED;
+  Json result;
+  try {
+    Call call;
+    for (int index = 2; index <= stack.size(); ++index) call.args.push_back(stack.read(index));
+    std::optional<Json> answer = answer_lua(only_bridge->host_, display(stack.read(1)), call);
+    status = answer ? MODPROOF_OK : MODPROOF_PENDING;
+    if (answer) result = std::move(*answer);
+  } catch (const CommandError& error) {
+    status = status_of(error.cause);
+    result = error.what();
+  } catch (const std::exception& error) {
+    result = error.what();
+  }
+  only_bridge->caller_ = outer;
+  stack.push(status);
+  stack.push(result);
+  return 2;
+}
+
+std::optional<Json> LuaBridge::exchange(const std::string& request, const std::vector<Json>& args) {
+  if (!thread_) throw CommandError(Cause::absent, "the game has no Lua state now");
+  const LuaStack stack = caller_.value_or(*thread_);
+  const int before = stack.size();
+  stack.push_kept(dispatcher_);
+  stack.push(request);
+  for (const Json& argument : args) stack.push(argument);
+  const bool returned = stack.call(static_cast<int>(args.size()) + 1, 2);
+  const Json status = returned ? stack.read(-2) : Json(MODPROOF_FAILED);
+  Json result = stack.read(-1);
+  stack.resize(before);
+  if (status == MODPROOF_PENDING) return std::nullopt;
+  if (status != MODPROOF_OK) throw CommandError(cause_of(status.get<modproof_status>()), display(result));
+  return result;
+}
+
+Json LuaBridge::ask(const std::string& request, const std::vector<Json>& args) {
+  return exchange(request, args).value_or(Json());
+}
+
+Task<Json> LuaBridge::run(std::string request, std::vector<Json> args) {
+  struct Running {
+    LuaBridge& bridge;
+    std::vector<Json> number;
+    ~Running() {
+      bridge.task_thread_.reset();
+      try {
+        bridge.ask("end_task", number);
+      } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it went with its state
+      }
+    }
+  } const task{*this, std::vector<Json>(1, ++last_task_)};
+  args.insert(args.begin(), request);
+  args.insert(args.begin(), task.number.front());
+  std::optional<Json> result = exchange("start_task", args);
+  while (!result) {
+    co_await next_frame;
+    result = exchange("resume_task", task.number);
+  }
+  co_return std::move(*result);
+}
+
+void LuaBridge::note_machine_code(std::uint64_t address, std::uint64_t size, std::string place) {
+  machine_code_[address + size] = {address, std::move(place)};
+}
+
+Names LuaBridge::stack_of_hang(const std::function<Names()>& stop) {
+  constexpr double patience_ms = 300;
+  const LuaStack::Hook hook = [](void* state, void* /*details*/) {
+    if (only_bridge->has_stack_of_hang_) return;
+    const std::optional<LuaStack> outer = std::exchange(only_bridge->caller_, LuaStack(state));
+    try {
+      only_bridge->hung_at_ = only_bridge->ask("stack").get<Names>();
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the native stack is left
+    }
+    only_bridge->caller_ = outer;
+    only_bridge->has_stack_of_hang_ = true;
+  };
+  for (const std::optional<LuaStack>& thread : {thread_, games_own_, task_thread_}) {
+    if (thread) thread->interrupt(hook);
+  }
+  const hooks::RealTime real_time;
+  for (const double end_ms = os::real_ms() + patience_ms; !has_stack_of_hang_ && os::real_ms() < end_ms;)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  Names stack = has_stack_of_hang_ ? hung_at_ : Names();
+  const Names places = stop();
+  for (const std::string& place : stack.empty() ? places : Names()) {
+    if (!place.starts_with("generated code+")) continue;
+    const std::uint64_t address = std::strtoull(place.c_str() + (place.rfind('+') + 1), nullptr, 16);
+    const auto code = machine_code_.upper_bound(address);
+    if (code != machine_code_.end() && code->second.first <= address)
+      stack.push_back(code->second.second + ": in a loop");
+  }
+  stack.insert(stack.end(), places.begin(), places.end());
+  return stack;
+}
+
+Json LuaBridge::call(const Call& call, bool builtin) {
+  std::vector<Json> args{builtin, call.as, call.text(0)};
+  args.insert(args.end(), call.args.begin() + 1, call.args.end());
+  return ask("call", args);
+}
+
+Bridge::Watch LuaBridge::watch(const std::string& function) {
+  if (ask("watch", {function}) != true) return nullptr;
+  return {this, [function](LuaBridge* bridge) {
+            if (bridge->is_attached()) bridge->ask("unwatch", {function});
+          }};
+}
+
+}  // namespace modproof::host

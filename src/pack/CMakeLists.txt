@@ -1,0 +1,1 @@
+modproof_layer(pack USES protocol PRIVATE modproof_boost)

@@ -1,0 +1,58 @@
+// How addons look for one game, and where they go.
+#pragma once
+
+#include "protocol/pattern.hpp"
+
+namespace modproof {
+
+// What `init` writes for those things of an addon whose path matches; the group is the thing's name.
+struct FirstTest {
+  Pattern path;
+  std::string file;              // in the thing, if that is a folder
+  std::optional<Pattern> holds;  // what that file must have in it
+  Json test;
+};
+
+// How one folder of an addon reaches the game.
+struct AddonFolder {
+  std::string name;
+  std::string to;
+  std::string over;        // the game's folder whose files it replaces; if empty, its subfolders are added to `to`
+  Names markers;           // files by any of which an addon is known to be one such subfolder itself
+  bool takes_any = false;  // every addon is one, also without a marker
+  bool is_merged = false;  // the game lays the files of these addons over each other
+  std::string chosen_by;   // the key of the environment that says which of them the game is to run
+  std::string chosen_in;   // or for a fixture: "<file>:<key>", in the format "settings"
+  std::string
+      players_own;  // the folder in which the player has more of this kind, of which the chosen one is copied too
+  Json first_test;  // for `init`; null for the pack's
+
+  std::vector<FirstTest> first_tests;  // come before that
+
+  bool is_marked(const fs::path& addon) const;
+};
+
+// A file of the game's own that describes an addon. Without a format, each pattern's first group is what it finds.
+struct ManifestFile {
+  std::string name;
+  std::optional<Pattern> id;
+  std::optional<Pattern> version;
+  std::optional<Pattern> requirements;
+  std::optional<Pattern> options;
+  std::string
+      format;  // "settings", in which `keys` say where each of those is; "list" of requirements; or "setting_types"
+  std::map<std::string, std::string> keys;
+  std::string bundle;  // the folder whose subfolders are addons too, and come with this one
+};
+
+struct AddonRules {
+  std::vector<AddonFolder> folders;
+  Names installed;
+  Names built_in;
+  std::string switch_file;  // of the saves: gets `switch_line` for each of the addons' members
+  std::string switch_line;
+  Json first_test;
+  std::vector<ManifestFile> manifests;
+};
+
+}  // namespace modproof

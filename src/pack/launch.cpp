@@ -1,0 +1,80 @@
+#include <boost/algorithm/string/predicate.hpp>
+
+#include "os/files/files.hpp"
+#include "pack/reading.hpp"
+
+namespace modproof {
+namespace {
+
+LaunchOptions read_launch_options(Fields& fields) {
+  LaunchOptions options{.variables = read_texts_by_key(fields, "variables")};
+  for (const Node& group : fields.items("arguments")) options.arguments.push_back(group.text_or_texts());
+  return options;
+}
+
+std::string read_folder_in_home(const Node& node) {
+  std::string folder = node.text();
+  if (!(folder + "/").starts_with("{home}/") || !os::stays_inside(folder)) {
+    node.error("this must be {home} or a folder below it, so that the sandbox can redirect it");
+  }
+  return folder;
+}
+
+void read_program(const Node& node, Pack& pack) {
+  Fields fields(node);
+  pack.program.name = fields.required_text("name");
+  pack.program.folders = fields.texts("folders");
+  pack.program.is_for_windows = is_windows_program(pack.program.name);
+  if (const auto app = fields.integer("steam_app", {.min = 1})) pack.program.steam_app = std::to_string(*app);
+  pack.program.how_to_get = fields.text("get");
+  pack.program.version_row = fields.text("version");
+  pack.program.content = fields.text("runs");
+}
+
+void read_launch_rules(const Node& node, Pack& pack) {
+  Fields fields(node);
+  pack.launch.always = read_launch_options(fields);
+  pack.launch.memory_mb = fields.number("memory_mb", {.min = 1}).value_or(1000);
+  pack.launch.start_timeout_s = fields.number("start_timeout_s", {1, 3600}).value_or(120);
+  pack.launch.most_at_once = fields.integer("most_at_once", {.min = 1});
+  pack.log.fatal = read_pattern(fields, "fatal");
+  pack.timing.frames_to_give_up = fields.integer("fatal_after_frames", {0, 1000}).value_or(0);
+  pack.launch.working_folder = fields.text("folder", "{home}");
+  for (const Node& folder : fields.items("cached"))
+    pack.launch.cached_folders.push_back(read_folder_in_home(folder));
+  if (const auto launcher = fields.find("launcher")) {
+    Fields through(*launcher);
+    pack.launch.launcher = read_launch_options(through);
+    pack.launch.launcher.program = through.required_text("program");
+    pack.launch.launcher_writes = through.texts("writes");
+  }
+  if (const auto headless = fields.find("headless")) {
+    Fields mode(*headless);
+    pack.launch.headless = read_launch_options(mode);
+  }
+  if (const auto graphics = fields.find("graphics")) {
+    Fields mode(*graphics);
+    pack.launch.graphics = read_launch_options(mode);
+    pack.launch.graphics_libraries = mode.texts("libraries");
+    pack.launch.how_to_get_graphics = mode.text("get");
+    pack.launch.graphics.program = mode.text("program");
+    pack.launch.always_has_graphics = mode.boolean("always");
+    pack.launch.needs_x11 = mode.boolean("x11");
+  }
+}
+
+}  // namespace
+
+bool is_windows_program(const std::string& name) { return boost::iends_with(name, ".exe"); }
+
+void read_launch(Fields& fields, Pack& pack) {
+  if (const auto node = fields.require("program")) read_program(*node, pack);
+  for (const Node& node : fields.members("folders")) pack.folders[node.key()] = node.texts();
+  if (const auto node = fields.require("launch")) read_launch_rules(*node, pack);
+  // Its window is where its input goes, and Wine has no other way to make one.
+  if (pack.program.is_for_windows) pack.launch.always_has_graphics = true;
+  if (pack.program.is_for_windows && pack.launch.how_to_get_graphics.empty())
+    pack.launch.how_to_get_graphics = "sudo apt install xvfb libgl1 libglx-mesa0";
+}
+
+}  // namespace modproof

@@ -1,0 +1,45 @@
+// Which program the game is, and how it is started.
+#pragma once
+
+#include "protocol/document.hpp"
+
+namespace modproof {
+
+struct Program {
+  std::string name;
+  Names folders;
+  bool is_for_windows = false;
+  std::string steam_app;
+  std::string how_to_get;
+  std::string version_row;
+  std::string content;  // for an engine: what --game-dir must name, in words
+};
+
+// For the end of a name, in either case.
+bool is_windows_program(const std::string& name);
+
+struct LaunchOptions {
+  std::string program;  // in the place of the pack's own
+  // Words in groups. A group is left out if it names a key that the environment lacks.
+  std::vector<Names> arguments;
+  std::map<std::string, std::string> variables;
+};
+
+struct LaunchRules {
+  LaunchOptions always;
+  LaunchOptions headless;
+  LaunchOptions graphics;
+  Names graphics_libraries;
+  std::string how_to_get_graphics;
+  bool always_has_graphics = false;
+  bool needs_x11 = false;
+  std::string working_folder;
+  Names cached_folders;
+  double memory_mb = 0;
+  double start_timeout_s = 0;
+  std::optional<std::size_t> most_at_once;
+  LaunchOptions launcher;  // with a program if the game comes through one
+  Names launcher_writes;
+};
+
+}  // namespace modproof

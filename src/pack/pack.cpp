@@ -1,0 +1,120 @@
+#include "os/files/files.hpp"
+#include "pack/reading.hpp"
+
+namespace modproof {
+namespace {
+
+std::string read_id(const Node& node) {
+  std::string id = node.text();
+  if (!id.empty() && !Pattern(R"(\A[A-Za-z0-9_-][A-Za-z0-9_.-]*\z)").found_in(id))
+    node.error("an id has letters, digits, _, - and . only");
+  return id;
+}
+
+void read_log(const Node& node, LogRules& rules) {
+  Fields fields(node);
+  for (const Node& item : fields.items("faults")) rules.faults.push_back(Pattern::read(item));
+  for (const Node& item : fields.items("warnings")) rules.warnings.push_back(Pattern::read(item));
+  for (const Node& item : fields.items("noise")) rules.noise.push_back(Pattern::read(item));
+  rules.files = fields.texts("files");
+}
+
+LuaOptions read_lua(const Node& node) {
+  Fields fields(node);
+  return {fields.texts("has"), fields.text("engine"), fields.text("adapter")};
+}
+
+void read_other_sources(Fields& fields, Pack& pack) {
+  if (const auto node = fields.find("host")) {
+    Fields host(*node);
+    pack.foreign_host = {host.required_text("marker"), host.required_text("announcement"),
+                         host.required_text("log")};
+    if (pack.telemetry || !pack.program.is_for_windows)
+      node->error("another host is for a Windows game without telemetry.json");
+  }
+  if (pack.has_our_host()) return;
+  // What only our host can do, unless the pack has a better reason.
+  Names lost{"pad", "key", "capture", "screen", "fn"};
+  if (pack.foreign_host) lost.emplace_back("event");
+  if (pack.telemetry) lost.insert(lost.end(), {"set", "command", "frames", "log"});
+  if (!pack.files.frame_times) lost.emplace_back("perf");
+  for (const std::string& what : lost)
+    pack.lacks.try_emplace(what, fmt::format("modproof's own host, which the {} pack does not inject", pack.id));
+  pack.launch.most_at_once = 1;
+  pack.timing.frames_per_second = 60;  // only for a step's default limit
+}
+
+void read_pack(const Node& root, Pack& pack) {
+  Fields fields(root);
+  fields.require_schema();
+  if (const auto node = fields.require("id")) pack.id = read_id(*node);
+  pack.name = fields.text("name", pack.id);
+  read_launch(fields, pack);
+  read_saves(fields, pack);
+  if (const auto node = fields.find("log")) read_log(*node, pack.log);
+  pack.adapter = fields.text("adapter");
+  pack.needs = fields.texts("needs");
+  pack.lacks = read_texts_by_key(fields, "lacks");
+  read_game_files(fields, pack);
+  read_other_sources(fields, pack);
+  read_timing(fields, pack);
+  if (const auto node = fields.find("lua")) pack.lua = read_lua(*node);
+  if (const auto node = fields.find("addons")) read_addon_rules(*node, pack);
+  read_vocabulary(fields, pack);
+  // Two starts cannot both have the player's own folders.
+  if (pack.works_in_place()) pack.launch.most_at_once = 1;
+}
+
+}  // namespace
+
+Pack Pack::load(const fs::path& folder) {
+  Pack pack;
+  pack.folder = os::normal_path(folder);
+  if (fs::exists(folder / "rows.json")) pack.rows = Row::read_all(folder / "rows.json");
+  if (fs::exists(folder / "telemetry.json")) pack.telemetry = Telemetry::load(folder / "telemetry.json");
+  const Document document(folder / "game.json");
+  if (document.has_root()) read_pack(document.root(), pack);
+  document.throw_if_errors();
+  return pack;
+}
+
+bool Pack::works_in_place() const {
+  return !saves.guarded.empty() || !launch.launcher.program.empty() || !files.edits.empty() ||
+         !files.written.empty() || !std::ranges::all_of(addons.folders, is_in_sandbox, &AddonFolder::to);
+}
+
+std::optional<std::string> Pack::lack_of(const std::string& verb) const {
+  const auto lack = lacks.find(verb);
+  return lack == lacks.end() ? std::nullopt
+                             : std::optional(fmt::format("unavailable: {}: needs {}", verb, lack->second));
+}
+
+Names Pack::needs_of(const Parameter& parameter, const Json& value) const {
+  Names result;
+  for (const std::string& row : parameter.needs) {
+    const std::size_t hole = row.find("{}");
+    if (hole == std::string::npos) {
+      result.push_back(row);
+      continue;
+    }
+    // A value that no row stands for is for the adapter to refuse, with the names that it has.
+    for (const Json& item : value) {
+      std::string specific = std::string(row).replace(hole, 2, display(item));
+      if (find_named(rows, specific) != nullptr) result.push_back(std::move(specific));
+    }
+  }
+  return result;
+}
+
+std::map<std::string, fs::path> shipped_packs(const fs::path& tools) {
+  std::map<std::string, fs::path> packs;
+  for (const fs::path& folder : os::list_folder(tools / "games")) packs[folder.filename().string()] = folder;
+  return packs;
+}
+
+fs::path adapter_file(const Pack& pack, const fs::path& tools) {
+  const std::string file = pack.adapter + pack.library_suffix();
+  return (fs::exists(pack.folder / file) ? pack.folder : tools) / file;
+}
+
+}  // namespace modproof

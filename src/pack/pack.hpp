@@ -1,0 +1,72 @@
+// All that modproof knows about one game: game.json and rows.json. docs/packs.md describes each key.
+#pragma once
+
+#include "pack/addon_rules.hpp"
+#include "pack/game_files.hpp"
+#include "pack/launch.hpp"
+#include "pack/log_rules.hpp"
+#include "pack/rows.hpp"
+#include "pack/saves.hpp"
+#include "pack/telemetry.hpp"
+#include "pack/timing.hpp"
+#include "pack/vocabulary.hpp"
+
+namespace modproof {
+
+struct LuaOptions {
+  Names has;           // globals by which the game's state is known, once it is ready for the adapter
+  std::string engine;  // the table that `builtin` looks in
+  std::string adapter;
+};
+
+// A test host of somebody else's, which the player has installed in the game, and which has our wire format.
+struct ForeignHost {
+  std::string marker;        // a file that switches it on
+  std::string announcement;  // the file in which it names its pipe
+  std::string log;
+};
+
+struct Pack {
+  fs::path folder;
+  std::string id;
+  std::string name;
+  std::map<std::string, Names> folders;
+  Program program;
+  LaunchRules launch;
+  LogRules log;
+  Saves saves;
+  GameFiles files;
+  Timing timing;
+  AddonRules addons;
+  Vocabulary vocabulary;
+
+  // How modproof reaches into the game.
+  std::optional<ForeignHost> foreign_host;
+  std::optional<Telemetry> telemetry;
+  std::optional<LuaOptions> lua;
+  std::string adapter;
+  std::vector<Row> rows;
+  Names needs;
+  std::map<std::string, std::string> lacks;  // why, by the name of a built-in step or check
+
+  static Pack load(const fs::path& folder);
+
+  bool has_our_host() const { return !foreign_host && !telemetry; }
+  // Whether a start has anything to do with the player's own files.
+  bool works_in_place() const;
+  const char* library_suffix() const { return program.is_for_windows ? ".dll" : ".so"; }
+
+  // "unavailable: ..." if the game cannot take this built-in step.
+  std::optional<std::string> lack_of(const std::string& verb) const;
+
+  // The rows that a parameter needs for this value.
+  Names needs_of(const Parameter& parameter, const Json& value) const;
+};
+
+// The packs that ship with modproof, by id. `tools` is the folder of the host library.
+std::map<std::string, fs::path> shipped_packs(const fs::path& tools);
+
+// Where a pack's adapter is: in its folder, or else beside the host.
+fs::path adapter_file(const Pack& pack, const fs::path& tools);
+
+}  // namespace modproof

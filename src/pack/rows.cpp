@@ -1,0 +1,203 @@
+#include "pack/rows.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cstring>
+#include <sstream>
+#include <unordered_map>
+
+#include "os/code/image.hpp"
+
+namespace modproof {
+namespace {
+
+using Binding = Bindings::Binding;
+using Signature = std::vector<std::optional<char>>;
+
+std::optional<std::int64_t> parse_hex(std::string_view digits) {
+  std::int64_t number = 0;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number, 16);
+  return error == std::errc() && end == digits.data() + digits.size() ? std::optional(number) : std::nullopt;
+}
+
+// "48 8b ?? 10"; empty if it is malformed.
+Signature parse_signature(const std::string& text) {
+  Signature signature;
+  std::istringstream words(text);
+  for (std::string word; words >> word;) {
+    const auto byte = parse_hex(word);
+    if (word.size() != 2 || (!byte && (word != "??" || signature.empty()))) return {};
+    signature.push_back(byte ? std::optional(static_cast<char>(*byte)) : std::nullopt);
+  }
+  return signature;
+}
+
+std::int64_t read_offset(const Node& node) {
+  const std::string text = node.json().is_string() ? node.text() : "";
+  const auto hex = text.starts_with("0x") ? parse_hex(std::string_view(text).substr(2)) : std::nullopt;
+  return hex ? *hex : node.integer({-0x1p31, 0x1p31});
+}
+
+Row read_row(const Node& node, const Names& earlier, const Names& builds) {
+  Row row;
+  row.name = node.key();
+  const auto chosen = choose_key(node, "row", {"symbol", "bytes", "offset", "all", "absent"});
+  if (!chosen) return row;
+  Fields fields(node);
+  fields.find(chosen->key());
+  row.builds = fields.texts("builds");
+  if (chosen->key() == "offset") {
+    row.kind = Row::Kind::offset;
+    row.offset = read_offset(*chosen);
+    if (const auto from = fields.find("from")) row.from = from->one_of(earlier);
+    row.used_by = fields.text("used_by");
+    if (row.builds.empty()) row.builds = builds;
+    if (row.builds.empty()) node.error("an offset holds for certain builds only: name them in \"builds\"");
+  } else if (chosen->key() == "all") {
+    row.kind = Row::Kind::group;
+    for (const Node& member : chosen->items()) row.members.push_back(member.one_of(earlier));
+  } else {
+    row.text = chosen->text();
+    if (chosen->key() == "absent") row.kind = Row::Kind::absent;
+    if (chosen->key() != "bytes") return row;
+    row.kind = Row::Kind::bytes;
+    if (parse_signature(row.text).empty()) chosen->error("expected bytes in hexadecimal, as in \"48 8b ?? 10\"");
+    if (const auto shift = fields.find("shift")) row.offset = read_offset(*shift);
+    row.follows = fields.boolean("follow");
+  }
+  return row;
+}
+
+class RowFinder {
+ public:
+  RowFinder(const fs::path& file, const std::vector<Row>& rows) : image_(file) {
+    for (const Row& row : rows) symbols_[row.kind == Row::Kind::symbol ? row.text : row.used_by];
+    for (const os::Image::Symbol& symbol : image_.exports()) {
+      if (const auto wanted = symbols_.find(symbol.name); wanted != symbols_.end()) wanted->second = &symbol;
+    }
+  }
+
+  std::string text_at(const Binding& binding) const {
+    const std::string_view bytes = image_.bytes(binding.value, 64);
+    return std::string(bytes.substr(0, bytes.find('\0')));
+  }
+
+  void bind(const Row& row, Binding& binding) const {
+    if (row.kind == Row::Kind::bytes) bind_bytes(row, binding);
+    if (row.kind == Row::Kind::offset && !row.used_by.empty()) check_use(row, binding);
+    if (row.kind != Row::Kind::symbol) return;
+    if (const os::Image::Symbol* symbol = exported(row.text, binding)) {
+      binding.value = symbol->address;
+      binding.size = symbol->size;
+    }
+  }
+
+ private:
+  const os::Image::Symbol* exported(const std::string& name, Binding& binding) const {
+    const os::Image::Symbol* symbol = symbols_.at(name);
+    if (symbol == nullptr) binding.problem = "the game does not export " + os::demangle(name);
+    return symbol;
+  }
+
+  void bind_bytes(const Row& row, Binding& binding) const {
+    const Signature signature = parse_signature(row.text);
+    const auto fits = [](char byte, std::optional<char> wanted) { return !wanted || byte == *wanted; };
+    std::size_t matches = 0;
+    for (const os::Image::Section& section : image_.code()) {
+      const auto* const end = section.bytes.end();
+      for (const auto* at = section.bytes.begin();
+           (at = std::search(at, end, signature.begin(), signature.end(), fits)) != end; ++at) {
+        ++matches;
+        binding.value = section.address + static_cast<std::uintptr_t>(at - section.bytes.begin() + row.offset);
+      }
+    }
+    if (matches != 1) binding.problem = fmt::format("its bytes occur {} times in the game, not once", matches);
+    if (matches != 1 || !row.follows) return;
+    // It counts from the end of the instruction, which is taken to end with it.
+    std::int32_t displacement = 0;
+    image_.bytes(binding.value, sizeof displacement)
+        .copy(reinterpret_cast<char*>(&displacement), sizeof displacement);
+    binding.value += sizeof displacement + static_cast<std::uintptr_t>(std::intptr_t{displacement});
+  }
+
+  // An instruction holds a small offset as one byte, and a larger one as four.
+  void check_use(const Row& row, Binding& binding) const {
+    const os::Image::Symbol* user = exported(row.used_by, binding);
+    if (user == nullptr) return;
+    const auto displacement = static_cast<std::int32_t>(row.offset);
+    std::string encoded(std::in_range<std::int8_t>(displacement) ? 1 : sizeof displacement, '\0');
+    std::memcpy(encoded.data(), &displacement, encoded.size());
+    if (image_.bytes(user->address, user->size).find(encoded) == std::string_view::npos) {
+      binding.problem = fmt::format("{} does not use the offset {:#x}", os::demangle(row.used_by), row.offset);
+    }
+  }
+
+  os::Image image_;
+  std::unordered_map<std::string_view, const os::Image::Symbol*> symbols_;
+};
+
+}  // namespace
+
+std::vector<Row> Row::read_all(const fs::path& file) {
+  const Document document(file);
+  std::vector<Row> rows;
+  if (document.has_root()) {
+    Fields fields(document.root());
+    const Names builds = fields.texts("builds");
+    Names earlier;
+    for (const Node& node : fields.members("rows")) {
+      rows.push_back(read_row(node, earlier, builds));
+      earlier.push_back(node.key());
+    }
+  }
+  document.throw_if_errors();
+  return rows;
+}
+
+Bindings::Bindings(const std::vector<Row>& rows, const std::optional<fs::path>& program,
+                   const std::string& version_row) {
+  std::optional<RowFinder> image;
+  if (program) image.emplace(*program, rows);
+  if (const Row* row = find_named(rows, version_row); row != nullptr && image) {
+    Binding text;
+    image->bind(*row, text);
+    if (text.problem.empty()) version_ = image->text_at(text);
+  }
+  for (const Row& row : rows) {
+    Binding& binding = bindings_[row.name];
+    binding.value = static_cast<std::uintptr_t>(row.offset);
+    binding.is_address = row.kind == Row::Kind::symbol || row.kind == Row::Kind::bytes;
+    binding.from = row.from;
+    binding.cause = row.name;
+    if (row.kind == Row::Kind::absent) binding.problem = row.text;
+    if (image) image->bind(row, binding);
+    if (image && !row.builds.empty() && std::ranges::find(row.builds, version_) == row.builds.end()) {
+      binding.problem = fmt::format("it holds for version {}, and the game is {}", join(row.builds, " or "),
+                                    version_.empty() ? "of no known version" : version_);
+    }
+    for (const std::string& part : row.from.empty() ? row.members : Names{row.from}) {
+      const Binding& used = bindings_.at(part);
+      if (!binding.problem.empty() || used.problem.empty()) continue;
+      binding.problem = used.problem;
+      binding.cause = used.cause;
+    }
+  }
+}
+
+const Binding* Bindings::find(const std::string& row) const {
+  const auto found = bindings_.find(row);
+  return found == bindings_.end() ? nullptr : &found->second;
+}
+
+std::optional<std::string> Bindings::unavailable(std::string_view what, const Names& needs) const {
+  for (const std::string& row : needs) {
+    const Binding* binding = find(row);
+    if (binding == nullptr) return fmt::format("unavailable: {}: needs {} (the pack has no such row)", what, row);
+    if (!binding->problem.empty()) {
+      return fmt::format("unavailable: {}: needs {} ({})", what, binding->cause, binding->problem);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace modproof

@@ -1,0 +1,45 @@
+#include "pack/reading.hpp"
+
+namespace modproof {
+namespace {
+
+void read_frame(const Node& node, Pack& pack) {
+  Fields fields(node);
+  pack.timing.frames_per_second = fields.number("per_second", {1, 1000}).value_or(60);
+  if (const auto clock = fields.find("clock"))
+    pack.timing.has_virtual_clock = clock->one_of({"virtual", "real"}) != "real";
+  const std::optional<Node> chosen = choose_key(node, "frame", {"row", "on"});
+  if (!chosen) return fields.ignore_unknown();
+  fields.find(chosen->key());
+  if (chosen->key() == "row") {
+    pack.timing.frame_row = chosen->one_of(names_of(pack.rows));
+    pack.needs.insert(pack.needs.begin(), pack.timing.frame_row);
+    return;
+  }
+  for (const Node& item : chosen->json().is_array() ? chosen->items() : std::vector{*chosen}) {
+    const std::string trigger = item.one_of({"picture", "sleep", "input", "adapter"});
+    pack.timing.frame_on.picture |= trigger == "picture";
+    pack.timing.frame_on.sleep |= trigger == "sleep";
+    pack.timing.frame_on.input |= trigger == "input";
+    pack.timing.frame_on.adapter |= trigger == "adapter";
+  }
+}
+
+void read_turns(const Node& node, Pack& pack) {
+  Fields fields(node);
+  if (const auto threads = fields.require("threads")) pack.timing.turn_threads = threads->texts();
+  pack.timing.frames_per_turn = fields.integer("every", {1, 1000}).value_or(1);
+}
+
+}  // namespace
+
+void read_timing(Fields& fields, Pack& pack) {
+  if (const auto node = pack.has_our_host() ? fields.require("frame") : std::nullopt) read_frame(*node, pack);
+  if (const auto node = fields.find("turns")) read_turns(*node, pack);
+  if (const auto node = fields.find("snapshots")) {
+    pack.timing.snapshots = true;
+    pack.timing.snapshot_threads = Fields(*node).texts("threads");
+  }
+}
+
+}  // namespace modproof

@@ -1,0 +1,291 @@
+#include "runner/installation/installation.hpp"
+
+#include <algorithm>
+#include <fstream>
+
+#include "os/code/image.hpp"
+#include "os/code/library.hpp"
+#include "os/files/files.hpp"
+#include "os/process/process.hpp"
+#include "os/system.hpp"
+#include "runner/installation/steam.hpp"
+#include "runner/installation/steam_saves.hpp"
+#include "runner/installation/wine.hpp"
+
+namespace modproof {
+namespace {
+
+std::vector<fs::path> usual_folders(const Pack& pack) {
+  std::vector<fs::path> folders = os::program_folders();
+  folders.insert(folders.end(), pack.program.folders.begin(), pack.program.folders.end());
+  if (const auto app = pack.program.steam_app.empty() ? std::nullopt : SteamApp::find(pack.program.steam_app))
+    folders.insert(folders.begin(), app->folder);
+  return folders;
+}
+
+// A Windows program needs no permission to run.
+bool can_be_run(const fs::path& file) {
+  std::error_code unreadable;
+  return is_windows_program(file.filename().string()) ? fs::is_regular_file(file, unreadable)
+                                                      : os::is_program(file);
+}
+
+bool needs_wine(const Pack& pack) { return pack.program.is_for_windows && !os::is_windows; }
+
+// The program itself is better than a script that starts it, and may bring folders of its own.
+std::optional<fs::path> search(const std::string& name, const std::vector<fs::path>& folders) {
+  std::optional<fs::path> script;
+  for (const fs::path& folder : folders) {
+    if (!can_be_run(folder / name)) continue;
+    if (!os::Image(folder / name).code().empty()) return folder / name;
+    if (!script) script = folder / name;
+  }
+  return script;
+}
+
+// For a pack that serves any Windows program.
+fs::path only_program_in(const fs::path& folder, const Pack& pack) {
+  Names programs;
+  for (const fs::path& file : folder.empty() ? std::vector<fs::path>() : os::list_folder(folder)) {
+    if (is_windows_program(file.filename().string())) programs.push_back(file.filename().string());
+  }
+  if (programs.size() == 1) return folder / programs[0];
+  if (!programs.empty())
+    throw Error("{} has several programs ({}): pass --game-dir with the game's own", folder.string(),
+                join(programs));
+  throw Error("{} is not installed{}: pass --game-dir with the game's folder", pack.name,
+              folder.empty() ? "" : " in " + folder.string());
+}
+
+// It will name a folder that is emptied, so it must be a plain name.
+std::string read_stored_name(const StoredName& stored, const fs::path& file) {
+  std::ifstream bytes(file, std::ios::binary);
+  std::uint32_t offset = 0;
+  std::array<char, 256> name{};
+  bytes.seekg(stored.pointer_at).read(reinterpret_cast<char*>(&offset), sizeof offset);
+  bytes.seekg(offset).getline(name.data(), name.size(), '\0');
+  if (!bytes || !Pattern(R"(\A[^\x00-\x1f/\\:*?"<>|]*[^\x00-\x20/\\:*?"<>|.]\z)").found_in(name.data())) {
+    throw Error("the name of the {} cannot be read from {}, so the game's saves cannot be found and guarded",
+                stored.name, file.string());
+  }
+  return name.data();
+}
+
+fs::path find_program(const Pack& pack, const fs::path& game_dir) {
+  if (!game_dir.empty() && can_be_run(game_dir)) return game_dir;
+  if (pack.program.name.starts_with('*')) return only_program_in(game_dir, pack);
+  const std::vector<fs::path> given{game_dir, game_dir / "bin", game_dir / "games"};
+  if (const auto found = search(pack.program.name, game_dir.empty() ? usual_folders(pack) : given)) return *found;
+  throw Error("{} is not installed{}: {}{}", pack.name, game_dir.empty() ? "" : " in " + game_dir.string(),
+              pack.program.how_to_get.empty() ? "" : fmt::format("get it with `{}`, or ", pack.program.how_to_get),
+              pack.program.content.empty()
+                  ? fmt::format("pass --game-dir with the folder that holds {}", pack.program.name)
+                  : fmt::format("put {} on the PATH", pack.program.name));
+}
+
+std::optional<fs::path> find_graphics_program(const Pack& pack, const fs::path& program) {
+  std::vector<fs::path> folders = usual_folders(pack);
+  folders.insert(folders.begin(), program.parent_path());
+  return search(pack.launch.graphics.program, folders);
+}
+
+Placeholders users_folders() {
+  return {{"user_home", os::user_home_folder().string()},
+          {"user_data", os::user_data_folder().string()},
+          {"user_config", os::user_config_folder().string()},
+          {"user_documents", os::user_documents_folder().string()}};
+}
+
+void require_harmless(const std::string& name, const std::string& value) {
+  const fs::path path = value;
+  if (value.find_first_of("\r\n\0", 0, 3) != std::string::npos || std::ranges::count(path, "..") > 0)
+    throw Error("{} cannot hold a line break, or \"..\" as a part of a path", name);
+}
+
+// The program, and the placeholders that follow from where it is.
+std::pair<fs::path, Placeholders> locate(const Pack& pack, const fs::path& game_dir) {
+  const fs::path program = fs::canonical(find_program(pack, pack.program.content.empty() ? game_dir : fs::path()));
+  Placeholders folders = needs_wine(pack) ? users_folders_in(wine_for(program).prefix) : users_folders();
+  folders.insert({{"game", program.parent_path().string()}, {"pack", pack.folder.string()}});
+  for (const auto& [name, candidates] : pack.folders) {
+    const auto found = std::ranges::find_if(
+        candidates, [&](const std::string& candidate) { return fs::is_directory(expand(candidate, folders)); });
+    if (found == candidates.end()) {
+      throw Error("{} at {} has no {} folder: install {}", pack.name, program.string(), name,
+                  pack.foreign_host ? name + " there" : "it again");
+    }
+    folders[name] = os::normal_path(expand(*found, folders)).string();
+  }
+  for (const StoredName& stored : pack.files.stored_names)
+    folders[stored.name] = read_stored_name(stored, expand(stored.file, folders));
+  return {program, folders};
+}
+
+// A `*` stands for each subfolder, and the folders that need an unknown placeholder are left out.
+std::vector<fs::path> expand_folders(const Names& patterns, const Placeholders& placeholders) {
+  std::vector<fs::path> all;
+  for (const std::string& pattern : patterns) {
+    const std::size_t star = pattern.find("/*/");
+    try {
+      const fs::path start = expand(pattern.substr(0, star), placeholders);
+      if (star == std::string::npos) all.push_back(start);
+      for (const fs::path& folder : star == std::string::npos ? std::vector<fs::path>() : os::list_folder(start)) {
+        all.push_back(folder / pattern.substr(star + 3));
+      }
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): the game is not installed
+    }
+  }
+  return all;
+}
+
+Placeholders known_folders(const Pack& pack, const fs::path& game_dir) {
+  try {
+    return locate(pack, game_dir).second;
+  } catch (const Error&) {
+    return users_folders();
+  }
+}
+
+}  // namespace
+
+fs::path tools_folder() { return os::program_path().parent_path().parent_path() / "lib" / "modproof"; }
+
+fs::path host_library(const Pack& pack) {
+  return tools_folder() / fmt::format("libmodproof-host{}", pack.library_suffix());
+}
+
+Pack find_pack(const std::string& id_or_folder) {
+  const auto shipped = shipped_packs(tools_folder());
+  if (const auto found = shipped.find(id_or_folder); found != shipped.end()) return Pack::load(found->second);
+  if (fs::exists(fs::path(id_or_folder) / "game.json")) return Pack::load(id_or_folder);
+  Names ids;
+  for (const auto& entry : shipped) ids.push_back(entry.first);
+  throw Error("{}; for another, pass --game with the folder of its pack", unknown_name("game", id_or_folder, ids));
+}
+
+std::vector<Pack> all_packs() {
+  std::vector<Pack> packs;
+  for (const auto& [id, folder] : shipped_packs(tools_folder())) packs.push_back(Pack::load(folder));
+  return packs;
+}
+
+std::string expand(const std::string& text, const Placeholders& placeholders) {
+  std::string result;
+  std::size_t at = 0;
+  for (std::size_t open = 0; (open = text.find('{', at)) != std::string::npos;) {
+    if (text.compare(open, 2, "{{") == 0) {
+      result.append(text, at, open + 1 - at);
+      at = open + 2;
+      continue;
+    }
+    const std::size_t close = text.find('}', open);
+    const std::string name = text.substr(open + 1, close - open - 1);
+    const auto found = placeholders.find(name);
+    if (close == std::string::npos || (found == placeholders.end() && !name.starts_with("env."))) {
+      throw Error("the pack's \"{}\" has a placeholder that is not known there", text);
+    }
+    // It comes from a test, and goes into paths and into the game's settings.
+    if (found != placeholders.end() && name.starts_with("env.")) require_harmless(name, found->second);
+    result.append(text, at, open - at).append(found != placeholders.end() ? found->second : "");
+    at = close + 1;
+  }
+  return result.append(text, at);
+}
+
+std::vector<fs::path> installed_addon_folders(const Pack& pack, const fs::path& game_dir) {
+  return expand_folders(pack.addons.installed, known_folders(pack, game_dir));
+}
+
+std::vector<fs::path> built_in_addon_folders(const Pack& pack, const fs::path& game_dir) {
+  return expand_folders(pack.addons.built_in, known_folders(pack, game_dir));
+}
+
+Installation Installation::require(const Pack& pack, const fs::path& game_dir) {
+  auto [program, folders] = locate(pack, game_dir);
+  const fs::path content =
+      pack.program.content.empty() || game_dir.empty() ? fs::path() : os::normal_path(game_dir);
+  folders["content"] = content.string();
+  const fs::path real = fs::exists(set_aside(program)) ? set_aside(program) : program;
+  return {program, folders, Bindings(pack.rows, real, pack.program.version_row), content,
+          needs_wine(pack) ? std::optional(wine_for(program)) : std::nullopt};
+}
+
+fs::path set_aside(const fs::path& program) {
+  return program.parent_path() / (program.filename().string() + ".modproof");
+}
+
+std::string Installation::flags(const Pack& pack) const {
+  const bool is_shipped = pack.folder == os::normal_path(tools_folder() / "games" / pack.id);
+  fs::path game_dir = pack.program.content.empty() ? program.parent_path() : content;
+  if (pack.program.name.starts_with('*')) game_dir = program;
+  return fmt::format("--game {}{}", is_shipped ? pack.id : os::quoted_for_shell(pack.folder),
+                     game_dir.empty() ? "" : " --game-dir " + os::quoted_for_shell(game_dir));
+}
+
+std::vector<fs::path> Installation::programs(const Pack& pack) const {
+  std::vector<fs::path> all{program, set_aside(program)};
+  if (const auto other =
+          pack.launch.graphics.program.empty() ? std::nullopt : find_graphics_program(pack, program)) {
+    all.insert(all.end(), {fs::canonical(*other), set_aside(fs::canonical(*other))});
+  }
+  return all;
+}
+
+std::string Installation::describe() const {
+  return fmt::format("{}{}at {}", bindings.version(), bindings.version().empty() ? "" : " ", program.string());
+}
+
+fs::path Installation::program_for(const Pack& pack, bool graphics) const {
+  if (!pack.program.content.empty() && !fs::exists(content)) {
+    throw Error(
+        "{}{} needs a game to run: pass --game-dir with {}, or name it as \"game_dir\" in the addon's "
+        "modproof.json",
+        content.empty() ? "" : content.string() + " does not exist, and ", pack.name, pack.program.content);
+  }
+  if (!graphics || pack.launch.graphics.program.empty()) return program;
+  if (const auto found = find_graphics_program(pack, program)) return fs::canonical(*found);
+  throw Error("graphics need {}: run `{}`", pack.launch.graphics.program, pack.launch.how_to_get_graphics);
+}
+
+std::optional<Installation> Installation::find(const Pack& pack, const fs::path& game_dir) {
+  try {
+    return require(pack, game_dir);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+std::optional<std::string> lack_to_start(const Pack& pack, const Installation& game) {
+  if (!fs::exists(host_library(pack))) {
+    return fmt::format("{} is missing: {}", host_library(pack).string(),
+                       game.wine ? "build it with scripts/build-windows" : "build modproof again");
+  }
+  if (auto risk = risk_to_steam_saves(pack)) return risk;
+  if (pack.program.is_for_windows && pack.has_our_host() &&
+      os::Image(game.program).kind() != os::Image::Kind::windows) {
+    return fmt::format("{} is no program for 64-bit Windows, so the host cannot be loaded into it",
+                       game.program.string());
+  }
+  if (!game.wine) return std::nullopt;
+  if (!os::is_program(game.wine->loader))
+    return "a Windows game needs Wine: run `sudo apt install wine wine64`, or set WINE to its loader";
+  if (!fs::exists(game.wine->prefix / "system.reg")) {
+    return fmt::format("{} is no Wine prefix: play the game once, or set WINEPREFIX to the prefix that it runs in",
+                       game.wine->prefix.string());
+  }
+  return std::nullopt;
+}
+
+Names missing_for_graphics(const Pack& pack, const std::optional<Installation>& game) {
+  Names missing = pack.launch.graphics_libraries;
+  std::erase_if(missing, os::Library::can_load);
+  if ((needs_wine(pack) || (pack.launch.needs_x11 && !os::is_windows)) &&
+      !search(os::x_server, os::program_folders()))
+    missing.emplace_back(os::x_server);
+  if (!pack.launch.graphics.program.empty() && !find_graphics_program(pack, game ? game->program : fs::path())) {
+    missing.push_back(pack.launch.graphics.program);
+  }
+  return missing;
+}
+
+}  // namespace modproof

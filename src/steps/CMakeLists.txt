@@ -1,0 +1,1 @@
+modproof_layer(steps USES pack sdk)

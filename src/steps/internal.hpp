@@ -1,0 +1,99 @@
+// What passes between the runner and its own host, and is no part of the public protocol.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "steps/check.hpp"
+
+namespace modproof::internal {
+
+// The two sides ship together; a host of another version refuses to work with this runner.
+constexpr int version = 1;
+
+constexpr const char* config_variable = "MODPROOF_HOST_CONFIG";
+constexpr const char* taken_config = "taken";  // what the game's own children find in it
+constexpr const char* switch_variable = "MODPROOF_TEST";
+constexpr const char* marker_file = "modproof/testhost.enable";
+constexpr const char* log_name = "loader.log";
+constexpr const char* endpoint_file = "testhost.pipe";
+constexpr const char* crash_file = "crash";
+constexpr const char* mods_loaded_line = "mod(s) loaded";
+constexpr const char* ready_line = "ready";
+constexpr const char* not_ready_line = "cannot get ready: ";
+constexpr const char* test_symbol_prefix = "modproof_test_";
+
+// Requests. None expires, and no result is cut.
+constexpr std::string_view prefix = "modproof.";
+constexpr const char* pulse = "modproof.pulse";  // the frame count, even while the game's thread is busy
+constexpr const char* where = "modproof.where";  // likewise: stops that thread for good, and answers its stack
+constexpr const char* enter = "modproof.enter";  // [env] -> Outcome: confirms the addons, goes to the start
+constexpr const char* begin = "modproof.begin";  // [measure frames?]
+constexpr const char* step = "modproof.step";    // [step, limit in ms, the limit's name] -> Outcome
+constexpr const char* function = "modproof.function";  // [name, limit in ms, the limit's name] -> Outcome
+constexpr const char* ask = "modproof.ask";            // [command, args...] -> Outcome
+constexpr const char* costs = "modproof.costs";        // the cost of each frame of this test
+constexpr const char* end =
+    "modproof.end";  // [let its work finish?] -> Outcome, with the patterns that found a line
+constexpr const char* prepare_copies = "modproof.prepare";  // -> why copies would not be true ones, or null
+constexpr const char* fork = "modproof.fork";               // -> the copy's process id
+constexpr const char* wake = "modproof.wake";  // to a copy -> false if an earlier one has spoilt the start
+constexpr const char* reap = "modproof.reap";  // [process id, grace in ms] -> {code, signal} or null
+
+struct AddonConfig {
+  std::string id;
+  std::string version;
+  Json settings = Json::object();
+  std::string storage;
+  Names mods;
+  Names test_libraries;
+  Json content = Json::array();  // what the game was given: {folder, name, replaces}
+  std::string folder;
+  Names members;  // the ids under which the game knows it and what it bundles
+  Names test_scripts;
+  std::string copy;    // the slot of the game's AddonCopy; empty if it has none
+  std::string source;  // where the game finds `root`, should that be covered
+  std::string root;    // the folder of the files that are for the game
+  Names requirements;
+  bool is_game = false;  // the engine runs its copy
+};
+MODPROOF_JSON_FIELDS(AddonConfig, id, version, settings, storage, mods, test_libraries, content, folder, members,
+                     test_scripts, copy, source, root, requirements, is_game)
+
+struct HostConfig {
+  int schema = version;
+  std::string pack;
+  std::string program;       // the host stays inert in a process of any other name
+  std::string output;        // the folder of the log and the captures
+  std::string runtime;       // a private folder: the endpoint, copies of mods, a crash's stack
+  std::string announcement;  // the file that gets the endpoint's name
+  bool is_sandboxed = true;
+  bool virtual_clock = true;
+  bool lockstep = false;
+  bool realtime = false;
+  bool graphics = false;
+  bool headed = false;
+  std::int64_t seed = 1;
+  Json env;  // where the game is to go; without lockstep it does so at once, with nobody asking
+  std::vector<AddonConfig> addons;
+  Names log_files;
+};
+MODPROOF_JSON_FIELDS(HostConfig, schema, pack, program, output, runtime, announcement, is_sandboxed, virtual_clock,
+                     lockstep, realtime, graphics, headed, seed, env, addons, log_files)
+
+// How a step went.
+struct Outcome {
+  Json result;
+  std::string error;  // empty if it worked
+  Cause cause = Cause::failed;
+  std::vector<Mismatch> mismatches;
+  Names fault_stack;
+  bool faulted = false;
+  double game_ms = 0;  // since the test began
+  Gathered gathered;   // since the outcome before
+};
+MODPROOF_JSON_FIELDS(Outcome, result, error, cause, mismatches, fault_stack, faulted, game_ms, gathered.values,
+                     gathered.series, gathered.frames)
+
+}  // namespace modproof::internal
