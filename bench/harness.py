@@ -20,6 +20,7 @@ ROUNDS = 5
 
 scratch_folder = tempfile.TemporaryDirectory()
 scratch = Path(scratch_folder.name)
+misses: list[str] = []
 
 
 def suite(game: str, count: int, steps: list[Any], env: Any, addons: Sequence[str] = ()) -> Path:
@@ -68,10 +69,36 @@ def cost_of(words: list[str]) -> Cost:
     return Cost(time.perf_counter() - begun, int(peak) / 1024)
 
 
-def medians(*measurements: Callable[[], float], rounds: int = ROUNDS) -> list[float]:
+@dataclass
+class Figure:
+    """A value and the rounds that it came from. Sums and ratios are also taken round by round."""
+
+    value: float
+    rounds: Sequence[float]
+
+    @staticmethod
+    def of(rounds: Sequence[float], summary: Callable[[Sequence[float]], float] = statistics.median) -> Figure:
+        return Figure(summary(rounds), rounds)
+
+    def __add__(self, other: Figure) -> Figure:
+        return Figure.of([a + b for a, b in zip(self.rounds, other.rounds, strict=True)])
+
+    def __truediv__(self, other: Figure | float) -> Figure:
+        if not isinstance(other, Figure):
+            other = Figure(other, [other] * len(self.rounds))
+        return Figure(self.value / other.value, [a / b for a, b in zip(self.rounds, other.rounds, strict=True)])
+
+    def __rtruediv__(self, constant: float) -> Figure:
+        return Figure(constant / self.value, [constant / one for one in self.rounds])
+
+    def __format__(self, spec: str) -> str:
+        return format(self.value, spec)
+
+
+def medians(*measurements: Callable[[], float], rounds: int = ROUNDS) -> list[Figure]:
     """The measurements take turns, so that a change in the machine's speed touches all alike."""
     taken = [[measure() for measure in measurements] for _ in range(rounds)]
-    return [statistics.median(column) for column in zip(*taken)]
+    return [Figure.of(column) for column in zip(*taken)]
 
 
 def speed_of(file: Path, *flags: str) -> float:
@@ -81,7 +108,12 @@ def speed_of(file: Path, *flags: str) -> float:
     return float(test["game_ms"] / test["ms"])
 
 
-def show(work: str, against: str, ratio: float, target: str, detail: str) -> None:
+def show(work: str, against: str, ratio: Figure | float, target: str, detail: str) -> None:
+    """Prints a row, and notes a missed target in `misses`. A plain number is a ratio that was taken once."""
+    figure = ratio if isinstance(ratio, Figure) else Figure.of([ratio])
+    spread = f"{min(figure.rounds):.3g} to {max(figure.rounds):.3g}" if len(figure.rounds) > 1 else "taken once"
     limit = float(target.split()[-1])
-    holds = ratio <= limit if target.startswith("at most") else ratio >= limit
-    print(f"| {work} | {against} | {ratio:.3g} | {target}{'' if holds else ' (missed)'} | {detail} |", flush=True)
+    if not (figure.value <= limit if target.startswith("at most") else figure.value >= limit):
+        misses.append(f"{work}, against {against}: {figure:.3g}, and the target is {target}")
+        target += " (missed)"
+    print(f"| {work} | {against} | {figure:.3g} | {spread} | {target} | {detail} |", flush=True)

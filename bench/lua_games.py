@@ -2,10 +2,19 @@
 
 from __future__ import annotations
 
-from harness import command, medians, seconds_of, show, speed_of, suite
+import json
+import tempfile
+from pathlib import Path
+
+from harness import MODPROOF, command, medians, scratch, seconds_of, show, speed_of, suite
 
 WORLD = {"kind": "world"}
 MR_RESCUE = "/usr/share/games/mrrescue/mrrescue.love"
+LUA_TEST = """modproof.test("t%d", function(t)
+  core.set_node(vector.new(0, 0, 0), { name = "default:stone" })
+  t.expect(core.get_node(vector.new(0, 0, 0)).name == "default:stone", "the node is set")
+end)
+"""
 
 
 def measure_luanti_tests() -> None:
@@ -22,6 +31,37 @@ def measure_luanti_tests() -> None:
         ("the same with `--isolation shared`", shared),
     ):
         show(what, "a run of one", seconds / single, "at most 2", f"{seconds:.2f} s, {single:.2f} s")
+
+
+def mod_with_lua_tests(count: int, in_a_file: int) -> Path:
+    folder = Path(tempfile.mkdtemp(dir=scratch)) / "many"
+    (folder / "tests").mkdir(parents=True)
+    (folder / "mod.conf").write_text("name = many\n")
+    (folder / "init.lua").write_text("")
+    for first in range(0, count, in_a_file):
+        tests = (LUA_TEST % number for number in range(first, min(first + in_a_file, count)))
+        (folder / "tests" / f"from_{first}.test.lua").write_text("".join(tests))
+    return folder
+
+
+def milliseconds_a_test(mod: Path, count: int) -> float:
+    """Without the start, which would make a test among few look dear."""
+    seconds_of([str(MODPROOF), "run", str(mod), "--out", str(scratch / "out"), "-j", "1"])
+    report = json.loads((scratch / "out" / "report.json").read_text())
+    [batch] = report["batches"]
+    if len(report["tests"]) != count:
+        raise RuntimeError(f"{len(report['tests'])} tests ran, not {count}")
+    return float(batch["ms"] - batch["ready_ms"]) / count
+
+
+def measure_lua_tests() -> None:
+    for layout, in_a_file in (("in files of 20", 20), ("all in one file", 5000)):
+        large, small = mod_with_lua_tests(5000, in_a_file), mod_with_lua_tests(100, in_a_file)
+        many, few = medians(
+            lambda: milliseconds_a_test(large, 5000), lambda: milliseconds_a_test(small, 100), rounds=3
+        )
+        work = f"time of one Lua test among 5,000, {layout}"
+        show(work, "one among 100", many / few, "at most 1.2", f"{many:.2f} ms, {few:.2f} ms")
 
 
 def measure_luanti_furnace() -> None:

@@ -7,14 +7,13 @@ import os
 import re
 import shutil
 import signal
-import statistics
 import subprocess
 import tempfile
 import time
 from pathlib import Path
 from typing import Any
 
-from harness import MODPROOF, ROOT, Cost, command, cost_of, medians, scratch, seconds_of, show, speed_of, suite
+from harness import MODPROOF, ROOT, Figure, command, cost_of, medians, scratch, seconds_of, show, speed_of, suite
 from modproof import Client
 
 GAME = [
@@ -101,7 +100,8 @@ def measure_snapshots() -> None:
         "at most 3",
         f"{copies:.2f} s, {single:.2f} s",
     )
-    show("their speed", "`--isolation fresh`", fresh / copies, "at least 30", f"{copies:.2f} s, {fresh:.1f} s")
+    detail = f"{copies:.2f} s, {fresh:.1f} s"
+    show("their speed", "`--isolation fresh`", fresh / copies.value, "at least 30", detail)
 
 
 def measure_sampling() -> None:
@@ -141,24 +141,23 @@ def measure_scale() -> None:
     for verb, count in (("plan", 10000), ("run", 1000)):
         large, small = (races(size, SHORT) for size in (count, count // 10))
         costs = [(cost_of(command(verb, large)), cost_of(command(verb, small))) for _ in range(3)]
-        many, few = (
-            Cost(statistics.median(c.seconds for c in side), max(c.megabytes for c in side)) for side in zip(*costs)
-        )
+        many, few = (Figure.of([cost.seconds for cost in side]) for side in zip(*costs))
+        peak, lesser_peak = (Figure.of([cost.megabytes for cost in side], max) for side in zip(*costs))
         show(
             f"time of `{verb}` with {count:,} tests",
             "a tenth as many",
-            many.seconds / few.seconds,
+            many / few,
             "at most 11",
-            f"{many.seconds:.2f} s, {few.seconds:.2f} s",
+            f"{many:.2f} s, {few:.2f} s",
         )
         show(
             "its peak memory",
             "a tenth as many",
-            many.megabytes / few.megabytes,
+            peak / lesser_peak,
             "at most 11",
-            f"{many.megabytes:.0f} MB, {few.megabytes:.0f} MB",
+            f"{peak:.0f} MB, {lesser_peak:.0f} MB",
         )
-        show("the same", "100 MB", many.megabytes / 100, "at most 1", "")
+        show("the same", "100 MB", peak / 100, "at most 1", "")
 
 
 def measure_round_trip() -> None:
