@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+import pytest
 from jsonschema import Draft7Validator
 from support import EXAMPLES, KARTS, RACE, ROOT, Json, User, case
 
@@ -22,6 +23,50 @@ RARE_KEYS = {
     "launch": {"launcher": {"program": "store"}},
     "turns": {"threads": ["a"]},
     "pad": {"up": {"axis": "left_y"}},
+}
+SHIPPED = {"rows": "supertuxkart", "telemetry": "f1_25"}
+RARE_ROWS = {"rows": {"a": {"absent": "why"}, "b": {"all": ["a"]}, "c": {"offset": 8, "builds": ["1"]}}}
+FIELD = {"at": 0, "type": "u8"}
+IN_A_PACKET = {"packet": "car", "at": 0}
+# Keys to replace in the shipped file. What one key says of another, such as a packet's name, is beyond a schema.
+RIGHT = {
+    "rows": [
+        {"$schema": "rows.schema.json"},
+        {"builds": [], "rows": {"a": {"offset": 8, "builds": ["1"]}}},
+        *({"rows": {"a": {"offset": offset}}} for offset in (-8, 2**31, "0xFf", "0x-8", "0x7" + "f" * 15)),
+        {"rows": {"a": {"bytes": " 48  8B ??", "shift": "0x2", "follow": False, "builds": []}}},
+        {"rows": {"a": {"all": []}}},
+    ],
+    "telemetry": [
+        {"$schema": "telemetry.schema.json"},
+        {"port": 65535, "silence_s": 0.1, "packets": {}, "indices": {}, "values": {}, "events": {}},
+        {"values": {}, "indices": {"a": {"names": [], "count": 2}}},
+        {"values": {"é-1.b_2": IN_A_PACKET | FIELD | {"strides": [], "divided_by": 0.5}}},
+    ],
+}
+WRONG = {
+    "rows": [
+        {"builds": "1.4"},
+        {"rows": []},
+        *({"builds": [], "rows": {"a": {"offset": 8} | own}} for own in ({}, {"builds": []})),
+        *({"rows": {"a": {"offset": offset}}} for offset in ("8", "0x", "0xg", "0x8" + "0" * 15, 1.5, 2**31 + 1)),
+        *({"rows": {"a": {"bytes": text}}} for text in ("", " ", "?? 48", "488b", "48 8", "48 ?b", 48)),
+        *({"rows": {"a": row}} for row in ({}, {"symbol": ""}, {"all": "b"}, {"absent": True}, "symbol")),
+        *({"rows": {"a": {"symbol": "a"} | more}} for more in ({"absent": "why"}, {"shift": 1}, {"builds": [1]})),
+        {"rows": {"a": {"bytes": "48", "follow": 1}}},
+    ],
+    "telemetry": [
+        *({"port": port} for port in (-1, 65536, 1.5, "1")),
+        *({"silence_s": seconds} for seconds in (0, 3601)),
+        {"when_silent": ""},
+        {"format": FIELD},
+        *({"id": field} for field in ({"at": 0}, FIELD | {"type": "u64"}, FIELD | {"is": 1})),
+        {"packets": {"a": {"id": 1}}, "values": {}, "events": {}},
+        *({"values": {}, "indices": {"a": one}} for one in ({}, {"names": []}, {"names": ["b"], "count": 1})),
+        *({"values": {path: IN_A_PACKET | FIELD}} for path in ("", "a b", "a.", "car[0]", "car[][]")),
+        *({"values": {"a": IN_A_PACKET | FIELD | more}} for more in ({"divided_by": 0}, {"strides": 1})),
+        *({"events": {"a": IN_A_PACKET | more}} for more in ({}, {"text": ""}, {"text": "A", "new_bytes": 1})),
+    ],
 }
 
 
@@ -102,6 +147,30 @@ def test_the_schema_of_a_pack(user: User) -> None:
             for variant in (description, description | RARE_KEYS):
                 comparison.add(variant, pack / "game.json", "schema", "suite", "--game", pack)
     comparison.check()
+
+
+@pytest.mark.parametrize("kind", SHIPPED)
+def test_the_schemas_of_rows_and_telemetry(user: User, kind: str) -> None:
+    comparison = Comparison(user, json.loads(user.call("schema", kind).passed().out))
+    pack = user.pack(game=SHIPPED[kind])
+    files = [*ROOT.glob(f"games/*/{kind}.json"), *ROOT.glob(f"tests/programs/*/{kind}.json")]
+    for document in [*map(load, files), *([RARE_ROWS] if kind == "rows" else [])]:
+        comparison.add(document, pack / f"{kind}.json", "schema", "suite", "--game", pack)
+    comparison.check()
+
+
+@pytest.mark.parametrize("kind", SHIPPED)
+def test_those_schemas_and_their_parsers_agree_on_values(user: User, kind: str) -> None:
+    validator = Draft7Validator(json.loads(user.call("schema", kind).passed().out))
+    file = user.pack(game=SHIPPED[kind]) / f"{kind}.json"
+    shipped = load(file)
+    for changes, is_right in ((RIGHT[kind], True), (WRONG[kind], False)):
+        for change in changes:
+            file.write_text(json.dumps(shipped | change))
+            # Without its rows, the pack's game.json is refused, which says nothing of this file.
+            errors = user.call("schema", "suite", "--game", file.parent).err
+            assert (f"{kind}.json:" not in errors) == is_right, (change, errors)
+            assert validator.is_valid(shipped | change) == is_right, change
 
 
 def test_a_games_schema_and_its_parser_agree_on_values(user: User) -> None:
