@@ -8,7 +8,7 @@ import subprocess
 from pathlib import Path
 from typing import Any
 
-from harness import MODPROOF, cost_of, medians, scratch, seconds_of, show
+from harness import MODPROOF, Figure, cost_of, medians, scratch, seconds_of, show
 
 MB = 1_000_000
 
@@ -43,8 +43,8 @@ def measure_large_world() -> None:
         {"id": f"t{n}", "env": env, "steps": [{"set": {f"node[{-n},-1,-1]": "default:stone"}}, save]}
         for n in range(10)
     ]
-    peak = cost_of(mod("players", "", tests)).megabytes
-    left = bytes_in(scratch / "out")
+    costs = [(cost_of(mod("players", "", tests)).megabytes, bytes_in(scratch / "out")) for _ in range(3)]
+    peak, left = (Figure.of(column, max) for column in zip(*costs))
     show(
         f"peak memory of 10 tests on a {world // MB} MB world", "100 MB", peak / 100, "at most 1", f"{peak:.0f} MB"
     )

@@ -83,6 +83,9 @@ class Figure:
     def __add__(self, other: Figure) -> Figure:
         return Figure.of([a + b for a, b in zip(self.rounds, other.rounds, strict=True)])
 
+    def __sub__(self, other: Figure) -> Figure:
+        return Figure.of([a - b for a, b in zip(self.rounds, other.rounds, strict=True)])
+
     def __truediv__(self, other: Figure | float) -> Figure:
         if not isinstance(other, Figure):
             other = Figure(other, [other] * len(self.rounds))
@@ -108,12 +111,12 @@ def speed_of(file: Path, *flags: str) -> float:
     return float(test["game_ms"] / test["ms"])
 
 
-def show(work: str, against: str, ratio: Figure | float, target: str, detail: str) -> None:
-    """Prints a row, and notes a missed target in `misses`. A plain number is a ratio that was taken once."""
-    figure = ratio if isinstance(ratio, Figure) else Figure.of([ratio])
-    spread = f"{min(figure.rounds):.3g} to {max(figure.rounds):.3g}" if len(figure.rounds) > 1 else "taken once"
+def show(work: str, against: str, ratio: Figure, target: str, detail: str) -> None:
+    """Prints a row, and notes a missed target in `misses`."""
+    spread = f"{min(ratio.rounds):.3g} to {max(ratio.rounds):.3g}"
     limit = float(target.split()[-1])
-    if not (figure.value <= limit if target.startswith("at most") else figure.value >= limit):
-        misses.append(f"{work}, against {against}: {figure:.3g}, and the target is {target}")
+    # Noise can make a difference of two times negative, which proves nothing.
+    if not (0 <= ratio.value <= limit if target.startswith("at most") else ratio.value >= limit):
+        misses.append(f"{work}, against {against}: {ratio:.3g}, and the target is {target}")
         target += " (missed)"
-    print(f"| {work} | {against} | {figure:.3g} | {spread} | {target} | {detail} |", flush=True)
+    print(f"| {work} | {against} | {ratio:.3g} | {spread} | {target} | {detail} |", flush=True)

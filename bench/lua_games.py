@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from harness import MODPROOF, command, medians, scratch, seconds_of, show, speed_of, suite
@@ -33,35 +35,45 @@ def measure_luanti_tests() -> None:
         show(what, "a run of one", seconds / single, "at most 2", f"{seconds:.2f} s, {single:.2f} s")
 
 
-def mod_with_lua_tests(count: int, in_a_file: int) -> Path:
+def in_a_loop(count: int) -> list[str]:
+    return [f'for i = 1, {count} do modproof.test("t" .. i, function(t) t.equal(i, i) end) end\n']
+
+
+def written_out(count: int, in_a_file: int) -> list[str]:
+    tests = [LUA_TEST % number for number in range(count)]
+    return ["".join(tests[first:][:in_a_file]) for first in range(0, count, in_a_file)]
+
+
+def seconds_of_lua_tests(files_for: Callable[[int], list[str]], count: int) -> float:
+    """Of the whole run, since finding the tests can grow too."""
     folder = Path(tempfile.mkdtemp(dir=scratch)) / "many"
     (folder / "tests").mkdir(parents=True)
     (folder / "mod.conf").write_text("name = many\n")
     (folder / "init.lua").write_text("")
-    for first in range(0, count, in_a_file):
-        tests = (LUA_TEST % number for number in range(first, min(first + in_a_file, count)))
-        (folder / "tests" / f"from_{first}.test.lua").write_text("".join(tests))
-    return folder
+    for number, text in enumerate(files_for(count)):
+        (folder / "tests" / f"x{number}.test.lua").write_text(text)
+    seconds = seconds_of([str(MODPROOF), "run", str(folder), "--out", str(folder.with_name("out")), "-j", "1"])
+    tests = json.loads((folder.with_name("out") / "report.json").read_text())["tests"]
+    if [test["status"] for test in tests] != ["pass"] * count:
+        raise RuntimeError(f"{count} tests were to pass, and the report has {len(tests)}, or some were skipped")
+    return seconds
 
 
-def milliseconds_a_test(mod: Path, count: int) -> float:
-    """Without the start, which would make a test among few look dear."""
-    seconds_of([str(MODPROOF), "run", str(mod), "--out", str(scratch / "out"), "-j", "1"])
-    report = json.loads((scratch / "out" / "report.json").read_text())
-    [batch] = report["batches"]
-    if len(report["tests"]) != count:
-        raise RuntimeError(f"{len(report['tests'])} tests ran, not {count}")
-    return float(batch["ms"] - batch["ready_ms"]) / count
+def show_lua_tests(layout: str, files_for: Callable[[int], list[str]]) -> None:
+    """The run of one test is taken off, as the start would make a test among few look dear."""
+    one, hundred, thousands = medians(*(partial(seconds_of_lua_tests, files_for, n) for n in (1, 100, 5000)))
+    many, few = (thousands - one) / 4999, (hundred - one) / 99
+    detail = f"{many.value * 1000:.2f} ms, {few.value * 1000:.2f} ms"
+    show(f"time of one Lua test among 5,000, {layout}", "one among 100", many / few, "at most 1.2", detail)
 
 
-def measure_lua_tests() -> None:
-    for layout, in_a_file in (("in files of 20", 20), ("all in one file", 5000)):
-        large, small = mod_with_lua_tests(5000, in_a_file), mod_with_lua_tests(100, in_a_file)
-        many, few = medians(
-            lambda: milliseconds_a_test(large, 5000), lambda: milliseconds_a_test(small, 100), rounds=3
-        )
-        work = f"time of one Lua test among 5,000, {layout}"
-        show(work, "one among 100", many / few, "at most 1.2", f"{many:.2f} ms, {few:.2f} ms")
+def measure_lua_tests_in_a_loop() -> None:
+    show_lua_tests("made in a loop", in_a_loop)
+
+
+def measure_lua_tests_written_out() -> None:
+    show_lua_tests("written out in files of 20", partial(written_out, in_a_file=20))
+    show_lua_tests("written out in one file", partial(written_out, in_a_file=5000))
 
 
 def measure_luanti_furnace() -> None:

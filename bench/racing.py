@@ -10,10 +10,24 @@ import signal
 import subprocess
 import tempfile
 import time
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from harness import MODPROOF, ROOT, Figure, command, cost_of, medians, scratch, seconds_of, show, speed_of, suite
+from harness import (
+    MODPROOF,
+    ROOT,
+    ROUNDS,
+    Figure,
+    command,
+    cost_of,
+    medians,
+    scratch,
+    seconds_of,
+    show,
+    speed_of,
+    suite,
+)
 from modproof import Client
 
 GAME = [
@@ -89,10 +103,11 @@ def measure_capture() -> None:
 
 def measure_snapshots() -> None:
     one, hundred = races(1, SHORT), races(100, SHORT)
-    single, copies = medians(
-        lambda: seconds_of(command("run", one)), lambda: seconds_of(command("run", hundred, "-j", "1"))
+    single, copies, fresh = medians(
+        lambda: seconds_of(command("run", one)),
+        lambda: seconds_of(command("run", hundred, "-j", "1")),
+        lambda: seconds_of(command("run", hundred, "-j", "1", "--isolation", "fresh")),
     )
-    fresh = seconds_of(command("run", hundred, "-j", "1", "--isolation", "fresh"))
     show(
         "time of 100 short isolated tests, `-j 1`",
         "a run of one",
@@ -101,7 +116,7 @@ def measure_snapshots() -> None:
         f"{copies:.2f} s, {single:.2f} s",
     )
     detail = f"{copies:.2f} s, {fresh:.1f} s"
-    show("their speed", "`--isolation fresh`", fresh / copies.value, "at least 30", detail)
+    show("their speed", "`--isolation fresh`", fresh / copies, "at least 30", detail)
 
 
 def measure_sampling() -> None:
@@ -172,10 +187,11 @@ def measure_round_trip() -> None:
         runner.send_signal(signal.SIGSTOP)
         try:
             time.sleep(2)
-            output = subprocess.check_output([ROOT / "build/bench/round-trip", pipe.read_text()], text=True)
+            words = [str(ROOT / "build/bench/round-trip"), pipe.read_text()]
+            rounds = [map(float, subprocess.check_output(words, text=True).split()) for _ in range(ROUNDS)]
         finally:
             runner.kill()
-    ping, echo = map(float, output.split())
+    ping, echo = map(Figure.of, zip(*rounds))
     show("time of a lockstep round trip", "a bare echo", ping / echo, "at most 3", f"{ping:.1f} µs, {echo:.1f} µs")
 
 
@@ -188,13 +204,17 @@ def measure_idle() -> None:
     try:
         with Client() as game:
             game.send("wait", "event", "race.start")
-            before = game.send("status")
-            game.send("wait", "ms", 120000)
-            after = game.send("status")
+            marks = [game.send("status")]
+            for _ in range(ROUNDS):
+                game.send("wait", "ms", 120000 // ROUNDS)
+                marks.append(game.send("status"))
     finally:
         subprocess.run([MODPROOF, "stop"], check=True, stdout=subprocess.DEVNULL)
     host, frame = (
-        (after[key] - before[key]) * 1000 / (after["frame"] - before["frame"]) for key in ("hostMs", "gameMs")
+        Figure.of(
+            [(end[key] - start[key]) * 1000 / (end["frame"] - start["frame"]) for start, end in pairwise(marks)]
+        )
+        for key in ("hostMs", "gameMs")
     )
     show(
         "time of an idle host a frame",
