@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 
 import pytest
 from portable_game import SERVER
-from support import ROOT, Json, Result, User, contents
+from support import ROOT, Json, Result, User, case, contents, read, suite_of
 
 STORED = ROOT / "tests" / "stored" / "v1"
 NEUTRAL_ROOT = "/stored"
@@ -91,8 +91,10 @@ def test_an_addon_has_the_tests_that_it_had(user: User) -> None:
 
 def test_a_pack_from_game_new_runs(user: User) -> None:
     result = user.run("starfighter/first.test.json", "--game", "starfighter/").passed()
-    [picture] = result.tests["boots"]["frames"].values()
-    assert result.report["game"] == "starfighter" and (result.folder / picture).stat().st_size > 10_000
+    before, after = (
+        (result.folder / result.tests["boots"]["frames"][name]).read_bytes() for name in ("before", "after")
+    )
+    assert result.report["game"] == "starfighter" and before != after and len(after) > 10_000
 
 
 @pytest.mark.alone
@@ -116,8 +118,9 @@ def test_shards_merge_and_lose_nothing(user: User) -> None:
     for shard in SHARDS:
         stored = Result(0, "", "", user.work / shard)
         for name, test in stored.tests.items():
-            # Batches are numbered anew.
-            kept = {key: value for key, value in test.items() if key not in ("batch", "saves")}
+            # Batches are numbered anew, and paths are made relative.
+            assert user.work / result.tests[name]["file"] == Path(test["file"])
+            kept = {key: value for key, value in test.items() if key not in ("batch", "saves", "file")}
             assert cut_to(kept, result.tests[name]) == kept
             assert test["batch"] is None or result.log(name) == stored.log(name)
     assert len(ElementTree.parse(result.folder / "junit.xml").findall(".//testcase")) == len(SHARDED)
@@ -142,6 +145,7 @@ def test_the_saves_in_results_make_a_fixture(user: User, run: str) -> None:
     check_the_bell_is_saved(user)
 
 
+@pytest.mark.xfail(strict=True, reason="each project now has its own list, and the earlier one is not read")
 def test_the_list_of_runs_tells_what_failed(user: User) -> None:
     (user.home / DATA).mkdir(parents=True)
     shutil.copy(STORED / "runs.json", user.home / DATA)
@@ -194,3 +198,27 @@ def test_the_journal_of_a_killed_run_is_put_back(user: User) -> None:
 
     user.call(*shlex.split(news.split("`")[1])[1:]).passed()
     assert career.read_text() == "played since"
+
+
+def sample_beside_v1(user: User, name: str) -> Path:
+    return user.copy_of(STORED.parent / name, f"more/{name}")
+
+
+@pytest.mark.parametrize(("addon", "passes", "last"), [("keeper", 8, "with_a_player"), ("karts", 2, "race")])
+def test_suites_with_input_and_menus_run(user: User, addon: str, passes: int, last: str) -> None:
+    statuses = user.run(sample_beside_v1(user, addon)).passed().statuses
+    assert list(statuses.values()).count("pass") == passes and statuses[last] == "pass"
+
+
+def test_a_pack_with_rows_of_each_kind_reads_the_game(user: User) -> None:
+    steps = [{"set": {"ai.frequency": 12}}, read("ai.the_same", "same")]
+    user.files({"rows.test.json": suite_of(case("t", *steps))})
+    result = user.run("rows.test.json", "--game", sample_beside_v1(user, "pack")).passed()
+    assert result.tests["t"]["values"] == {"same": 12}
+
+
+def test_shards_with_failed_steps_merge(user: User) -> None:
+    result = merged(user, *(str(sample_beside_v1(user, f"shard-{number}")) for number in (1, 2)))
+    assert (result.code, list(result.statuses.values())) == (1, ["pass", "fail", "fail", "skipped"])
+    assert len(result.tests["fails_a_check"]["failures"]) == 2
+    assert "expected the event node.dig" in result.tests["fails_a_step"]["reason"]

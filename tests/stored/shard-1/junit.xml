@@ -13,7 +13,7 @@ log /never said/: expected at least 1, got 0</failure>
 |  Y Y  \  |   |  \   ___/|  | |   ___/\___  \|  |  
 |__|_|  /  |___|  /\______&gt;  |  \______&gt;_____/|  |  
       \/ \/     \/         \/                  \/   
-2024-06-03 12:00:01: ACTION[Main]: World at [/tmp/sample/tmp/modproof-sbx.U2KGqQ/home/world]
+2024-06-03 12:00:01: ACTION[Main]: World at [/stored/tmp/modproof-sbx.U2KGqQ/home/world]
 2024-06-03 12:00:01: ACTION[Main]: Server for gameid=&quot;minetest_game&quot; listening on 127.0.0.1:17592.
 [modproof] 1 mod(s) loaded</system-out>
     </testcase>

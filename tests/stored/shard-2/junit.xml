@@ -11,7 +11,7 @@
 |  Y Y  \  |   |  \   ___/|  | |   ___/\___  \|  |  
 |__|_|  /  |___|  /\______&gt;  |  \______&gt;_____/|  |  
       \/ \/     \/         \/                  \/   
-2024-06-03 12:00:01: ACTION[Main]: World at [/tmp/sample/tmp/modproof-sbx.lfLDdt/home/world]
+2024-06-03 12:00:01: ACTION[Main]: World at [/stored/tmp/modproof-sbx.lfLDdt/home/world]
 2024-06-03 12:00:01: ACTION[Main]: Server for gameid=&quot;minetest_game&quot; listening on 127.0.0.1:29902.
 [modproof] 1 mod(s) loaded</system-out>
     </testcase>
