@@ -10,7 +10,7 @@ install(DIRECTORY "${MODPROOF_TOOLS_DIR}" DESTINATION lib USE_SOURCE_PERMISSIONS
 install(DIRECTORY include/modproof DESTINATION include)
 install(DIRECTORY cmake/package/modproof DESTINATION lib/cmake)
 install(DIRECTORY docs clients DESTINATION share/doc/modproof PATTERN __pycache__ EXCLUDE)
-install(FILES README.md CHANGELOG.md LICENSE DESTINATION share/doc/modproof)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE DESTINATION share/doc/modproof)
 
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Tests a game mod inside the real, unmodified game")
 set(CPACK_PACKAGE_CONTACT "The modproof project")

@@ -43,7 +43,8 @@ need_packages() {
 
 need_build_packages() {
   need_packages g++ cmake ninja-build ccache nlohmann-json3-dev libcli11-dev libfmt-dev "$(boost_package)" \
-    libstb-dev libpcre2-dev libutfcpp-dev libarchive-dev libssl-dev libedit-dev libdw-dev libelf-dev libx11-dev "$@"
+    libstb-dev libpcre2-dev libutfcpp-dev libarchive-dev libssl-dev libedit-dev libdw-dev libelf-dev libx11-dev \
+    lua-luassert "$@"
 }
 
 # The game, and Mesa to draw it without a display.
@@ -69,13 +70,13 @@ need_from_npm() {
   [[ tests/mcp/node_modules/.package-lock.json -nt tests/mcp/package-lock.json ]] || npm --prefix tests/mcp ci --silent
 }
 
-# Installs a program that Debian lacks, in build/conda/<name>. More arguments go to micromamba.
+# Installs a program that Debian lacks, in build/conda/<name>. More arguments go to micromamba. Fails without that.
 need_from_conda() {
   local name=$1 folder=$PWD/build/conda/$1
   [[ ! -e $folder/.complete ]] || return 0
-  command -v micromamba >/dev/null || { echo "Install micromamba, which fetches $name from conda-forge" >&2; exit 1; }
+  command -v micromamba >/dev/null || { echo "Install micromamba, which fetches $name from conda-forge" >&2; return 1; }
   echo "Installing: $name, in build/conda/"
-  micromamba create -q -y -p "$folder" -c conda-forge "${@:2}"
+  micromamba create -q -y -p "$folder" -c conda-forge "${@:2}" || exit
   touch "$folder/.complete"
 }
 

@@ -4,9 +4,6 @@ local adapter = ...
 local addons = adapter.config.addons
 local entry_points = adapter.include("entry_points.lua")
 
--- The sandbox's random name decides when the collector frees what, and that the order of tables. So it waits.
-collectgarbage("stop")
-
 -- The identity whose save folder game.json links the addons into.
 local links = "modproof-addons"
 
@@ -97,15 +94,26 @@ local function pace_for_threads()
   adapter.keep_pace(is_needed and not adapter.config.env.outrun_threads)
 end
 
+--- LÖVE would start again within its process, where the host could not follow.
+---@param outcome any of love.run, or of its last turn
+---@return any
+local function quit_with(outcome)
+  adapter.quitting(outcome == "restart")
+  return outcome == "restart" and 0 or outcome
+end
+
 local function hook_main_loop()
   local run = love.run
   function love.run(...)
     local loop = run(...)
-    if type(loop) ~= "function" then return loop end
+    if type(loop) ~= "function" then
+      -- A game that keeps the loop to itself has ended by now, which LÖVE would count as a failure.
+      local outcome = quit_with(loop or 0)
+      return function() return outcome end
+    end
     function main_loop()
       local outcome = loop()
-      if outcome == "restart" then adapter.log("the game asked for a restart, and quits instead") end
-      return outcome == "restart" and 0 or outcome
+      return outcome and quit_with(outcome)
     end
     return main_loop
   end
@@ -193,8 +201,6 @@ setmetatable(love, {
 })
 
 adapter.add_command("adapter.env", "", function(env)
-  collectgarbage()
-  collectgarbage("restart")
   if env.kind == "boot" then modproof.next_frame() end
 end)
 

@@ -32,9 +32,10 @@ void annotate(const Plan& plan, const Report& report) {
   for (std::size_t i = 0; is_under_actions() && i < plan.tests.size(); ++i) {
     const TestResult& test = report.tests[i];
     if ((test.status != Status::fail && test.status != Status::error) || !fs::is_regular_file(test.file)) continue;
-    const std::string before = os::read_file(test.file).substr(0, plan.tests[i].test->body->offset);
-    mark(test.file, std::to_string(1 + std::ranges::count(before, '\n')), test.suite + "/" + test.title(),
-         test.reason);
+    const TestBody& body = *plan.tests[i].test->body;
+    const auto line = body.line > 0 ? static_cast<std::ptrdiff_t>(body.line)
+                                    : 1 + std::ranges::count(os::read_file(test.file).substr(0, body.offset), '\n');
+    mark(test.file, std::to_string(line), test.suite + "/" + test.title(), test.reason);
   }
 }
 

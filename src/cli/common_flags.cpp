@@ -12,7 +12,6 @@
 namespace modproof::cli {
 namespace {
 
-constexpr std::int64_t max_seed = 2'147'483'647;
 constexpr std::size_t max_shards = 10'000;
 
 Shard parse_shard(const std::string& text) {
@@ -44,34 +43,8 @@ void add_game_flags(Flags verb, GameChoice& choice) {
   verb.list("--addon-path", "DIR", choice.addon_paths, "Another folder in which to look for addons");
 }
 
-std::string path_to_type(const std::string& path) {
-  const std::string shown = os::PathAliases::of_user().in(path);
-  if (!shown.starts_with('~') || shown == path) return os::quoted_for_shell(shown);
-  if (os::is_windows) return os::quoted_for_shell("%USERPROFILE%" + shown.substr(1));
-  return "~/" + os::quoted_for_shell(shown.substr(std::min<std::size_t>(shown.size(), 2)));
-}
-
 void add_variable_flag(Flags verb, Names& names) {
   verb.list("--pass-env", "NAME", names, "A variable of yours that the game gets too");
-}
-
-std::optional<std::string> finish_journal(const GameLock* lock, const Pack& pack) {
-  if (lock == nullptr) return std::nullopt;
-  const Journal journal(pack.id);
-  journal.finish(Journal::Since::unknown);
-  return journal.take_news();
-}
-
-std::string flags_to_repeat(const GameChoice& choice, std::int64_t seed, const Names& passed_variables) {
-  std::string flags;
-  const auto add = [&](const char* flag, const std::string& value) {
-    if (!value.empty()) flags += fmt::format(" {} {}", flag, path_to_type(value));
-  };
-  add("--game", choice.game);
-  add("--game-dir", choice.game_dir);
-  for (const std::string& place : choice.addon_paths) add("--addon-path", place);
-  for (const std::string& name : passed_variables) add("--pass-env", name);
-  return seed == 1 ? flags : fmt::format("{} --seed {}", flags, seed);
 }
 
 void add_lock_flags(Flags verb, Patience& patience, const std::string& shown) {
@@ -81,21 +54,22 @@ void add_lock_flags(Flags verb, Patience& patience, const std::string& shown) {
 }
 
 void PlanFlags::add_to(Flags verb) {
-  verb.list("paths", "PATH", paths, "Addons, folders of suites, or suites (default: .)");
+  PlanOptions& options = request.plan;
+  verb.list("paths", "PATH", request.paths, "Addons, folders of tests, suites or scripts (default: .)");
   verb.list("-t,--tag", "TAG", options.selection.tags, "Only tests with one of these tags");
   verb.list("--id", "ID", options.selection.ids, "Only these tests, as id or suite/id");
   verb.text("--shard", "I/N", shard, "Only part I of N");
   verb.flag("--last-failed", last_failed, "Only the tests that did not pass in the last run from this folder");
-  add_game_flags(verb, game);
+  add_game_flags(verb, request.game);
   verb.number(
-      "-j,--jobs", 1, 1024, [this](std::int64_t n) { options.jobs = n; },
+      "-j,--jobs", 1, 1024, [this](std::int64_t n) { request.plan.jobs = n; },
       "Starts at a time; also splits large groups (default: as cores and memory allow)");
   verb.text("--isolation", "MODE", isolation, "snapshot (default), shared or fresh");
   verb.number(
-      "--seed", 0, max_seed, [this](std::int64_t n) { options.seed = n; },
+      "--seed", 0, max_seed, [this](std::int64_t n) { request.seed = n; },
       "Seeds the game and --shuffle (default: 1)");
   verb.number(
-      "--repeat", 1, 100'000, [this](std::int64_t n) { options.repeat = static_cast<std::size_t>(n); },
+      "--repeat", 1, 100'000, [this](std::int64_t n) { request.plan.repeat = static_cast<std::size_t>(n); },
       "Runs each test this many times");
   verb.flag("--shuffle", options.shuffle, "Runs each start's tests in an order drawn from the seed");
   verb.flag("--headed", options.headed, "Shows the game's window");
@@ -103,31 +77,27 @@ void PlanFlags::add_to(Flags verb) {
   verb.flag("--json", json, "Prints JSON");
 }
 
-PlanOptions PlanFlags::resolved() const {
-  PlanOptions result = options;
-  if (!shard.empty()) result.selection.shard = parse_shard(shard);
+RunRequest PlanFlags::resolved() const {
+  RunRequest result = request;
+  if (!shard.empty()) result.plan.selection.shard = parse_shard(shard);
   if (last_failed) {
     const Names failed = modproof::last_failed();
-    result.selection.only.emplace(failed.begin(), failed.end());
+    result.plan.selection.only.emplace(failed.begin(), failed.end());
   }
   if (isolation.empty()) return result;
   const Names& names = isolation_names();
   const auto found = std::ranges::find(names, isolation);
   if (found == names.end()) throw Error("--isolation: {}", unknown_name("mode", isolation, names));
-  result.isolation = static_cast<Isolation>(found - names.begin());
+  result.plan.isolation = static_cast<Isolation>(found - names.begin());
   return result;
 }
 
-Planned::Planned(const PlanFlags& flags) {
-  const PlanOptions options = flags.resolved();
-  workspace = Workspace::with_suites(flags.paths, flags.game);
-  for (const std::string& warning : workspace->warnings) print_aside(warning);
-  game = Installation::find(workspace->pack, workspace->game_dir);
-  plan = Plan::make(*workspace, game, options);
+void print_warnings(const Planned& planned) {
+  for (const std::string& warning : planned.workspace->warnings) print_aside(warning);
 }
 
 std::string describe(const Plan& plan) {
-  if (plan.is_attached) return count_of(plan.tests.size(), "test") + " in the running game";
+  if (plan.options.attach) return count_of(plan.tests.size(), "test") + " in the running game";
   const auto stock =
       std::ranges::count_if(plan.tests, [](const PlannedTest& test) { return test.test->body->addons.empty(); });
   const std::string share = stock == std::ssize(plan.tests) ? "" : fmt::format("{} ", stock);
@@ -176,7 +146,8 @@ Session::Session(const SessionFlags& flags)
 
   const std::string name = flags.fixture.empty() ? spec.environment.fixture() : flags.fixture;
   Names notes;
-  Requirements requirements(*workspace, game, {.headed = flags.headed}, notes);
+  const Variant variant{game};
+  Requirements requirements(*workspace, variant, {.headed = flags.headed}, notes);
   if (!name.empty()) {
     // On a command line, a fixture is also a path, or a name beside an addon's suites.
     fs::path beside = ".";

@@ -23,7 +23,7 @@ constexpr std::size_t log_lines_shown = 5;
 constexpr const char* detail_indent = "      ";
 
 std::optional<std::ofstream> transcript;
-std::string* captured_text = nullptr;
+thread_local std::string* captured_text = nullptr;
 bool is_output_for_json = false;
 std::string output_problem;
 std::array<std::string, 2> last_printed;
@@ -108,7 +108,11 @@ void print_warnings(const Report& report) {
 
 void print(const std::string& text) { write(text_stream(), printable(text) + "\n"); }
 
-void print_line(const std::string& text) { write(stdout, text + "\n"); }
+void print_line(const std::string& text) {
+  std::string* const capturing = std::exchange(captured_text, nullptr);
+  write(stdout, text + "\n");
+  captured_text = capturing;
+}
 
 void require_printed() {
   if (!std::cout.flush() && errno != EPIPE) output_problem = std::strerror(errno);
@@ -182,33 +186,10 @@ void print_report(const Report& report, const fs::path& folder, bool as_json) {
                     format_duration(report.ms), (folder / "report.json").string()));
 }
 
-Progress::Progress(std::size_t tests) : is_live_(os::is_terminal(stderr)), total_(tests) {}
-
-Progress::~Progress() {
-  if (is_live_) write(stderr, "\r\x1b[K");
-}
-
-void Progress::show(const std::string& activity) const {
-  const std::string line = fmt::format("[{}/{}{}] {}", done_, total_,
-                                       failed_ > 0 ? fmt::format(", {} bad", failed_) : "", one_line(activity));
-  if (!is_live_) {
-    print_aside(line);
-    return;
-  }
-
+bool show_live_line(const std::string& line) {
+  if (!os::is_terminal(stderr)) return false;
   write(stderr, fmt::format("\r{}\x1b[K", printable(line.substr(0, os::terminal_columns() - 1))));
-}
-
-void Progress::on_start(const std::string& label) { show("starting " + label); }
-
-void Progress::on_test_begun(const TestResult& test) {
-  if (is_live_) show(test.title());
-}
-
-void Progress::on_test_done(const TestResult& test) {
-  ++done_;
-  if (test.status != Status::pass) ++failed_;
-  show(fmt::format("{}: {}", test.title(), name_of(test.status)));
+  return true;
 }
 
 }  // namespace modproof::cli

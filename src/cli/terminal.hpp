@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "runner/run/run.hpp"
+#include "runner/report/report.hpp"
 
 namespace modproof::cli {
 
@@ -13,7 +13,7 @@ void print_aside(const std::string& text);  // on standard error
 void print_json(const Json& data);
 void print_error(const std::exception& error);
 
-void print_line(const std::string& text);  // as it is, for a program to read
+void print_line(const std::string& text);  // as it is, for a program to read, and never captured
 
 // Throws if standard output has lost any of it.
 void require_printed();
@@ -30,7 +30,7 @@ class Transcript {
   ~Transcript();
 };
 
-// While it lives, all that is printed goes here instead.
+// While it lives, all that this thread prints goes here instead.
 class CapturedOutput {
  public:
   CapturedOutput();
@@ -53,23 +53,7 @@ void tell_user(const std::string& news);
 // Each start's label with its tests, then the errors and the last line; or what report.json holds.
 void print_report(const Report& report, const fs::path& folder, bool as_json);
 
-// On a terminal, one line that is rewritten. In a pipe, a line for each start and each test.
-class Progress : public RunObserver {
- public:
-  explicit Progress(std::size_t tests);
-  ~Progress() override;
-
-  void on_start(const std::string& label) override;
-  void on_test_begun(const TestResult& test) override;
-  void on_test_done(const TestResult& test) override;
-
- private:
-  void show(const std::string& activity) const;
-
-  bool is_live_;
-  std::size_t total_;
-  std::size_t done_ = 0;
-  std::size_t failed_ = 0;
-};
+// Shows one line that the next takes the place of, if standard error is a terminal. An empty one clears it.
+bool show_live_line(const std::string& line);
 
 }  // namespace modproof::cli

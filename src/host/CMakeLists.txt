@@ -5,6 +5,14 @@ foreach(script IN LISTS scripts)
   configure_file("lua/scripts/${script}" "${MODPROOF_TOOLS_DIR}/lua/${script}" COPYONLY)
 endforeach()
 
+# busted's assertions, which run in the game.
+find_path(LUASSERT_DIR luassert/init.lua PATHS /usr/share/lua/5.1 /usr/local/share/lua/5.1 REQUIRED NO_CMAKE_FIND_ROOT_PATH)
+file(COPY "${LUASSERT_DIR}/luassert" "${LUASSERT_DIR}/say" DESTINATION "${MODPROOF_TOOLS_DIR}/lua/libraries")
+foreach(library luassert say)
+  file(GLOB licence "/usr/share/doc/lua-${library}/copyright")
+  file(COPY ${licence} DESTINATION "${MODPROOF_TOOLS_DIR}/lua/libraries/${library}")
+endforeach()
+
 if(LINUX)
   # The host is a guest: it brings its own C++ runtime, and exports nothing but its hooks.
   set(exports "${CMAKE_CURRENT_SOURCE_DIR}/hooks/exports_linux.map")

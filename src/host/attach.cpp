@@ -3,6 +3,7 @@
 #include <cmath>
 #include <cstdio>
 
+#include "host/handover.hpp"
 #include "host/hooks/clock.hpp"
 #include "host/hooks/frame.hpp"
 #include "host/hooks/graphics.hpp"
@@ -86,6 +87,7 @@ void attach_with(internal::HostConfig config) {
   host->timeline.write("modproof", is_on ? "test host ON" : "test host off");
 
   os::watch_for_faults(fs::path(host->config.runtime) / internal::crash_file);
+  if (host->config.lockstep) hand_over_at_exit(*host);
   hooks::track_threads();
   hooks::hook_new_libraries();
   if (host->config.graphics) hooks::hook_graphics(host->config.headed);
@@ -93,7 +95,7 @@ void attach_with(internal::HostConfig config) {
   hooks::hook_frames(frames);
   if (host->config.is_sandboxed) hooks::redirect_home();
   if (!host->config.virtual_clock) return;
-  hooks::start_virtual_clock(first_date_s + host->config.seed % dates);
+  hooks::start_virtual_clock(first_date_s + host->config.seed % dates, host->config.clock_ns);
   hooks::seed_randomness(host->config.seed);
   if (!pack.timing.turn_threads.empty()) hooks::make_threads_take_turns(pack.timing.turn_threads);
 }

@@ -1,13 +1,9 @@
 #include "host/commands.hpp"
 
+#include "steps/words.hpp"
+
 namespace modproof::host {
 namespace {
-
-// The command's usage is added to its message.
-class WrongArguments : public CommandError {
- public:
-  explicit WrongArguments(const std::string& message) : CommandError(Cause::invalid, message) {}
-};
 
 template <class Reader>
 auto read_argument(const Call& call, std::size_t index, const Reader& reader) {
@@ -23,10 +19,7 @@ std::string name_in(const std::string& help) { return help.substr(0, help.find_f
 
 }  // namespace
 
-void Call::expect(std::size_t least, std::size_t most) const {
-  if (args.size() < least) throw WrongArguments("too few arguments");
-  if (args.size() > most) throw WrongArguments("too many arguments");
-}
+void Call::expect(std::size_t least, std::size_t most) const { expect_words(args, least, most); }
 
 std::string Call::text(std::size_t index) const {
   return read_argument(*this, index, [](const Node& node) { return node.text(); });

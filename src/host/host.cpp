@@ -1,23 +1,12 @@
 #include "host/host.hpp"
 
 #include "host/commands/built_in.hpp"
-#include "host/native/native_runtime.hpp"
 #include "os/system.hpp"
 
 namespace modproof::host {
 
-void require_free_name(const std::string& command, bool is_adapter) {
-  if (command.empty() || command.starts_with(internal::prefix) ||
-      (command.starts_with(adapter_prefix) && !is_adapter)) {
-    throw invalid_request("the command name \"{}\" is reserved", command);
-  }
-}
-
-void Host::forget(const std::string& owner) {
-  actions.remove_owned_by(owner);
-  commands.remove_owned_by(owner);
-  values.remove_owned_by(owner);
-  timeline.remove_owned_by(owner);
+double Host::test_ms() const {
+  return clock.carried_ms + pack.timing.to_ms(timeline.frame() - clock.jumped_frames - clock.first_frame);
 }
 
 Host::Host(internal::HostConfig settings, bool switched_on)
@@ -25,18 +14,14 @@ Host::Host(internal::HostConfig settings, bool switched_on)
       is_on(switched_on),
       pack(Pack::load(config.pack)),
       bindings(pack.rows, os::program_path(), pack.program.version_row),
-      timeline(fs::path(config.output) / internal::log_name) {
+      timeline(fs::path(config.output) / internal::log_name, test) {
   for (const EventKind& event : pack.vocabulary.events) {
     timeline.declare_event(event.name,
                            {event.help, pack.id, bindings.unavailable(event.name, event.needs).value_or("")});
   }
-  if (pack.lua) {
-    auto scripts = std::make_unique<LuaBridge>(*this);
-    lua = scripts.get();
-    bridge = std::move(scripts);
-  } else {
-    bridge = make_native_bridge(*this);
-  }
+  timeline.declare_event(quit_event, {"the game has quit by itself", "modproof"});
+  timeline.declare_event(restart_event, {"the game has been started again, as it asked", "modproof"});
+  runtimes.attach();
   memory.add_values(values);
   values.add(
       "ui.screen", "the name of the screen that the game shows", "modproof",

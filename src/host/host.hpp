@@ -6,10 +6,9 @@
 #include "host/actions.hpp"
 #include "host/commands.hpp"
 #include "host/controls.hpp"
-#include "host/lua/lua_runtime.hpp"
-#include "host/mods.hpp"
 #include "host/native/memory.hpp"
-#include "host/test_record.hpp"
+#include "host/runtimes.hpp"
+#include "host/services.hpp"
 #include "host/timeline.hpp"
 #include "host/values.hpp"
 #include "os/process/snapshot.hpp"
@@ -17,18 +16,12 @@
 
 namespace modproof::host {
 
-// The commands by which the host and the pack's adapter talk. docs/packs.md describes them.
-constexpr std::string_view adapter_prefix = "adapter.";
-
-// Throws if a mod, or the adapter, may not give a command this name.
-void require_free_name(const std::string& command, bool is_adapter);
-
 // What the parts of the host share. It lives as long as the game, and only the game's thread changes it.
 struct Host {
   Host(internal::HostConfig settings, bool switched_on);
 
-  // Drops all that a mod has registered.
-  void forget(const std::string& owner);
+  // Game time since the test began.
+  double test_ms() const;
 
   internal::HostConfig config;
   bool is_on;  // whether it serves commands
@@ -36,19 +29,24 @@ struct Host {
   Bindings bindings;
   std::string build = bindings.version();
   GameMemory memory{pack, bindings};
+  TestRecord test;
   Timeline timeline;
   LogFollower own_logs{{config.log_files.begin(), config.log_files.end()}};
   Commands commands;
   Actions actions{commands};
   Values values;
   Controls controls{pack};
-  Mods mods{*this};
-  LuaBridge* lua = nullptr;  // the bridge, if the game has Lua
-  std::unique_ptr<Bridge> bridge;
-  TestRecord test;
+  Services services{*this};
+  Runtimes runtimes{*this};
+  struct {
+    std::int64_t first_frame = 0;
+    std::int64_t jumped_frames = 0;  // which do not count
+    double carried_ms = 0;           // from before a restart
+  } clock;
   os::Snapshot snapshot;
 
   bool mods_started = false;
+  bool asks_for_restart = false;
   bool is_running_test = false;
   bool needs_real_time = false;  // the adapter knows of work that keeps the real clock
   bool is_changing_environment = false;

@@ -4,12 +4,12 @@
 #include <thread>
 
 #include "host/commands/built_in.hpp"
+#include "host/handover.hpp"
 #include "host/hooks/clock.hpp"
 #include "host/hooks/graphics.hpp"
 #include "host/hooks/input.hpp"
 #include "host/hooks/threads.hpp"
 #include "host/hooks/turns.hpp"
-#include "host/lua/lua_runtime.hpp"
 #include "os/code/fault.hpp"
 #include "os/files/files.hpp"
 #include "os/system.hpp"
@@ -66,7 +66,7 @@ std::optional<std::string> Pump::answer_off_thread(const Request& request) const
   if (request.command == internal::pulse) return success_line(request.id, host_.timeline.frame());
   if (request.command == internal::where) {
     const auto stop = [] { return os::places_of_thread(hooks::worker_at_work()); };
-    return success_line(request.id, host_.lua != nullptr ? host_.lua->stack_of_hang(stop) : stop());
+    return success_line(request.id, host_.runtimes.stack_of_hang(stop));
   }
   if (!loading_ || is_internal(request) || request.command == "wait-frames") return std::nullopt;
   return reply_line(request, [&]() -> Json {
@@ -86,7 +86,7 @@ void Pump::start_mods() {
   }
   // Requests queue from here on: whoever reads that the mods are loaded may send at once.
   loading_ = false;
-  host_.mods.load_all();
+  host_.runtimes.load_mods();
   host_.mods_started = true;
   if (!host_.config.lockstep && !host_.config.env.is_null())
     jobs_.push_back({std::nullopt, enter_and_log(host_), true});
@@ -103,8 +103,7 @@ void Pump::on_frame() {
   host_.own_logs.follow(host_.timeline.log());
   // A loading screen may come before the game has any script.
   const bool is_first = !host_.mods_started;
-  if (is_first && host_.lua != nullptr && !host_.lua->is_attached() && host_.mods.faults().empty())
-    return pass_time(0);
+  if (is_first && !host_.runtimes.are_attached() && host_.runtimes.faults().empty()) return pass_time(0);
   const std::int64_t entered_ns = os::real_nanoseconds();
   waited_ns_ = 0;
   if (is_first) {
@@ -112,7 +111,7 @@ void Pump::on_frame() {
   } else {
     host_.timeline.count_frame();
     host_.game_ns += entered_ns - frame_began_ns_;
-    host_.mods.run_frame();
+    host_.runtimes.run_frame();
     host_.actions.run_frame();
     if (host_.test.measures_frames) {
       host_.test.frame_costs_ms.push_back(static_cast<double>(os::real_nanoseconds() - frame_began_ns_) / 1e6);
@@ -213,6 +212,7 @@ void Pump::fork_copy(const Inbox::Entry& entry) {
       frozen.unlock();
       inbox_.release()->server().close_inherited();
       open_endpoint();
+      hand_over_at_exit(host_);
     });
   });
   if (copy != 0) inbox_->reply(entry, line);

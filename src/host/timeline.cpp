@@ -42,7 +42,7 @@ void Timeline::require_event(const std::string& name) const {
 
 void Timeline::emit(const std::string& name, const std::string& detail) {
   require_event(name);
-  events_.push_back({name, detail});
+  record_.events.push_back({name, detail});
   write("test", detail.empty() ? name : name + " " + detail);
 }
 

@@ -9,31 +9,22 @@
 #include "protocol/failure.hpp"
 #include "protocol/json.hpp"
 #include "protocol/log_file.hpp"
+#include "steps/record.hpp"
 
 namespace modproof::host {
 
 // What has happened in the game so far: frames, events, screens and log lines.
 class Timeline {
  public:
-  struct Event {
-    std::string name;
-    std::string detail;
-  };
   struct Declared {
     std::string help;
     std::string owner;
     std::string unavailable;  // why it can never come; empty if it can
   };
-  struct Moment {
-    std::size_t events = 0;
-    std::uint64_t log = 0;
-  };
-
-  explicit Timeline(const fs::path& log_file) : log_(log_file) {}
+  Timeline(const fs::path& log_file, TestRecord& record) : log_(log_file), record_(record) {}
 
   std::int64_t frame() const { return frame_.load(std::memory_order_relaxed); }
   void count_frame() { frame_.store(frame() + 1, std::memory_order_relaxed); }
-  Moment now() const { return {events_.size(), log_.size()}; }
 
   const LogFile& log() const { return log_; }
 
@@ -50,7 +41,6 @@ class Timeline {
   // Throws unless such an event can come.
   void require_event(const std::string& name) const;
   void emit(const std::string& name, const std::string& detail);
-  const std::vector<Event>& events() const { return events_; }
 
   void show_screen(const std::string& name, const Names& tiles);
   const std::string& screen() const { return screen_; }
@@ -58,9 +48,10 @@ class Timeline {
 
  private:
   LogFile log_;
+  TestRecord& record_;
   std::atomic<std::int64_t> frame_ = 0;
   std::map<std::string, Declared> declared_;
-  std::vector<Event> events_;
+
   std::string screen_;
   std::int64_t screen_since_ = 0;
 };

@@ -82,16 +82,13 @@ Json Values::describe(const std::string& prefix, bool globals_only) const {
 }
 
 Json Values::read(const ValuePath& path) const {
-  if (fallback_.get && !sources_.contains(path.shape)) return fallback_.get(path);
+  if (auto value = sources_.contains(path.shape) ? std::nullopt : fallback_.get(path)) return std::move(*value);
   const Source& source = source_of(path);
   return naming_path(path, [&] { return source.get(index_arguments(path, source.pattern)); });
 }
 
 Json Values::write(const ValuePath& path, const Json& value) const {
-  if (fallback_.set && !sources_.contains(path.shape)) {
-    fallback_.set(path, value);
-    return value.is_null() ? value : read(path);
-  }
+  if (!sources_.contains(path.shape) && fallback_.set(path, value)) return value.is_null() ? value : read(path);
   const Source& source = source_of(path);
   if (!source.set) {
     Names writable;

@@ -23,11 +23,12 @@ class Values {
     Access set;  // empty if it is read-only
   };
 
-  // Serves the paths that no source has.
+  // For the paths that no source has. Each answers whether the path is one of its own.
   struct Fallback {
-    std::function<Json(const ValuePath& path)> get;
-    std::function<void(const ValuePath& path, const Json& value)> set;
+    std::function<std::optional<Json>(const ValuePath& path)> get;
+    std::function<bool(const ValuePath& path, const Json& value)> set;
   };
+
   void fall_back_on(Fallback fallback) { fallback_ = std::move(fallback); }
 
   // Throws if the pattern is malformed, or another owner has it.

@@ -2,13 +2,22 @@
 
 #include <algorithm>
 #include <mutex>
+#include <utility>
 
 namespace modproof::os {
 namespace {
 
 thread_local int uninterrupted_depth = 0;
+thread_local const std::stop_token* threads_token = nullptr;
 
 }  // namespace
+
+StoppedBy::StoppedBy(std::stop_token token)
+    : token_(std::move(token)), outer_(std::exchange(threads_token, &token_)) {}
+
+StoppedBy::~StoppedBy() { threads_token = outer_; }
+
+bool interrupted() { return was_asked_to_end() || (threads_token != nullptr && threads_token->stop_requested()); }
 
 void heed_interrupt() {
   if (interrupted() && uninterrupted_depth == 0) throw Interrupted();

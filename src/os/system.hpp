@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <optional>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -80,11 +81,26 @@ std::size_t terminal_columns();
 // Whether what is printed on that stream goes to this file.
 bool prints_to(std::FILE* stream, const fs::path& file);
 
-// After this, a request to end (Ctrl-C, SIGTERM, a closed terminal unless under nohup) only sets `interrupted`.
+// After this, a request to end (Ctrl-C, SIGTERM, a closed terminal unless under nohup) is only noted.
 void catch_interrupts();
-bool interrupted();
+bool was_asked_to_end();
 
-// Throws Interrupted after such a request, unless this thread has an Uninterrupted. Long loops call it.
+// While it lives, this thread's work is over once the token is stopped.
+class StoppedBy {
+ public:
+  explicit StoppedBy(std::stop_token token);
+  StoppedBy(const StoppedBy&) = delete;
+  StoppedBy& operator=(const StoppedBy&) = delete;
+  ~StoppedBy();
+
+ private:
+  std::stop_token token_;
+  const std::stop_token* outer_;
+};
+
+// By that token, or by a request to end the whole program.
+bool interrupted();
+// Throws Interrupted if so, unless this thread has an Uninterrupted. Long loops call it.
 void heed_interrupt();
 
 // For work that must be finished also after Ctrl-C: the report, and the player's files.

@@ -144,7 +144,7 @@ void catch_interrupts() {
   sigaction(SIGPIPE, &action, nullptr);
 }
 
-bool interrupted() { return interrupt_seen; }
+bool was_asked_to_end() { return interrupt_seen; }
 
 std::int64_t real_nanoseconds() {
   // The host defines a clock_gettime of its own; the next one is the C library's.

@@ -221,7 +221,7 @@ void catch_interrupts() {
   SetConsoleCtrlHandler([](DWORD) -> BOOL { return SetEvent(stop_event); }, TRUE);
 }
 
-bool interrupted() { return stop_event != nullptr && WaitForSingleObject(stop_event, 0) == WAIT_OBJECT_0; }
+bool was_asked_to_end() { return stop_event != nullptr && WaitForSingleObject(stop_event, 0) == WAIT_OBJECT_0; }
 
 std::int64_t real_nanoseconds() {
   constexpr std::int64_t second = 1'000'000'000;

@@ -143,6 +143,7 @@ std::vector<Row> Row::read_all(const fs::path& file) {
   std::vector<Row> rows;
   if (document.has_root()) {
     Fields fields(document.root());
+    fields.find("$schema");
     const Names builds = fields.texts("builds");
     Names earlier;
     for (const Node& node : fields.members("rows")) {

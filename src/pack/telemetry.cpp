@@ -83,6 +83,7 @@ Telemetry::Event read_telemetry_event(const Node& node, const Telemetry& telemet
 
 void read_telemetry(const Node& root, Telemetry& telemetry) {
   Fields fields(root);
+  fields.find("$schema");
   telemetry.port = static_cast<int>(read_size(fields, "port"));
   telemetry.silence_s = fields.number("silence_s", {0.1, 3600}).value_or(10);
   telemetry.when_silent = fields.required_text("when_silent");

@@ -15,10 +15,23 @@ struct Mismatch {
   std::string expected;
   Json actual;
 
-  std::string contrast() const { return fmt::format("expected {}, got {}", expected, display(actual)); }
+  Names differences;  // where the two part, if they are tables
+
+  std::string contrast() const {
+    return fmt::format("expected {}, got {}{}{}", expected, display(actual), differences.empty() ? "" : "\n  ",
+                       join(differences, "\n  "));
+  }
   std::string describe() const { return fmt::format("{}: {}", check, contrast()); }
 };
-MODPROOF_JSON_FIELDS(Mismatch, check, expected, actual)
+inline void to_json(Json& json, const Mismatch& mismatch) {
+  json = {{"check", mismatch.check}, {"expected", mismatch.expected}, {"actual", mismatch.actual}};
+  if (!mismatch.differences.empty()) json["differences"] = mismatch.differences;
+}
+
+inline void from_json(const Json& json, Mismatch& mismatch) {
+  mismatch = {json.at("check").get<std::string>(), json.at("expected").get<std::string>(), json.at("actual"),
+              json.value("differences", Names())};
+}
 
 enum class Cause : std::uint8_t {
   failed,   // the game or the mod did not do what was asked: the test fails

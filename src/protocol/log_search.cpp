@@ -35,7 +35,7 @@ void LogSearch::summarise(const LogFile& log, Stretch& stretch, std::uint64_t en
 std::uint64_t LogSearch::search(const LogFile& log, std::size_t number, std::uint64_t from, const Pattern& pattern,
                                 const LogFile::Visitor& visit) {
   Stretch& stretch = stretches_.at(number);
-  const std::uint64_t end = number == 0 ? ready_ : log.size();
+  const std::uint64_t end = number == 0 ? used_.ready : log.size();
   from = std::max(from, stretch.begin);
   bool goes_on = true;
   const auto read_up_to = [&](std::uint64_t limit) {
@@ -44,7 +44,7 @@ std::uint64_t LogSearch::search(const LogFile& log, std::size_t number, std::uin
       if (!matches && line.size() == max_log_line)
         throw invalid_request("a line of the log is longer than the limit of {} MiB, and cannot be searched",
                               max_log_line >> 20);
-      if (matches) met_.insert(pattern.source());
+      if (matches) used_.met.insert(pattern.source());
       return goes_on = !matches || visit(offset, line);
     });
   };
@@ -72,7 +72,7 @@ std::optional<std::string> LogSearch::take(const LogFile& log, const Pattern& pa
   for (std::size_t number = since ? 1 : 0; number < next.size() && !found; ++number) {
     next[number] = search(log, number, std::max(next[number], since.value_or(0)), pattern,
                           [&](std::uint64_t offset, std::string_view line) {
-                            if (taken_.insert(offset).second) found = line;
+                            if (used_.taken.insert(offset).second) found = line;
                             return !found;
                           });
   }

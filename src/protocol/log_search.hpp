@@ -14,16 +14,23 @@ namespace modproof {
 // read again only for a pattern that it may well match.
 class LogSearch {
  public:
+  // Which lines count, and what has been made of them: all that a search in another process goes on from.
+  struct Used {
+    std::uint64_t ready = 0;
+    std::uint64_t begun = 0;
+    std::set<std::uint64_t> taken;  // by waits
+    std::set<std::string> met;      // the patterns that have found a line
+  };
+
   LogSearch() = default;
-  LogSearch(std::uint64_t ready, std::uint64_t begun) : ready_(ready), stretches_{{{0}, {begun}}} {}
+  explicit LogSearch(Used used) : used_(std::move(used)), stretches_{{{0}, {used_.begun}}} {}
 
   // The first line that matches and that no earlier call has taken; with `since`, from that offset on.
   std::optional<std::string> take(const LogFile& log, const Pattern& pattern, std::optional<std::uint64_t> since);
 
   std::size_t count(const LogFile& log, const Pattern& pattern);
 
-  // The patterns that have found a line.
-  const std::set<std::string>& met() const { return met_; }
+  const Used& used() const { return used_; }
 
  private:
   // A bit for each run of four bytes that occurs in some whole lines.
@@ -46,10 +53,9 @@ class LogSearch {
                        const LogFile::Visitor& visit);
   static void summarise(const LogFile& log, Stretch& stretch, std::uint64_t end);
 
-  std::uint64_t ready_ = 0;
+  Used used_;
   std::array<Stretch, 2> stretches_;
-  std::set<std::uint64_t> taken_;
-  std::set<std::string> met_;
+
   // By pattern, and for a wait by its `since` too: how far each stretch has been searched.
   std::map<std::pair<std::string, std::optional<std::uint64_t>>, std::array<std::uint64_t, 2>> waits_;
   std::map<std::string, Tally> tallies_;

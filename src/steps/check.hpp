@@ -1,102 +1,45 @@
-// The checks of a test file: each kind with its reader and its judge.
+// The checks of a test file. Each kind is one file, types/<name>_check.cpp.
 #pragma once
 
-#include <map>
-#include <optional>
-#include <string>
-#include <variant>
-#include <vector>
+#include <memory>
 
-#include "protocol/pattern.hpp"
-#include "steps/condition.hpp"
+#include "steps/evidence.hpp"
+#include "steps/form.hpp"
+#include "steps/needs.hpp"
 
 namespace modproof {
 
-using Series = std::vector<std::pair<double, Json>>;  // game milliseconds, and the value then
+using Mismatches = std::vector<Mismatch>;
 
-// Checks take only numbers, so any other sample is cut as it is taken.
-constexpr std::size_t longest_sample = 200;
-
-// What a test's steps have stored under their `as` names.
-struct Gathered {
-  std::map<std::string, Json> values;
-  std::map<std::string, Series> series;
-  std::map<std::string, std::string> frames;  // the files of captures
-
-  // A name stands for the last value or series that was stored under it.
-  void take_from(Gathered&& newer);
-};
-
-struct FrameCheck;
-
-// What checks are judged on. A function throws CommandError if it cannot answer.
-class Evidence {
+class Check {
  public:
-  virtual ~Evidence() = default;
-  virtual const Gathered& gathered() const = 0;
-  virtual Json read(const std::string& path) = 0;
-  virtual std::size_t count_events(const std::string& name) = 0;
-  virtual std::size_t count_lines(const Pattern& pattern) = 0;
-  virtual std::vector<double> frame_costs_ms() = 0;
-  virtual std::optional<Mismatch> compare(const FrameCheck& /*check*/) {
-    throw invalid_request("a frame check is for a test file, beside which its picture is");
-  }
+  virtual ~Check() = default;
 
-  // An `as` name, or else a path.
-  Json lookup(const std::string& name);
+  // For the page: "the event lap".
+  virtual std::string text() const = 0;
+  virtual void tell(Needs& /*needs*/) const {}
+  // Why it could not fail, or not hold, whatever the game does, with what to write instead.
+  virtual std::optional<std::string> flaw() const { return std::nullopt; }
+  // Throws CommandError if it cannot be judged.
+  virtual Mismatches judge(Evidence& evidence) const = 0;
 };
 
-struct Count {
-  std::size_t min = 1;
-  std::optional<std::size_t> max;
+using Checks = std::vector<std::shared_ptr<const Check>>;
+
+struct CheckType {
+  const char* key;  // by which a check is known to be of this kind
+  std::shared_ptr<const Check> (*read)(Form& form);
 };
 
-struct LogCheck {
-  Pattern pattern;
-  Count count;
-};
+// For a class whose constructor takes the form.
+template <class Kind>
+CheckType check_type(const char* key) {
+  return {key, [](Form& form) -> std::shared_ptr<const Check> { return std::make_shared<Kind>(form); }};
+}
 
-struct EventCheck {
-  std::string event;
-  Count count;
-};
-
-struct SeriesCheck {
-  std::string name;
-  std::optional<double> rises_by;
-  std::optional<double> falls_by;
-  std::optional<double> reaches;
-  std::optional<Range> always_between;
-};
-
-// It always holds here: a crash ends a test, and fails it, before any check is judged.
-struct NoCrashCheck {};
-
-struct PerfCheck {
-  struct Limit {
-    std::string name;
-    double share;  // of the frames, that cost no more
-    Range allowed;
-  };
-  std::vector<Limit> limits;
-};
-
-struct FrameCheck {
-  struct Region {
-    int x, y, width, height;
-  };
-  std::string capture;
-  std::string matches;
-  double max_diff = 0;
-  std::optional<Region> region;
-};
-
-using Check = std::variant<LogCheck, EventCheck, ValueCheck, SeriesCheck, NoCrashCheck, PerfCheck, FrameCheck>;
-
-std::vector<Check> read_checks(const Node& list);
-
-// Why it could not fail, or not hold, whatever the game does, with what to write instead.
-std::optional<std::string> flaw_of(const Check& check);
+Checks read_checks(const Node& list);
+Json schema_of_checks();
+void tell_needs(const Checks& checks, Needs& needs);
 
 struct Judgement {
   std::vector<Mismatch> mismatches;
@@ -107,6 +50,6 @@ struct Judgement {
 };
 
 // Judges every check, whatever becomes of the others.
-Judgement judge(const std::vector<Check>& checks, Evidence& evidence);
+Judgement judge(const Checks& checks, Evidence& evidence);
 
 }  // namespace modproof

@@ -9,8 +9,6 @@ namespace {
 
 using Kind = Condition::Kind;
 
-constexpr std::array<const char*, 5> keys{"between", "greater_than", "less_than", "equals", "is"};
-
 Condition read_condition(Kind kind, const Node& node) {
   Condition condition{kind, {}};
   if (kind != Kind::between) {
@@ -35,11 +33,11 @@ bool is_reference(const Condition& condition, const Json& operand) {
   return condition.kind != Kind::is && operand.is_string();
 }
 
-Json resolve(const Condition& condition, const Json& operand, const ValueCheck::Lookup& lookup) {
+Json resolve(const Condition& condition, const Json& operand, Evidence& evidence) {
   if (!is_reference(condition, operand)) return operand;
   const std::string name = operand.get<std::string>();
   try {
-    return lookup(name);
+    return evidence.lookup(name);
   } catch (const CommandError& error) {
     if (error.cause != Cause::invalid) throw;
     if (json_or_text(name).is_number()) throw invalid_request("\"{}\" is text here: remove the quotes", name);
@@ -146,20 +144,26 @@ Range read_bounds(const Node& node) {
   return bounds;
 }
 
-ValueCheck ValueCheck::read(const Node& subject, const Node& check, Fields& fields) {
-  ValueCheck result{subject.text(), {}};
-  for (std::size_t i = 0; i < keys.size(); ++i) {
-    if (const auto node = fields.find(keys.at(i))) {
-      result.conditions.push_back(read_condition(static_cast<Kind>(i), *node));
-    }
-  }
-  if (result.conditions.empty() && !fields.has_unknown()) {
-    check.error("there is no condition: add between, greater_than, less_than, equals or is");
-  }
-  return result;
+ValueConditions::ValueConditions(Form& form)
+    : subject(form.name_of("path", "value", "An `as` name, or else a live value")) {
+  const auto read = [&](Kind kind, const char* key, const char* help, const Json& schema) {
+    if (const auto node = form.key(key, help, schema)) conditions.push_back(read_condition(kind, *node));
+  };
+  const Json operand = Form::reference("number_or_name");
+  read(Kind::between, "between", "Two bounds, which count as within",
+       {{"type", "array"}, {"items", operand}, {"minItems", 2}, {"maxItems", 2}});
+  read(Kind::greater_than, "greater_than", "A number, or the name of another value", operand);
+  read(Kind::less_than, "less_than", "A number, or the name of another value", operand);
+  read(Kind::equals, "equals", "A text names another value; for a literal, use is", Json::object());
+  read(Kind::is, "is", "A literal of any type", Json::object());
+  form.refuse_if(conditions.empty(), "there is no condition: add between, greater_than, less_than, equals or is");
 }
 
-Names ValueCheck::names() const {
+void ValueConditions::tell(Needs& needs) const {
+  for (const std::string& name : names()) needs.value("value", name);
+}
+
+Names ValueConditions::names() const {
   Names result{subject};
   for (const Condition& condition : conditions) {
     for (const Json& operand : condition.operands) {
@@ -169,21 +173,21 @@ Names ValueCheck::names() const {
   return result;
 }
 
-std::optional<std::string> ValueCheck::flaw() const {
+std::optional<std::string> ValueConditions::flaw() const {
   const Names all = names();
   if (std::ranges::count(all, subject) == 1) return std::nullopt;
   return fmt::format("{} is compared with itself: read it `as` a name before the change, and compare with that",
                      subject);
 }
 
-std::optional<Mismatch> ValueCheck::judge(const Lookup& lookup) const {
+std::optional<Mismatch> ValueConditions::judge(Evidence& evidence) const {
   if (const auto problem = flaw()) throw CommandError(Cause::invalid, *problem);
-  const Json actual = lookup(subject);
+  const Json actual = evidence.lookup(subject);
   Names unmet;
   for (const Condition& condition : conditions) {
     std::vector<Json> resolved;
     resolved.reserve(condition.operands.size());
-    for (const Json& operand : condition.operands) resolved.push_back(resolve(condition, operand, lookup));
+    for (const Json& operand : condition.operands) resolved.push_back(resolve(condition, operand, evidence));
     if (!holds(condition, actual, resolved)) unmet.push_back(describe(condition, resolved));
   }
   if (unmet.empty()) return std::nullopt;

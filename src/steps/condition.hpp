@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "protocol/failure.hpp"
+#include "steps/evidence.hpp"
+#include "steps/form.hpp"
+#include "steps/needs.hpp"
 
 namespace modproof {
 
@@ -16,22 +18,20 @@ struct Condition {
   std::vector<Json> operands;  // two for `between`
 };
 
-struct ValueCheck {
-  // Gives the value of an `as` name, or else of a path. Throws if it is neither.
-  using Lookup = std::function<Json(const std::string& name)>;
-
+struct ValueConditions {
   std::string subject;
   std::vector<Condition> conditions;
 
-  static ValueCheck read(const Node& subject, const Node& check, Fields& fields);
+  explicit ValueConditions(Form& form);
 
+  void tell(Needs& needs) const;
+  // As that of a check.
+  std::optional<std::string> flaw() const;
+  std::optional<Mismatch> judge(Evidence& evidence) const;
+
+ private:
   // The subject, and the operands that name other values.
   Names names() const;
-
-  // As `flaw_of` a check.
-  std::optional<std::string> flaw() const;
-
-  std::optional<Mismatch> judge(const Lookup& lookup) const;
 };
 
 // Reads `[low, high]`.

@@ -5,12 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "steps/check.hpp"
+#include "steps/record.hpp"
 
 namespace modproof::internal {
 
 // The two sides ship together; a host of another version refuses to work with this runner.
-constexpr int version = 1;
+constexpr int version = 2;
 
 constexpr const char* config_variable = "MODPROOF_HOST_CONFIG";
 constexpr const char* taken_config = "taken";  // what the game's own children find in it
@@ -19,6 +19,8 @@ constexpr const char* marker_file = "modproof/testhost.enable";
 constexpr const char* log_name = "loader.log";
 constexpr const char* endpoint_file = "testhost.pipe";
 constexpr const char* crash_file = "crash";
+constexpr const char* handover_file = "handover";
+constexpr const char* quitting_line = "the game is shutting down";
 constexpr const char* mods_loaded_line = "mod(s) loaded";
 constexpr const char* ready_line = "ready";
 constexpr const char* not_ready_line = "cannot get ready: ";
@@ -31,9 +33,12 @@ constexpr const char* where = "modproof.where";  // likewise: stops that thread 
 constexpr const char* enter = "modproof.enter";  // [env] -> Outcome: confirms the addons, goes to the start
 constexpr const char* begin = "modproof.begin";  // [measure frames?]
 constexpr const char* step = "modproof.step";    // [step, limit in ms, the limit's name] -> Outcome
-constexpr const char* function = "modproof.function";  // [name, limit in ms, the limit's name] -> Outcome
-constexpr const char* ask = "modproof.ask";            // [command, args...] -> Outcome
-constexpr const char* costs = "modproof.costs";        // the cost of each frame of this test
+constexpr const char* function = "modproof.function";  // [FunctionCall, limit in ms, its name] -> Outcome
+constexpr const char* list = "modproof.list";  // [addon, file] -> Outcome, with the tests that the script declares
+constexpr const char* quit = "modproof.quit";  // [limit in ms, its name] -> Outcome, unless the game ends in time
+constexpr const char* resume = "modproof.resume";  // goes on with the test in the handover file
+constexpr const char* ask = "modproof.ask";        // [command, args...] -> Outcome
+constexpr const char* costs = "modproof.costs";    // the cost of each frame of this test
 constexpr const char* end =
     "modproof.end";  // [let its work finish?] -> Outcome, with the patterns that found a line
 constexpr const char* prepare_copies = "modproof.prepare";  // -> why copies would not be true ones, or null
@@ -78,9 +83,13 @@ struct HostConfig {
   Json env;  // where the game is to go; without lockstep it does so at once, with nobody asking
   std::vector<AddonConfig> addons;
   Names log_files;
+  std::vector<AddonConfig> tests;  // the addons whose test functions are loaded, which the game need not have
+  bool is_restart = false;
+  std::int64_t clock_ns = 0;  // where the virtual clock begins
 };
 MODPROOF_JSON_FIELDS(HostConfig, schema, pack, program, output, runtime, announcement, is_sandboxed, virtual_clock,
-                     lockstep, realtime, graphics, headed, seed, env, addons, log_files)
+                     lockstep, realtime, graphics, headed, seed, env, addons, log_files, tests, is_restart,
+                     clock_ns)
 
 // How a step went.
 struct Outcome {
@@ -90,10 +99,30 @@ struct Outcome {
   std::vector<Mismatch> mismatches;
   Names fault_stack;
   bool faulted = false;
+  bool lacked_graphics = false;
   double game_ms = 0;  // since the test began
   Gathered gathered;   // since the outcome before
 };
-MODPROOF_JSON_FIELDS(Outcome, result, error, cause, mismatches, fault_stack, faulted, game_ms, gathered.values,
-                     gathered.series, gathered.frames)
+MODPROOF_JSON_FIELDS(Outcome, result, error, cause, mismatches, fault_stack, faulted, lacked_graphics, game_ms,
+                     gathered)
+
+// One function of a test. Its Outcome's result is {data} if another follows, after a restart.
+struct FunctionCall {
+  std::string name;
+  std::string addon;
+  std::string file;  // empty where the host must look for it
+  std::size_t part = 1;
+  std::string data;  // what the function before has returned, as its runtime has written it down
+};
+MODPROOF_JSON_FIELDS(FunctionCall, name, addon, file, part, data)
+
+// What a test's game leaves when it ends, and the next goes on from.
+struct Handover {
+  TestRecord record;
+  double game_ms = 0;
+  std::int64_t clock_ns = 0;
+  bool asks_for_restart = false;
+};
+MODPROOF_JSON_FIELDS(Handover, record, game_ms, clock_ns, asks_for_restart)
 
 }  // namespace modproof::internal

@@ -1,138 +1,136 @@
 #include "steps/step.hpp"
 
+#include <algorithm>
+
+#include "steps/pack_step.hpp"
+#include "steps/words.hpp"
+
 namespace modproof {
+
+#define MODPROOF_TYPE(name) StepType name();
+#include "step_types.inc"
+#undef MODPROOF_TYPE
+
 namespace {
 
-constexpr Range duration_range{0, 1e10};
-
-std::optional<Step::Action> read_wait(const Node& operand) {
-  const auto chosen = choose_key(operand, "wait", {"event", "log", "screen", "ms", "frames", "value"});
-  if (!chosen) return std::nullopt;
-  const std::string& kind = chosen->key();
-  Fields fields(operand);
-  fields.find(kind);
-  const auto since_step = [&] {
-    const auto since = fields.find("since");
-    return since && since->one_of({"step", "start"}) == "step";
+// Never destroyed, as the host may still use them while its game ends.
+const std::vector<StepType>& built_in_types() {
+#define MODPROOF_TYPE(name) name(),
+  static const auto* types = new std::vector<StepType>{
+#include "step_types.inc"
   };
-  if (kind == "event") return WaitForEvent{chosen->text(), since_step()};
-  if (kind == "log") return WaitForLog{Pattern::read(*chosen), since_step()};
-  if (kind == "screen") {
-    return WaitForScreen{chosen->text(), fields.number("settle_ms", duration_range).value_or(1000)};
-  }
-  if (kind == "ms") return WaitForTime{chosen->number(duration_range)};
-  if (kind == "frames") return WaitForFrames{chosen->integer(duration_range)};
-  return WaitForValue{ValueCheck::read(*chosen, operand, fields)};
+#undef MODPROOF_TYPE
+  return *types;
 }
 
-SetStep read_set(const Node& operand) {
-  SetStep step;
-  for (const Node& member : operand.members()) {
-    step.assignments.emplace_back(ValuePath::read(member, member.key()), member.json());
+Names variants_of(const std::string& verb) {
+  Names variants;
+  for (const StepType& type : built_in_types()) {
+    if (type.verb == verb && !type.variant.empty()) variants.push_back(type.variant);
   }
-  if (operand.json().is_object() && step.assignments.empty()) operand.error("name a path and its new value");
+  return variants;
+}
+
+Step read_keys(const StepType& type, Form& form) {
+  Step step{type.verb};
+  if (type.is_nested) {
+    form.object(
+        type.verb.c_str(), type.help.substr(type.help.find(": ") + 2),
+        [&](Form& inner) { step.action = type.read(inner); }, Form::Need::required);
+  } else {
+    step.action = type.read(form);
+  }
+  step.timeout_s = form.number("timeout_s", "Its limit, in game time", timeout_range);
   return step;
 }
 
-SampleStep read_sample(const Node& operand) {
-  Fields fields(operand);
-  const auto path = fields.require("read");
-  SampleStep step{path ? ValuePath::read(*path, path->text()) : ValuePath(), fields.required_text("as"),
-                  fields.number("every_ms", {1, duration_range.max}).value_or(500),
-                  fields.number("for_s", {0, timeout_range.max}).value_or(10) * 1000};
-  if (step.for_ms / step.every_ms + 1 > max_samples) {
-    operand.error("more than the limit of 1,000,000 samples: raise every_ms or lower for_s");
+std::optional<StepType> type_of(const Node& operand, const Pack& pack) {
+  if (const StepKind* kind = find_named(pack.vocabulary.steps, operand.key())) return pack_step(*kind);
+  const Names variants = variants_of(operand.key());
+  const std::optional<Node> variant =
+      variants.empty() ? std::nullopt : choose_key(operand, operand.key(), variants);
+  for (const StepType& type : built_in_types()) {
+    if (type.verb == operand.key() && type.variant == (variant ? variant->key() : "")) return type;
   }
-  return step;
-}
-
-InputStep read_input(const Node& operand, bool is_keyboard) {
-  InputStep step;
-  step.is_keyboard = is_keyboard;
-  Fields fields(operand);
-  if (const auto press = fields.find("press")) step.press = press->text_or_texts();
-  if (const auto then = fields.find("then")) step.then = then->text_or_texts();
-  if (const auto axis = is_keyboard ? std::nullopt : fields.find("axis")) {
-    step.axis = axis->json().is_number() ? std::to_string(axis->integer()) : axis->text();
-    if (const auto value = fields.require("value")) step.value = value->number({-1, 1});
-  }
-  if (const auto release = fields.find("release"); release && release->json().is_boolean()) {
-    step.release_all = release->boolean();
-    step.keep_held = !step.release_all;
-  } else if (release) {
-    step.release = release->text_or_texts();
-  }
-  step.ms = fields.number("ms", duration_range).value_or(step.ms);
-  step.settle_ms = fields.number("settle_ms", duration_range).value_or(step.settle_ms);
-  step.retry = fields.integer("retry", {0, 1000}).value_or(step.retry);
-  step.retry_after_ms = fields.number("retry_after_ms", duration_range).value_or(step.retry_after_ms);
-  const bool presses = !step.press.empty() || !step.axis.empty();
-  if (!operand.json().is_object() || fields.has_unknown()) return step;
-  if (!presses && (!step.then.empty() || (!step.release_all && step.release.empty()))) {
-    operand.error(is_keyboard ? "add press or release" : "add press, axis or release");
-  }
-  if (step.keep_held && step.retry > 0) operand.error("what stays held cannot be pressed again: remove retry");
-  return step;
-}
-
-CommandStep read_command(const Node& operand, Fields& fields) {
-  CommandStep step{operand.text(), {}, fields.text("as")};
-  for (const Node& argument : fields.items("args")) step.args.push_back(argument.json());
-  return step;
-}
-
-std::optional<Step::Action> read_action(const Node& operand, Fields& fields, const Pack& pack) {
-  const std::string& verb = operand.key();
-  if (verb == "wait") return read_wait(operand);
-  if (verb == "read") return ReadStep{ValuePath::read(operand, operand.text()), fields.required_text("as")};
-  if (verb == "set") return read_set(operand);
-  if (verb == "sample") return read_sample(operand);
-  if (verb == "pad" || verb == "key") return read_input(operand, verb == "key");
-  if (verb == "capture") return CaptureStep{fields.text("name", operand.text())};
-  if (verb == "command") return read_command(operand, fields);
-  if (verb == "assert") {
-    if (operand.json() == Json::array()) operand.error("there is no check in this list");
-    return AssertStep{read_checks(operand)};
-  }
-  const StepKind* kind = find_named(pack.vocabulary.steps, verb);
-  return PackStep{kind, kind->operand.read(operand)};
+  return std::nullopt;
 }
 
 }  // namespace
 
-double Step::own_duration_ms(const Pack& pack) const {
-  if (const auto* wait = std::get_if<WaitForTime>(&action)) return wait->ms;
-  if (const auto* wait = std::get_if<WaitForFrames>(&action)) return pack.timing.to_ms(wait->frames);
-  if (const auto* wait = std::get_if<WaitForScreen>(&action)) return wait->settle_ms;
-  if (const auto* sample = std::get_if<SampleStep>(&action)) return sample->for_ms;
-  if (const auto* input = std::get_if<InputStep>(&action)) {
-    const double once =
-        (input->ms + InputStep::pause_after_release_ms) * static_cast<double>(1 + input->then.size());
-    return input->settle_ms + once + static_cast<double>(input->retry) * once +
-           (input->retry > 0 ? static_cast<double>(input->retry + 1) * input->retry_after_ms : 0);
+Limit Limit::of_step(double ms) {
+  return {ms, fmt::format("the step's timeout_s is {:g} s of game time", ms / 1000)};
+}
+
+StepType nested_step(const std::string& verb, std::string help, decltype(StepType::read) read,
+                     const std::string& first_key) {
+  return {verb, std::move(help), std::move(read),
+          [=](const Words& words) { return step_of(verb, object_of_words(words, first_key)); }, true};
+}
+
+StepType wait_step(const std::string& variant, decltype(StepType::read) read) {
+  StepType type =
+      nested_step("wait", "wait <{}> <what> [key=value...]: lets the game run until then", std::move(read), "");
+  type.variant = variant;
+  return type;
+}
+
+std::vector<StepType> step_types(const Pack& pack) {
+  std::vector<StepType> types;
+  for (const StepKind& kind : pack.vocabulary.steps) types.push_back(pack_step(kind));
+  for (StepType type : built_in_types()) {
+    if (!type.variant.empty()) type.help = fmt::format(fmt::runtime(type.help), join(variants_of(type.verb), "|"));
+    types.push_back(std::move(type));
   }
-  return 0;
+  return types;
+}
+
+Json schema_of_steps() {
+  Json all = Json::array();
+  for (const StepType& type : built_in_types())
+    all.push_back(Form::schema_of([&](Form& form) { read_keys(type, form); }));
+  return all;
 }
 
 double Step::limit_ms(const Pack& pack) const {
-  return timeout_s ? *timeout_s * 1000 : default_step_timeout_s * 1000 + own_duration_ms(pack);
+  return timeout_s ? *timeout_s * 1000 : default_step_timeout_s * 1000 + action->own_duration_ms(pack);
 }
 
-std::string step_limit_name(double limit_ms) {
-  return fmt::format("the step's timeout_s is {:g} s of game time", limit_ms / 1000);
+Step Step::of(const Json& source, const Pack& pack) {
+  return read_strictly(source, [&](const Node& node) { return read_step(node, pack); }).value();
 }
 
 std::optional<Step> read_step(const Node& node, const Pack& pack) {
-  Names verbs{"wait", "read", "set", "sample", "pad", "key", "capture", "assert", "command"};
-  for (const StepKind& kind : pack.vocabulary.steps) verbs.push_back(kind.name);
+  Names verbs = names_of(pack.vocabulary.steps);
+  for (const StepType& type : built_in_types()) {
+    if (std::ranges::count(verbs, type.verb) == 0) verbs.push_back(type.verb);
+  }
   const std::optional<Node> operand = choose_key(node, "step", verbs);
-  if (!operand) return std::nullopt;
-  Fields fields(node);
-  fields.find(operand->key());
-  const auto timeout_s = fields.number("timeout_s", timeout_range);
-  auto action = read_action(*operand, fields, pack);
-  if (!action) return std::nullopt;
-  return Step{operand->key(), std::move(*action), timeout_s, to_text(node.json())};
+  const std::optional<StepType> type = operand ? type_of(*operand, pack) : std::nullopt;
+  if (!type) return std::nullopt;
+  Form form(node);
+  Step step = read_keys(*type, form);
+  step.source = to_text(node.json());
+  return step;
+}
+
+Task<Json> within(Scene& scene, Task<Json> task, Limit limit, const Progress& progress) {
+  for (const double end_ms = scene.now_ms() + limit.ms; !task.poll();) {
+    if (scene.has_reached(end_ms)) {
+      const std::string seen = progress.actual.is_null() ? "no further" : display(progress.actual);
+      Mismatch mismatch{progress.check, progress.expected,
+                        fmt::format("{} when it timed out ({})", seen, limit.name)};
+      throw CommandError(std::move(mismatch));
+    }
+    co_await next_frame;
+  }
+  co_return task.take();
+}
+
+Task<Json> perform(Scene& scene, Step step, Limit limit) {
+  scene.record().begin_step(scene.log().size());
+  Progress progress{step.verb, "it to finish", nullptr};
+  Task<Json> limited = within(scene, step.action->perform(scene, progress), std::move(limit), progress);
+  co_return co_await std::move(limited);
 }
 
 }  // namespace modproof

@@ -1,113 +1,105 @@
-// The steps of a test file. The runner reads them to plan, and the host reads them again to carry them out.
+// The steps of a test file. Each kind is one file, types/<name>_step.cpp, which both the runner and the host read.
 #pragma once
 
-#include <optional>
-#include <string>
-#include <variant>
-#include <vector>
-
-#include "pack/pack.hpp"
-#include "protocol/value_path.hpp"
 #include "steps/check.hpp"
+#include "steps/scene.hpp"
 
 namespace modproof {
 
 constexpr double default_step_timeout_s = 30;
 constexpr double default_test_timeout_s = 300;
-constexpr double max_samples = 1'000'000;
-constexpr Range timeout_range{0.001, 1e7};
 
-struct WaitForEvent {
-  std::string event;
-  bool since_step;
-};
-struct WaitForLog {
-  Pattern pattern;
-  bool since_step;
-};
-struct WaitForScreen {
-  std::string screen;
-  double settle_ms;
-};
-struct WaitForValue {
-  ValueCheck check;
-};
-struct WaitForTime {
+// What a step is waiting for and what it has seen so far: the mismatch, should its time run out.
+using Progress = Mismatch;
+
+struct Limit {
   double ms;
-};
-struct WaitForFrames {
-  std::int64_t frames;
+  std::string name;  // whose limit it is: "the step's timeout_s is 5 s of game time"
+
+  static Limit of_step(double ms);
 };
 
-struct ReadStep {
-  ValuePath path;
-  std::string as;
-};
-struct SetStep {
-  std::vector<std::pair<ValuePath, Json>> assignments;
-};
-struct SampleStep {
-  ValuePath path;
-  std::string as;
-  double every_ms;
-  double for_ms;
-  bool answers = true;  // with the whole series, besides storing it
+// The runner, for what no game can do for itself. Each function acts for the step in hand, and says if that worked.
+class Director {
+ public:
+  virtual ~Director() = default;
+
+  virtual bool leave_to_game() = 0;
+  virtual bool judge_now(const Checks& checks) = 0;
+  virtual bool restart(bool changes_variant) = 0;
+  virtual bool run_function(const std::string& name) = 0;
 };
 
-// `pad` and `key`.
-struct InputStep {
-  // The game gets this long to see a release, so that the same button pressed next is a new press.
-  static constexpr double pause_after_release_ms = 150;
+class Action {
+ public:
+  // What becomes of the step if the game quits or restarts under it.
+  enum class Manner : std::uint8_t {
+    acts,         // it is done
+    watches,      // it begins anew, on what is there then
+    awaits_quit,  // likewise, and the test expects that of the game
+    restarts,
+  };
 
-  bool is_keyboard = false;
-  Names press;  // together
-  Names then;   // one after the other
-  std::string axis;
-  double value = 0;
-  double ms = 120;
-  bool keep_held = false;
-  bool release_all = false;
-  Names release;
-  double settle_ms = 1200;
-  std::int64_t retry = 0;
-  double retry_after_ms = 3000;
+  virtual ~Action() = default;
+
+  // For the page: "Wait for the event race.start".
+  virtual std::string text() const = 0;
+  virtual void tell(Needs& /*needs*/, const Pack& /*pack*/) const {}
+  // The game time that it is meant to take; 0 for one that waits for something to happen.
+  virtual double own_duration_ms(const Pack& /*pack*/) const { return 0; }
+  virtual Manner manner() const { return Manner::watches; }
+
+  // In a run, the runner begins here.
+  virtual bool direct(Director& director) const { return director.leave_to_game(); }
+  // The action and both arguments must outlive the task. Its result is the answer to a script.
+  virtual Task<Json> perform(Scene& scene, Progress& progress) const = 0;
 };
 
-struct CaptureStep {
-  std::string name;
+using Words = std::vector<Json>;
+
+struct StepType {
+  std::string verb;
+  std::string help;  // for a command of that name: "pad <button> [key=value...]: ...". Empty for no command
+  std::function<std::shared_ptr<const Action>(Form&)> read;
+  // The step that such a command's words mean. Throws CommandError.
+  std::function<Json(const Words&)> from_words;
+  bool is_nested = false;  // `read` gets the object under the verb, and not the step's own
+  std::string variant;     // where several types share a verb: the key in that object that tells them apart
 };
-struct AssertStep {
-  std::vector<Check> checks;
-};
-struct CommandStep {
-  std::string command;
-  std::vector<Json> args;
-  std::string as;
-};
-struct PackStep {
-  const StepKind* kind;
-  Json operand;
-};
+
+// For a class whose constructor takes the form.
+template <class Kind>
+std::shared_ptr<const Action> make_action(Form& form) {
+  return std::make_shared<Kind>(form);
+}
+
+// One whose keys are in an object under its verb. As a command, its first word is the value of `first_key`.
+StepType nested_step(const std::string& verb, std::string help, decltype(StepType::read) read,
+                     const std::string& first_key);
+// {"wait": {<variant>: ...}}
+StepType wait_step(const std::string& variant, decltype(StepType::read) read);
+
+// The pack's own come first, and so win over a built-in one that a later release gives the same name.
+std::vector<StepType> step_types(const Pack& pack);
+Json schema_of_steps();
 
 struct Step {
-  using Action =
-      std::variant<WaitForEvent, WaitForLog, WaitForScreen, WaitForValue, WaitForTime, WaitForFrames, ReadStep,
-                   SetStep, SampleStep, InputStep, CaptureStep, AssertStep, CommandStep, PackStep>;
   std::string verb;
-  Action action;
+  std::shared_ptr<const Action> action;
   std::optional<double> timeout_s;
   std::string source;  // as JSON on one line
 
-  // The game time that it is meant to take; 0 for one that waits for something to happen.
-  double own_duration_ms(const Pack& pack) const;
-
   // Game time: `timeout_s`, or else the default on top of its own duration.
   double limit_ms(const Pack& pack) const;
+
+  // Throws what is wrong with it.
+  static Step of(const Json& source, const Pack& pack);
 };
 
-// How a message names a step's limit.
-std::string step_limit_name(double limit_ms);
-
 std::optional<Step> read_step(const Node& node, const Pack& pack);
+
+// Fails once the limit is reached. `progress` must outlive the task.
+Task<Json> within(Scene& scene, Task<Json> task, Limit limit, const Progress& progress);
+Task<Json> perform(Scene& scene, Step step, Limit limit);
 
 }  // namespace modproof

@@ -6,7 +6,7 @@ void modproof::try_input(const std::string& input) {
   const Pack& pack = shipped_pack(input.find("world") == std::string::npos);
   const Document document("suite", input);
   AddonCatalog catalog(pack, {}, {});
-  const Suite suite = Suite::read(document, pack, catalog, nullptr);
+  const Suite suite = Suite::read(document, "nowhere/a.test.json", pack, catalog, nullptr);
   document.warnings();
   document.throw_if_errors();
   for (const Test& test : suite.tests) {

@@ -6,7 +6,7 @@ import subprocess
 
 from support import BOOT, KARTS, RACE, ROOT, STOCK, User, case, command
 
-PAGES = ["README.md", *(f"docs/{page.name}" for page in (ROOT / "docs").glob("*.md"))]
+PAGES = ["README.md", "CONTRIBUTING.md", *(f"docs/{page.name}" for page in (ROOT / "docs").glob("*.md"))]
 
 
 def blocks(page: str, language: str) -> list[str]:
@@ -88,13 +88,23 @@ def test_the_walk_through_adding_a_game(user: User) -> None:
 
 
 def test_the_lua_in_the_manual(user: User) -> None:
-    addon = user.addon(
-        {"id": "adds", "env": {"kind": "none"}, "fn": "adds_up"}, name="counter", manifest={"game": "luanti"}
-    )
-    for source, file in zip(blocks("docs/lua.md", "lua"), ("init.lua", "tests/a.test.lua"), strict=True):
-        (addon / file).write_text(source)
-    (addon / "tests" / "furnace.test.json").write_text(blocks("docs/luanti.md", "json")[0])
-    assert list(user.run(addon).passed().tests) == ["adds", "smelts_iron"]
+    [source] = blocks("docs/lua.md", "lua")
+    adds = case("adds", command("counter.add", 3), checks=[{"value": "counter.count", "is": 3}])
+    mod = user.mod(source, adds, name="counter")
+    (mod / "tests" / "furnace.test.json").write_text(blocks("docs/luanti.md", "json")[0])
+    (mod / "tests" / "manual.test.lua").write_text("".join(blocks("docs/lua-tests.md", "lua")))
+    assert list(user.run(mod).passed().statuses.values()) == ["pass"] * 8
+
+
+def test_the_upgrade_in_the_manual(user: User) -> None:
+    bank = """
+    local storage = core.get_mod_storage()
+    bank = { accounts = storage:to_table().fields, deposit = function(...) storage:set_int(...) end }
+    """
+    [upgrade] = map(json.loads, blocks("docs/test-file.md", "jsonc"))
+    mod = user.mod(bank + "bank.accounts.ann = tonumber(bank.accounts.ann)", upgrade, name="bank")
+    user.files({"bank/tests/old/bank/mod.conf": "name = bank", "bank/tests/old/bank/init.lua": bank})
+    user.run(mod).passed()
 
 
 def test_the_shell_session_in_the_manual(user: User) -> None:

@@ -5,6 +5,8 @@ import json
 import pytest
 from support import SMALL_WORLD, User, case, suite_of
 
+pytestmark = pytest.mark.quick
+
 FAILS = suite_of(case("fails", env=SMALL_WORLD, checks=[{"log": "NEVER"}]))
 
 

@@ -53,7 +53,7 @@ def test_a_check_that_could_not_fail_says_what_to_write(user: User) -> None:
         (judging("unsampled", {"series": "v", "reaches": 1}, expect_fail="bug"), "add a sample step"),
         (case("console", command("console", "m.n == 2"), env=NO_MAP), "false"),
         (case("why", command("console", "false, 'no room'"), env=NO_MAP), "no room"),
-        (case("two", env=NO_MAP, fn="two"), "write t.expect(a == b)"),
+        (case("two", env=NO_MAP, fn="two"), "write t.equal(a, b)"),
         (case("answers", env=NO_MAP, fn="answers"), "it answered false"),
         (case("typo", env=NO_MAP, fn="typo", expect_fail="bug"), "expct"),
     ]

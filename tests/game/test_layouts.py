@@ -7,6 +7,8 @@ import zipfile
 import pytest
 from support import DEBIANS_MODS, GAME_DATA, SMALL_WORLD, Json, User, case, suite_of, wait_ms
 
+pytestmark = pytest.mark.quick
+
 BROKEN = 'error("the working copy ran")'
 SUITE = suite_of()
 

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from support import BUILD, STOCK, User, case, command
 
+pytestmark = pytest.mark.quick
+
 GAME = """
 Ship = {}; Ship.__index = Ship
 Liner = setmetatable({}, Ship); Liner.__index = Liner

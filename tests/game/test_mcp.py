@@ -4,10 +4,11 @@ import base64
 import io
 import json
 import subprocess
+from typing import Any
 
 import pytest
 from PIL import Image
-from support import PROGRAM, RACE, ROOT, User, case, eventually
+from support import PROGRAM, RACE, ROOT, SMALL_WORLD, User, case, eventually, wait_ms
 
 
 @pytest.mark.parametrize("revision", ["2025-11-25", "2026-07-28"])
@@ -50,3 +51,19 @@ def test_what_is_no_request(user: User) -> None:
     lines = ["{", *map(json.dumps, requests), '{"method": "notifications/initialized"}', '{"id": 3, "method": "x"}']
     replies = user.call("mcp", stdin="\n".join(lines)).passed().out.splitlines()
     assert [json.loads(reply)["error"]["code"] for reply in replies] == [-32700, -32600, -32022, -32602, -32601]
+
+
+def test_a_long_run_tells_its_progress_lets_others_speak_and_is_cancelled(user: User) -> None:
+    endless = case("endless", wait_ms(9e9), env=SMALL_WORLD, timeout_s=1e7)
+    user.mod("", case("quick", env=SMALL_WORLD), endless)
+    words = ["node", ROOT / "tests/mcp/cancel.js", PROGRAM, "m"]
+    pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(words, cwd=user.work, env=user.environ, **pipes) as client:
+        assert client.stdin and client.stdout
+        during = json.loads(client.stdout.readline())
+        assert (during["progress"], during["total"]) == (1, 2) and "quick" in during["message"]
+        assert "no game is running" in during["answer"] and list(user.temp.iterdir())
+        print("cancel", file=client.stdin, flush=True)
+        assert client.stdout.readline() == "cancelled\n"
+        eventually(lambda: len(user.processes()) == 2 and not list(user.temp.iterdir()))
+        assert "1 passed" in client.communicate("again\n")[0]

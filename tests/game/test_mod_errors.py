@@ -5,6 +5,8 @@ import json
 import pytest
 from support import GAME_DATA, GO, SMALL_WORLD, Json, User, case, command, suite_of, wait_ms
 
+pytestmark = pytest.mark.quick
+
 LATE = """local far = vector.new(0, 200, 0)
 core.register_node("m:timer", {
   on_construct = function(pos) core.get_node_timer(pos):start(1) end,
@@ -54,7 +56,7 @@ def test_an_error_handler_of_the_games_own_hides_nothing(user: User) -> None:
 
 
 def test_a_thread_error_is_seen_behind_a_handler(user: User) -> None:
-    source = 'function love.threaderror() end; love.thread.newThread("error(\'boom\')\\n"):start()'
+    source = "function love.threaderror() end; love.thread.newThread(\"error('boom')\\n\"):start()"
     result = user.run(user.love_mod(source, case("t", wait_ms(1000))))
     assert result.code != 0 and "boom" in result.out
 

@@ -5,6 +5,8 @@ import json
 import pytest
 from support import MR_RESCUE, SMALL_WORLD, Json, User, case, command, eventually, state_of, wait_ms
 
+pytestmark = pytest.mark.quick
+
 WRITES = """local folder = core.get_modpath("m")
 function has(name) local file = io.open(folder .. "/" .. name) return file and file:read("*a") or false end
 function put(name, text) local file = assert(io.open(folder .. "/" .. name, "w")) file:write(text) file:close() end

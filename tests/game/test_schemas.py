@@ -12,12 +12,15 @@ from support import EXAMPLES, KARTS, RACE, ROOT, Json, User, case
 
 # What no example has.
 RARE_STEPS = [
+    {"fn": "f"},
+    {"restart": {"addons": []}},
     *(
         {"wait": wait}
         for wait in ({"log": "x"}, {"frames": 1}, {"ms": 1}, {"value": "a", "is": 1}, {"screen": "main"})
     ),
     *({"pad": {"axis": "left_x", "value": 1}}, {"key": {"press": "a"}}, {"capture": "a"}, {"command": "ping"}),
-    {"assert": [{"perf": {"p50_ms": {"max": 1}}}, {"frame": "a", "matches": "a.png"}, {"log": "x"}]},
+    {"assert": [{"perf": {f"{part}_ms": {"max": 1} for part in ("p50", "p95", "p99", "max")}}]},
+    {"assert": [{"frame": "a", "matches": "a.png"}, {"log": "x"}]},
 ]
 RARE_KEYS = {
     "launch": {"launcher": {"program": "store"}},
@@ -128,7 +131,8 @@ class Comparison:
 
 def test_the_schema_of_a_suite(user: User) -> None:
     comparison = Comparison(user, json.loads(user.call("schema", "suite").passed().out))
-    file = user.addon(case("rare", *RARE_STEPS), defaults={"timeout_s": 1}) / "tests/a.test.json"
+    rare = case("rare", *RARE_STEPS, addons=[{"path": ".."}])
+    file = user.addon(rare, defaults={"timeout_s": 1}) / "tests/a.test.json"
     for suite in [
         load(file),
         *map(load, EXAMPLES.glob("*-karts/tests/*.test.json")),

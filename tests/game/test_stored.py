@@ -145,14 +145,6 @@ def test_the_saves_in_results_make_a_fixture(user: User, run: str) -> None:
     check_the_bell_is_saved(user)
 
 
-@pytest.mark.xfail(strict=True, reason="each project now has its own list, and the earlier one is not read")
-def test_the_list_of_runs_tells_what_failed(user: User) -> None:
-    (user.home / DATA).mkdir(parents=True)
-    shutil.copy(STORED / "runs.json", user.home / DATA)
-    relocate(user, user.home)
-    assert user.run("bell", "--last-failed").statuses == {"fails": "fail", "errs": "error"}
-
-
 def test_an_overnight_manifest_runs(user: User) -> None:
     result = user.call("overnight", "overnight.json", "--json")
     assert result.code == 1, result.text

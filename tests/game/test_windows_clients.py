@@ -2,6 +2,7 @@
 
 import subprocess
 
+import pytest
 from support import BUILD, ROOT
 from wine import WINDOWS_PYTHON, WineUser
 
@@ -35,6 +36,7 @@ try { Wait-Modproof { Invoke-Modproof ping -Endpoint /nowhere } } catch [IO.IOEx
 """
 
 
+@pytest.mark.conda
 def test_python_on_the_pipe(on_windows: WineUser) -> None:
     user = on_windows
     user.call("launch", "--test-host", *user.stand_in()).passed()
@@ -44,6 +46,7 @@ def test_python_on_the_pipe(on_windows: WineUser) -> None:
     assert done.stdout.split() == ["1", "True", "unreachable"], done.stderr
 
 
+@pytest.mark.conda
 def test_powershell(on_linux: WineUser) -> None:
     user, script = on_linux, on_linux.work / "drive.ps1"
     user.call("launch", "--test-host", *user.stand_in()).passed()

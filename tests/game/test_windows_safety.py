@@ -105,6 +105,7 @@ def test_a_game_that_starts_itself_anew(either: WineUser) -> None:
     assert saved_state(either) == before and not (either.profile / "AppData/Roaming/Stand-in").exists()
 
 
+@pytest.mark.conda
 def test_a_file_that_is_locked_for_a_while_is_put_back(on_windows: WineUser) -> None:
     user, before = on_windows, with_players_saves(on_windows)
     user.call("launch", "--test-host", *user.stand_in(in_place)).passed()

@@ -76,6 +76,7 @@ LRESULT CALLBACK on_message(HWND window, UINT message, WPARAM word, LPARAM detai
     std::ofstream(save_file()) << ++score;
     std::printf("saved %d%s\n", score, GetAsyncKeyState(VK_SPACE) < 0 ? " while it is held" : "");
   }
+  if (message == WM_DESTROY) PostQuitMessage(0);
   return DefWindowProcW(window, message, word, detail);
 }
 
@@ -93,6 +94,7 @@ void misbehave() {
   while (trouble == 4) WaitForSingleObject(GetCurrentProcess(), INFINITE);
   if (trouble == 5) descend(0);
   if (trouble == 6) std::thread(write_through_null).join();
+  if (trouble == 7) ExitProcess(0);
 }
 
 }  // namespace
@@ -113,8 +115,10 @@ int main() {
 
   const auto begun = std::chrono::steady_clock::now();
   for (bool is_red = false;; Sleep(10)) {
-    for (MSG message{}; PeekMessageW(&message, nullptr, 0, 0, PM_REMOVE) != 0; DispatchMessageW(&message))
+    for (MSG message{}; PeekMessageW(&message, nullptr, 0, 0, PM_REMOVE) != 0; DispatchMessageW(&message)) {
+      if (message.message == WM_QUIT) return std::puts("goodbye"), 0;
       TranslateMessage(&message);
+    }
     XINPUT_STATE pad{};
     XInputGetState(0, &pad);
     is_red = is_red || (pad.Gamepad.wButtons & XINPUT_GAMEPAD_A) != 0;

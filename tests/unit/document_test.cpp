@@ -65,7 +65,7 @@ TEST(LogFile, ReadsWholeLinesWithinSpans) {
   const Scratch scratch;
   const LogFile log(scratch.write("log", "one\r\n" + std::string(200'000, 'x') + "end\ntwo\nunfinished"));
   EXPECT_EQ(LogSearch().count(log, Pattern("^one$|two")), 2U);
-  EXPECT_EQ(LogSearch(5, log.size()).count(log, Pattern("one|two")), 1U);
+  EXPECT_EQ(LogSearch({5, log.size()}).count(log, Pattern("one|two")), 1U);
   EXPECT_EQ(LogSearch().count(log, Pattern("end")), 1U);
   EXPECT_THAT(log.tail({0, log.size()}, 3, max_log_line),
               ElementsAre(std::string(200'000, 'x') + "end", "two", "unfinished"));

@@ -33,7 +33,7 @@ class Suites : public testing::Test {
 
   // The ids in each batch.
   std::vector<Names> batches(const PlanOptions& options = {}) {
-    const Plan plan = Plan::make(load(), std::nullopt, options);
+    const Plan plan = Plan::make(load(), {}, options);
     std::vector<Names> all;
     for (const Batch& batch : plan.batches) {
       all.emplace_back();
@@ -109,7 +109,7 @@ TEST_F(Suites, ChecksADefaultThatNoTestUses) {
 TEST_F(Suites, ACheckThatCannotFailSpoilsOnlyItsOwnTest) {
   write(
       R"({"id": "void", "assert": [{"log": "a", "min": 0}]}, {"id": "real", "assert": [{"log": "a", "max": 0}]})");
-  const Plan plan = Plan::make(load(), std::nullopt, {});
+  const Plan plan = Plan::make(load(), {}, {});
   EXPECT_THAT(plan.tests[0].obstacle, HasSubstr("cannot fail"));
   EXPECT_EQ(plan.tests[1].obstacle, "");
 }

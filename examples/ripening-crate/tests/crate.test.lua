@@ -1,18 +1,29 @@
+modproof.before_each(function(t) t.step({ place = { at = "0,0,0", item = "ripening_crate:crate" } }) end)
+
 modproof.test("can_be_crafted", function(t)
   local wood = "default:pine_wood"
   local items = { wood, "default:gold_ingot", wood, wood, wood, wood }
   local result = core.get_craft_result({ method = "normal", width = 3, items = items })
-  t.expect(result.item:get_name() == "ripening_crate:crate", "any wood and a gold ingot make a crate")
+  t.equal(result.item:get_name(), "ripening_crate:crate")
 end)
 
 modproof.test("is_dug_only_when_empty", function(t)
   local pos = vector.new(0, 0, 0)
   t.set("node[0,0,0].inventory.main[1]", "default:apple")
   core.dig_node(pos)
-  t.expect(t.read("node[0,0,0].name") == "ripening_crate:crate", "a full crate stays")
+  t.equal(t.read("node[0,0,0].name"), "ripening_crate:crate", "a full crate stays")
 
   t.set("node[0,0,0].inventory.main[1]", "")
   t.step({ dig = "0,0,0" })
   t.frames(1)
-  t.expect(t.read("entities[__builtin:item][1].itemstring") == "ripening_crate:crate", "an empty crate drops")
+  t.equal(t.read("entities[__builtin:item][1].itemstring"), "ripening_crate:crate", "an empty crate drops")
+end)
+
+-- The server is shut down and started again between the two functions.
+modproof.test("goes_on_ripening_after_a_restart", { timeout_s = 700 }, function(t)
+  t.set("node[0,0,0].inventory.main[1]", "default:apple")
+  t.ms(2000)
+end, function(t)
+  t.wait("crate.ripe", 600)
+  t.equal(t.read("node[0,0,0].inventory.main[1]"), "ripening_crate:golden_apple")
 end)

@@ -1,7 +1,8 @@
 #include "cli/mcp/mcp_tools.hpp"
 
+#include "cli/progress.hpp"
 #include "cli/terminal.hpp"
-#include "cli/verbs.hpp"
+#include "cli/verbs/launch_verb.hpp"
 #include "os/files/files.hpp"
 #include "runner/report/text.hpp"
 #include "runner/session/client.hpp"
@@ -36,7 +37,7 @@ constexpr const char* tool_descriptions = R"json([
 {"name": "run_tests",
  "description": "Runs tests, each in a clean game. Returns every verdict, with expected against actual, and the path of the report.",
  "properties": {
-  "paths": {"type": "array", "items": {"type": "string"}, "description": "Addons, folders of suites, or suites. Default: ."},
+  "paths": {"type": "array", "items": {"type": "string"}, "description": "Addons, folders of tests, suites or scripts. Default: ."},
   "tag": {"type": "array", "items": {"type": "string"}},
   "id": {"type": "array", "items": {"type": "string"}},
   "game": {"type": "string"},
@@ -64,22 +65,56 @@ void check_arguments(const Json& schema, const Json& arguments) {
   }
 }
 
-// A failed test is an answer, and no error of the tool.
-Json run_verb(Names words, const Json& arguments) {
-  for (const auto& [key, value] : arguments.items()) {
-    std::string flag = "--" + key;
-    std::ranges::replace(flag, '_', '-');
-    for (const Json& item : value.is_array() ? value : Json::array({value})) {
-      if (key == "paths")
-        words.push_back(fs::absolute(display(item)).string());
-      else if (item != "")
-        words.push_back(fmt::format("{}={}", flag, display(item)));
-    }
-  }
+GameChoice game_in(const Json& arguments) { return {arguments.value("game", ""), arguments.value("game_dir", "")}; }
+
+std::int64_t seed_in(const Json& arguments) {
+  if (arguments.value("seed", Json(1)) > max_seed) throw Error("seed must be from 0 to {}", max_seed);
+  return arguments.value("seed", std::int64_t{1});
+}
+
+// What `work` prints is the answer. It returns an exit code, of which those above `worst_answer` are errors.
+Json printed_result(const std::function<int()>& work, int worst_answer = 0) {
   const CapturedOutput output;
-  const int code = run_program(words);
-  return text_result(fmt::format("{}exit code: {}", output.text(), code),
-                     code > (words[0] == "run" ? exit_failed : 0));
+  const int code = work();
+  return text_result(fmt::format("{}exit code: {}", output.text(), code), code > worst_answer);
+}
+
+// Its threads print nothing, as standard output is the protocol's.
+class AgentsProgress : public Progress {
+ public:
+  explicit AgentsProgress(const McpTools::OnProgress& tell) : tell_(tell) {}
+
+  void on_planned(const Plan& plan, const Report& report) override {
+    Progress::on_planned(plan, report);
+    total_ = static_cast<std::size_t>(std::ranges::count_if(plan.tests, &PlannedTest::runs));
+    tell_(0, total_, describe(plan));
+  }
+  void on_start(const std::string& /*label*/) override {}
+  void on_test_begun(const TestResult& /*test*/) override {}
+  void on_test_done(const TestResult& test) override {
+    tell_(++done_, total_, fmt::format("{}: {}", test.title(), name_of(test.status)));
+  }
+
+ private:
+  const McpTools::OnProgress& tell_;
+  std::size_t total_ = 0;
+  std::size_t done_ = 0;
+};
+
+int run_for_agent(const Json& arguments, const std::stop_token& stop, const McpTools::OnProgress& on_progress) {
+  PlanFlags flags{{arguments.value("paths", Names()),
+                   game_in(arguments),
+                   {{arguments.value("tag", Names()), arguments.value("id", Names())}},
+                   seed_in(arguments)}};
+  flags.last_failed = arguments.value("last_failed", false);
+  const RunOptions options{
+      .patience = {}, .flags_to_repeat = flags_to_repeat(flags.request.game, flags.request.seed, {}), .stop = stop};
+  AgentsProgress progress(on_progress);
+  const Planned planned(flags.resolved(), options, progress);
+  print_warnings(planned);
+  const Report report = execute(planned.plan, options, progress);
+  progress.finish(planned.plan, report);
+  return report.exit_code();
 }
 
 Json ask_launched_game(const Request& request) {
@@ -109,12 +144,14 @@ Json McpTools::list() {
   return tools;
 }
 
-Json McpTools::call(const std::string& name, const Json& arguments) {
+Json McpTools::call(const std::string& name, const Json& arguments, const std::stop_token& token,
+                    const OnProgress& on_progress) {
+  const os::StoppedBy stoppable(token);
   for (const Json& tool : list()) {
     if (tool["name"] != name) continue;
     try {
       check_arguments(tool["inputSchema"], arguments);
-      return carry_out(name, arguments);
+      return carry_out(name, arguments, token, on_progress);
     } catch (const std::exception& error) {
       return text_result(os::describe(error), true);
     }
@@ -122,11 +159,20 @@ Json McpTools::call(const std::string& name, const Json& arguments) {
   return nullptr;
 }
 
-Json McpTools::carry_out(const std::string& name, const Json& arguments) {
-  if (name == "run_tests") return run_verb({"run", "--wait=0"}, arguments);
-  if (name == "stop") return run_verb({"stop"}, arguments);
+Json McpTools::carry_out(const std::string& name, const Json& arguments, const std::stop_token& token,
+                         const OnProgress& on_progress) {
+  // A failed test is an answer, and no error of the tool.
+  if (name == "run_tests")
+    return printed_result([&] { return run_for_agent(arguments, token, on_progress); }, exit_failed);
+  if (name == "stop") return printed_result([] { return stop({}); });
   if (name == "launch") {
-    Json result = run_verb({"launch", "--test-host"}, arguments);
+    const SessionFlags session{arguments.value("addon", Names()),
+                               game_in(arguments),
+                               arguments.contains("env") ? to_text(arguments["env"]) : "",
+                               arguments.value("fixture", ""),
+                               seed_in(arguments),
+                               arguments.value("headless", false)};
+    Json result = printed_result([&] { return launch({session, true}); });
     if (result["isError"] == false) launched_ = LaunchRecord::nearest().value().pid;
     return result;
   }

@@ -4,48 +4,18 @@
 #include "cli/terminal.hpp"
 #include "os/files/files.hpp"
 #include "os/system.hpp"
-#include "runner/run/start.hpp"
+#include "runner/run/hosted_start.hpp"
 
 namespace modproof::cli {
 namespace {
 
-// `start`, with the key=value words from `first` on. Null if there is a word of another kind.
-Json with_assignments(Json start, const std::vector<Json>& words, std::size_t first) {
-  for (const Json& word : std::span(words).subspan(first)) {
-    const std::string text = display(word);
-    const std::size_t sign = text.find('=');
-    if (!word.is_string() || sign == std::string::npos) return nullptr;
-    start[text.substr(0, sign)] = json_or_text(text.substr(sign + 1));
-  }
-  return start;
-}
-
-// The step's own operand; null where only the host can tell what the words mean.
-Json operand_for(const std::string& verb, const std::vector<Json>& words, const Pack& pack) {
-  const bool is_step = verb == "wait" || verb == "sample" || verb == "pad" || verb == "key" || verb == "set";
-  if (words.size() == 1 && (find_named(pack.vocabulary.steps, verb) != nullptr || verb == "capture" ||
-                            (is_step && words[0].is_object())))
-    return words[0];
-  if (words.empty() || display(words[0]).find('=') != std::string::npos) return nullptr;
-  if (verb == "set" && words.size() == 2) return {{display(words[0]), words[1]}};
-  if (verb == "wait" && words.size() >= 2) return with_assignments({{display(words[0]), words[1]}}, words, 2);
-  if (verb == "sample") return with_assignments({{"read", words[0]}, {"as", words[0]}}, words, 1);
-  if (verb == "pad" || verb == "key")
-    return with_assignments({{"press", words[0].is_array() ? words[0] : Json(display(words[0]))}}, words, 1);
-  return nullptr;
-}
-
 Json step_for(const Request& request, const Pack& pack) {
   if (!request.as.is_null()) throw Error("a test cannot call as an instance, so this is not recorded");
   if (request.command == "step" && request.args.size() == 1) return request.args[0];
-  Json operand = operand_for(request.command, request.args, pack);
-  if (operand.is_null()) return {{"command", request.command}, {"args", request.args}};
-  Json step{{request.command, operand}};
-  if (operand.is_object() && operand.contains("timeout_s")) {
-    step["timeout_s"] = operand["timeout_s"];
-    step[request.command].erase("timeout_s");
+  for (const StepType& type : step_types(pack)) {
+    if (type.verb == request.command && type.from_words) return type.from_words(request.args);
   }
-  return step;
+  return {{"command", request.command}, {"args", request.args}};
 }
 
 // A percent of room, so that the check outlives a harmless change.
@@ -78,7 +48,7 @@ class Recorder {
       return value;
     }
     const Json source = step_for(request, pack_);
-    const Step step = *read_strictly(source, [&](const Node& node) { return read_step(node, pack_); });
+    const Step step = Step::of(source, pack_);
     const Game::Outcome outcome = perform(step);
     const double took_ms = outcome.game_ms - std::exchange(game_ms_, outcome.game_ms);
     if (!outcome.error.empty()) {
@@ -100,7 +70,7 @@ class Recorder {
  private:
   Game::Outcome perform(const Step& step) {
     try {
-      return game_.perform(step, step.limit_ms(pack_), step_limit_name(step.limit_ms(pack_)));
+      return game_.perform(step, Limit::of_step(step.limit_ms(pack_)));
     } catch (const GameLost& lost) {
       // The test then shows how to get there.
       steps_.push_back(Json::parse(step.source));
@@ -147,7 +117,6 @@ std::string suite_text(const std::string& name, const StartSpec& spec, const Nam
 
 int record_session(const Session& session, const SessionFlags& flags, const fs::path& file,
                    const fs::path& output) {
-  constexpr double hang_timeout_ms = 60'000;
   const Pack& pack = session.setup.pack;
   if (!pack.has_our_host())
     throw Error("--record needs a game that does the same each time, which the {} pack cannot give", pack.id);
@@ -158,10 +127,10 @@ int record_session(const Session& session, const SessionFlags& flags, const fs::
     throw Error("{} exists, and is left alone: choose another file for --record", file.string());
   const std::string name = file.filename().string().substr(0, file.filename().string().find('.', 1));
 
-  Start start(session.setup, session.spec, output, hang_timeout_ms);
+  HostedStart start(session.setup, {session.spec, output});
   start.get_ready();
-  for (const std::string& note : start.process().missing_guards()) print_aside("note: " + note);
-  const std::unique_ptr<Game> game = start.live_game();
+  for (const std::string& note : start.facts.notes) print_aside("note: " + note);
+  const std::unique_ptr<Game> game = start.next_game(false);
   Recorder recorder(*game, pack);
   // After each line, so that nothing is lost however this ends.
   const auto save = [&] {

@@ -94,6 +94,31 @@ std::string first_suite_text(const Addon& addon, const std::vector<Json>& tests)
       to_text(addon.id), join(texts, ","));
 }
 
+// Nothing unless its steps are as plain as those of the packs' own first tests.
+std::optional<std::string> first_script_text(const Json& test) {
+  std::string body;
+  for (const Json& step : test.value("steps", Json::array())) {
+    Names words;
+    for (const Json& argument : step.value("args", Json::array())) words.push_back(", " + to_text(argument));
+    if (step.contains("wait") && step["wait"].contains("ms")) {
+      body += fmt::format("  t.ms({})\n", to_text(step["wait"]["ms"]));
+    } else if (step.contains("command") && join(words).find_first_of("[{\\") == std::string::npos) {
+      body += fmt::format("  t.command({}{})\n", to_text(step["command"]), join(words, ""));
+    } else {
+      return std::nullopt;
+    }
+  }
+  if (body.empty() ||
+      test.value("assert", Json::parse(R"([{"no_crash": true}])")) != Json::parse(R"([{"no_crash": true}])"))
+    return std::nullopt;
+  return fmt::format(
+      "-- This runs in the game, so it can call whatever the game and the mod define. An error of the mod's fails "
+      "it.\n"
+      "-- Go on with checks such as t.equal(actual, expected).\n"
+      "modproof.test({}, function(t)\n{}end)\n",
+      to_text(test.value("id", "first")), body);
+}
+
 // From the addon's folder if a clone has it there too: it is in that folder or its repository, or was named so.
 std::string path_for_manifest(const fs::path& given, const fs::path& addon) {
   fs::path top = addon;
@@ -136,7 +161,9 @@ int initialise(const InitOptions& options) {
   std::vector<Json> tests = tests_of_things(addon, pack);
   // A clone may have another name than the one that such a test has in it.
   const bool needs_its_id = !tests.empty() && addon.goes_whole_as(pack) != nullptr;
+  const bool is_in_lua = pack.lua && tests.empty() && !fs::exists(folder / "tests/first.test.json");
   if (tests.empty()) tests.push_back(general_test(pack));
+  const std::optional<std::string> script = is_in_lua ? first_script_text(tests[0]) : std::nullopt;
   const std::string suite = first_suite_text(addon, tests);
 
   print(fmt::format("{} is an addon for {}.", addon.id, pack.name));
@@ -157,7 +184,8 @@ int initialise(const InitOptions& options) {
     offer("modproof.json", to_text(manifest, 2) + "\n");
   }
   for (const auto& [file, content] : files_from_pack(addon, pack)) offer(file, content);
-  offer("tests/first.test.json", suite);
+  offer(script ? "tests/first.test.lua" : "tests/first.test.json", script.value_or(suite));
+  if (pack.lua) offer("tests/modproof.meta.lua", shipped_schema("modproof.meta.lua"));
   offer("tests/suite.schema.json", to_text(suite_schema(pack), 1) + "\n");
   // Where the folder's name is the id, the checkout must have it too.
   const Names packages = Pattern(R"(\Asudo apt install ([\w .+-]+)\z)").groups_in(pack.program.how_to_get);

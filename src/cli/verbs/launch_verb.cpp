@@ -1,4 +1,5 @@
-#include "cli/common_flags.hpp"
+#include "cli/verbs/launch_verb.hpp"
+
 #include "cli/terminal.hpp"
 #include "cli/verbs.hpp"
 #include "os/system.hpp"
@@ -6,21 +7,6 @@
 #include "runner/session/launch_record.hpp"
 
 namespace modproof::cli {
-namespace {
-
-struct LaunchFlags {
-  SessionFlags session;
-  bool test_host = false;
-  std::string wait_for;
-  double timeout_s = 120;
-  bool json = false;
-};
-
-struct StopOptions {
-  std::string endpoint;
-  GameChoice game;
-};
-
 int launch(const LaunchFlags& options) {
   const double deadline_ms = os::waking_ms() + options.timeout_s * 1000;
   Session session(options.session);
@@ -47,9 +33,8 @@ int launch(const LaunchFlags& options) {
   session.take_lock("launch", options.session.patience);
   if (!options.test_host) remove_marker(session.setup.game.program);
 
-  using Purpose = GameProcess::Purpose;
-  GameProcess game(session.setup, session.spec, slot.folder() / "output",
-                   options.test_host ? Purpose::scripts : Purpose::play);
+  Stage game(session.setup, session.spec, slot.folder() / "output",
+             options.test_host ? Purpose::scripts : Purpose::play);
   LaunchRecord record{.tree = game.tree().keeper(),
                       .log = game.live_log().string(),
                       .program = session.setup.game.program.string(),
@@ -104,8 +89,6 @@ int stop(const StopOptions& options) {
                     : "no launched game is running" + other_launches());
   return 0;
 }
-
-}  // namespace
 
 void add_launch(Flags program) {
   const Flags verb = program.verb("launch", "Starts the game in a sandbox, and leaves it running");

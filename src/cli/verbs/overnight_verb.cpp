@@ -1,7 +1,8 @@
 #include <algorithm>
 #include <sstream>
 
-#include "cli/planned_run.hpp"
+#include "cli/common_flags.hpp"
+#include "cli/progress.hpp"
 #include "cli/terminal.hpp"
 #include "cli/verbs.hpp"
 #include "os/calendar.hpp"
@@ -86,7 +87,7 @@ class SuiteRun {
 
  private:
   void choose_game_and_addons() {
-    GameChoice& choice = flags_.plan.game = options_.game;
+    GameChoice& choice = request_.game = options_.game;
     // A folder in the manifest is a pack of the user's own.
     if (choice.game.empty())
       choice.game =
@@ -103,16 +104,30 @@ class SuiteRun {
     }
   }
 
+  void choose_options() {
+    run_ = {.out = (folder_ / "report").string(),
+            .hang_timeout_s = options_.hang_timeout_s,
+            .skip_unavailable = true,
+            .denies_warnings = options_.denies_warnings,
+            .expects_refusal = entry_.expects_refusal,
+            .patience = options_.patience,
+            .purpose = "overnight",
+            .passed_variables = options_.passed_variables,
+            .flags_to_repeat = flags_to_repeat(request_.game, request_.seed, options_.passed_variables),
+            .before_first_start = [this](const Pack& pack, const Installation& game) { back_up(pack, game); }};
+  }
+
   // Returns the outcome if there is nothing to run.
   std::optional<SuiteOutcome> plan() {
     const Transcript transcript(folder_ / "plan.txt");
     try {
-      flags_.plan.paths = {manifest_.resolve(entry_.file).string()};
+      request_.paths = {manifest_.resolve(entry_.file).string()};
       choose_game_and_addons();
-      planned_.emplace(flags_.plan);
+      choose_options();
+      print_warnings(planned_.emplace(request_, run_, progress_));
       print_plan(planned_->plan);
       const Pack& pack = planned_->workspace->pack;
-      flags_.swaps = manifest_.swaps_of(entry_, pack);
+      run_.swaps = manifest_.swaps_of(entry_, pack);
       if (const auto lack = pack.lack_of(entry_.after)) throw Unavailable(*lack);
       listing_ = find_named(pack.saves.listings, entry_.after);
       if (!entry_.after.empty() && listing_ == nullptr)
@@ -134,8 +149,8 @@ class SuiteRun {
     return SuiteOutcome{entry_.name, "PLANNED", "dry run: " + describe(planned_->plan), {}};
   }
 
-  void back_up(const Installation& game) {
-    const Pack& pack = planned_->workspace->pack;
+  void back_up(const Pack& pack, const Installation& game) {
+    if (std::exchange(has_backed_up_, true)) return;
     if (!pack.works_in_place() && !pack.saves.are_with_steam)
       return print("no backup: the game runs in a sandbox, and never sees your saves");
     if (pack.saves.players.empty()) return print("no backup: the pack does not say where the player's saves are");
@@ -146,18 +161,10 @@ class SuiteRun {
 
   SuiteOutcome play() {
     const Transcript transcript(folder_ / "run.txt");
-    flags_.out = (folder_ / "report").string();
-    flags_.run.skip_unavailable = true;
-    flags_.run.denies_warnings = options_.denies_warnings;
-    flags_.hang_timeout_s = options_.hang_timeout_s;
-    flags_.patience = options_.patience;
-    flags_.passed_variables = options_.passed_variables;
-    flags_.purpose = "overnight";
-    flags_.expects_refusal = entry_.expects_refusal;
-    flags_.before_first_start = [this](const Installation& game) { back_up(game); };
-    const Report report = carry_out(*planned_, flags_, blank_report(flags_.plan), os::real_ms());
-    gather_logs(report, flags_.out, folder_ / "loader.log");
-    if (listing_ != nullptr) write_listing(*listing_, report, flags_.out, folder_ / (listing_->name + ".txt"));
+    const Report report = execute(planned_->plan, run_, progress_);
+    progress_.finish(planned_->plan, report);
+    gather_logs(report, run_.out, folder_ / "loader.log");
+    if (listing_ != nullptr) write_listing(*listing_, report, run_.out, folder_ / (listing_->name + ".txt"));
     return SuiteOutcome::of(entry_.name, report);
   }
 
@@ -165,7 +172,10 @@ class SuiteRun {
   const Manifest& manifest_;
   const Manifest::Entry& entry_;
   fs::path folder_;
-  RunFlags flags_;
+  RunRequest request_;
+  RunOptions run_;
+  Progress progress_;
+  bool has_backed_up_ = false;
   std::optional<Planned> planned_;
   const Listing* listing_ = nullptr;
 };

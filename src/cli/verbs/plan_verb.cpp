@@ -1,4 +1,5 @@
 #include "cli/common_flags.hpp"
+#include "cli/progress.hpp"
 #include "cli/terminal.hpp"
 #include "cli/verbs.hpp"
 #include "runner/report/text.hpp"
@@ -52,7 +53,9 @@ void print_batch(const Plan& plan, const Batch& batch) {
 }
 
 int show_plan(const PlanFlags& flags) {
-  const Planned planned(flags);
+  Progress progress;
+  const Planned planned(flags.resolved(), {}, progress);
+  print_warnings(planned);
   if (flags.json) {
     print_json(to_json(planned.plan));
   } else {

@@ -1,5 +1,6 @@
 #include "cli/annotations.hpp"
-#include "cli/planned_run.hpp"
+#include "cli/common_flags.hpp"
+#include "cli/progress.hpp"
 #include "cli/shell/shell.hpp"
 #include "cli/terminal.hpp"
 #include "cli/verbs.hpp"
@@ -11,14 +12,35 @@
 namespace modproof::cli {
 namespace {
 
+struct RunFlags {
+  PlanFlags plan;
+  RunOptions run;
+  bool watch = false;
+  bool pause_on_failure = false;
+};
+
+// What the run itself writes is no change to watch for.
+class WatchingProgress : public Progress {
+ public:
+  WatchingProgress(bool json, Watch* watch) : Progress(json), watch_(watch) {}
+
+  void on_file_written(const fs::path& file) override {
+    if (watch_ != nullptr) watch_->accept(file);
+  }
+
+ private:
+  Watch* watch_;
+};
+
 // So that a report of an earlier run, or none, is not what CI finds in --out.
 int refuse(const RunFlags& flags, const std::exception& error, Report& report) {
   print_error(error);
   annotate(error.what());
   report.errors.push_back(os::describe(error));
-  if (!flags.out.empty()) write_refusal(report, flags.out);
-  if (flags.plan.json) print_report(report, flags.out, true);
-  return exit_error;
+  report.was_busy = dynamic_cast<const Busy*>(&error) != nullptr;
+  if (!flags.run.out.empty()) write_refusal(report, flags.run.out);
+  if (flags.plan.json) print_report(report, flags.run.out, true);
+  return report.exit_code();
 }
 
 void pause_in_shell(const TestResult& test, const Game::Address& game) {
@@ -35,18 +57,24 @@ void pause_in_shell(const TestResult& test, const Game::Address& game) {
 
 // Notes what did not pass in `flags`, to come first the next time.
 int run_once(RunFlags& flags, Watch* watch) {
-  const double begun_ms = os::real_ms();
-  Report report = blank_report(flags.plan);
+  RunOptions options = flags.run;
+  options.started = utc_timestamp();
+  options.started_ms = os::real_ms();
+  Report report{.started = options.started, .seed = flags.plan.request.seed};
+  WatchingProgress progress(flags.plan.json, watch);
   std::optional<Planned> planned;
   try {
-    const PlanOptions options = flags.plan.resolved();
-    if (options.headed && !os::has_display()) throw Error("--headed needs a display, and this session has none");
-    report.shard = options.selection.shard.index;
-    report.shards = options.selection.shard.count;
-    planned.emplace(flags.plan);
+    const RunRequest request = flags.plan.resolved();
+    if (request.plan.headed && !os::has_display())
+      throw Error("--headed needs a display, and this session has none");
+    report.shard = request.plan.selection.shard.index;
+    report.shards = request.plan.selection.shard.count;
+    options.flags_to_repeat = flags_to_repeat(request.game, request.seed, options.passed_variables) +
+                              (request.plan.attach ? " --attach" : "");
+    print_warnings(planned.emplace(request, options, progress));
   } catch (const Interrupted&) {
     report.interrupted = true;
-    if (!flags.out.empty()) write_refusal(report, flags.out);
+    if (!flags.run.out.empty()) write_refusal(report, flags.run.out);
     throw;
   } catch (const std::exception& error) {
     return refuse(flags, error, report);
@@ -54,12 +82,12 @@ int run_once(RunFlags& flags, Watch* watch) {
   for (const Batch& batch : watch != nullptr ? planned->plan.batches : std::vector<Batch>()) {
     for (const Addon* addon : batch.spec->addons) watch->add(addon->folder);
   }
-  if (watch != nullptr) flags.on_file_written = [watch](const fs::path& file) { watch->accept(file); };
-  report = carry_out(*planned, flags, std::move(report), begun_ms);
-  flags.plan.options.first.clear();
+  report = execute(planned->plan, options, progress);
+  progress.finish(planned->plan, report);
+  flags.plan.request.plan.first.clear();
   for (const TestResult& test : report.tests) {
     if (test.status == Status::fail || test.status == Status::error)
-      flags.plan.options.first.insert(test.suite + "/" + test.id);
+      flags.plan.request.plan.first.insert(test.suite + "/" + test.id);
   }
   return report.exit_code();
 }
@@ -68,11 +96,12 @@ int run_tests(const RunFlags& given) {
   RunFlags flags = given;
   if (flags.pause_on_failure) {
     flags.run.on_failure = pause_in_shell;
-    flags.plan.options.jobs = 1;
+    flags.plan.request.plan.jobs = 1;
   }
   if (!flags.watch) return run_once(flags, nullptr);
-  Watch watch(flags.out);
-  for (const std::string& path : flags.plan.paths.empty() ? Names{"."} : flags.plan.paths) watch.add(path);
+  Watch watch(flags.run.out);
+  for (const std::string& path : flags.plan.request.paths.empty() ? Names{"."} : flags.plan.request.paths)
+    watch.add(path);
   while (run_once(flags, &watch) != exit_interrupted) {
     print_aside("Watching for changes. Ctrl-C ends this.");
     watch.await_change();
@@ -86,23 +115,23 @@ void add_run(Flags program) {
   const Flags verb = program.verb("run", "Runs the tests");
   RunFlags& options = options_for(verb, run_tests);
   options.plan.add_to(verb);
-  verb.text("--out", "DIR", options.out, "Where the report goes (default: modproof-out/<time>)");
+  verb.text("--out", "DIR", options.run.out, "Where the report goes (default: modproof-out/<time>)");
   verb.number(
       "--retries", 0, 100, [&](std::int64_t n) { options.run.retries = static_cast<std::size_t>(n); },
       "Runs a failed test again; a later pass is marked flaky");
-  verb.duration("--hang-timeout", options.hang_timeout_s,
+  verb.duration("--hang-timeout", options.run.hang_timeout_s,
                 "Real time without a frame that counts as a hang (default: 60s)");
   verb.flag("--skip-unavailable", options.run.skip_unavailable,
             "Skips tests that lack a row, an addon or a fixture");
   verb.flag("--deny-warnings", options.run.denies_warnings, "Fails a test in which the game logs a warning");
-  verb.flag("--realtime", options.realtime, "Runs no faster than real time");
-  verb.flag("--update-frames", options.update_frames,
+  verb.flag("--realtime", options.run.realtime, "Runs no faster than real time");
+  verb.flag("--update-frames", options.run.update_frames,
             "Writes the pictures of frame checks that are missing or differ");
   verb.flag("--watch", options.watch, "Runs again when an addon or a test changes, failures first");
   verb.flag("--pause-on-failure", options.pause_on_failure,
             "Opens the shell on the game of a test that does not pass");
-  add_variable_flag(verb, options.passed_variables);
-  add_lock_flags(verb, options.patience, "30m");
+  add_variable_flag(verb, options.run.passed_variables);
+  add_lock_flags(verb, options.run.patience, "30m");
 }
 
 }  // namespace modproof::cli

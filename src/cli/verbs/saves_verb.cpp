@@ -2,7 +2,7 @@
 #include "cli/terminal.hpp"
 #include "cli/verbs.hpp"
 #include "runner/guard/players_saves.hpp"
-#include "runner/run/start.hpp"
+#include "runner/run/staged_start.hpp"
 #include "runner/session/client.hpp"
 
 namespace modproof::cli {
@@ -18,7 +18,6 @@ struct SavesOptions {
 
 // An engine keeps the saves of all its games side by side, and only a game can tell which are its own.
 std::string ask_for_own_saves(const Pack& pack, const Installation& game) {
-  constexpr double hang_timeout_ms = 60'000;
   if (pack.saves.own.empty() || game.content.empty()) return {};
   const auto reader = [&](const Node& node) { return Environment::read(node, pack); };
   const StartSpec spec{.environment = *read_strictly(Json{{"kind", "boot"}}, reader),
@@ -26,9 +25,9 @@ std::string ask_for_own_saves(const Pack& pack, const Installation& game) {
   const GameSetup setup{pack, game};
   const os::PrivateFolder output;
   try {
-    Start start(setup, spec, output.path(), hang_timeout_ms);
-    start.get_ready();
-    const Reply reply = Client(start.live_game()->address().endpoint).send("call", {pack.saves.own});
+    const auto start = StagedStart::make(setup, {.spec = spec, .output = output.path()});
+    start->get_ready();
+    const Reply reply = Client(start->next_game(false)->address().endpoint).send("call", {pack.saves.own});
     if (!reply.result.is_string()) throw Error(reply.ok ? "it names none" : reply.error);
     if (const auto fault = fault_of_name(display(reply.result))) throw Error(*fault);
     return display(reply.result);

@@ -2,20 +2,21 @@
 #include <cctype>
 
 #include "host/commands/built_in.hpp"
-#include "host/steps.hpp"
+#include "host/live_scene.hpp"
 
 namespace modproof::host {
 namespace {
 
 Json describe_values(const Host& host, bool globals_only) {
-  Json list = host.bridge->variables("");
+  Json list = host.runtimes.gather([](Runtime& runtime) { return runtime.variables(""); });
   for (Json& declared : host.values.describe("", globals_only)) list.push_back(std::move(declared));
   return list;
 }
 
-Json describe_variables(const Host& host, const Call& call) {
+Json describe_variables(Host& host, const Call& call) {
   call.expect(0, 1);
-  return call.args.empty() ? describe_values(host, true) : host.bridge->variables(call.text(0));
+  return call.args.empty() ? describe_values(host, true)
+                           : host.runtimes.with_object(call.text(0)).variables(call.text(0));
 }
 
 Json describe_events(const Host& host) {
@@ -37,9 +38,9 @@ Json find(const Host& host, const std::string& text) {
       }
     }
   };
-  search("object", host.bridge->objects());
+  search("object", host.runtimes.gather(&Runtime::objects));
   search("value", describe_values(host, false));
-  search("function", host.bridge->functions());
+  search("function", host.runtimes.gather(&Runtime::functions));
   search("event", describe_events(host));
   search("command", host.commands.list());
   return found;
@@ -81,7 +82,7 @@ class Spies {
  private:
   void watch(const std::string& name) {
     if (calls_.contains(name)) return;
-    if (Bridge::Watch watch = host_.bridge->watch(name)) {
+    if (Runtime::Watch watch = host_.runtimes.watch(name)) {
       calls_[name] = std::move(watch);
       return;
     }
@@ -103,7 +104,7 @@ class Spies {
   }
 
   Host& host_;
-  std::map<std::string, Bridge::Watch> calls_;
+  std::map<std::string, Runtime::Watch> calls_;
   std::map<std::string, Json> values_;
 };
 
@@ -112,14 +113,14 @@ class Spies {
 void add_discovery_commands(Host& host) {
   Commands& commands = host.commands;
   commands.add_instant("objects: the kinds of object, with the ids of their live instances",
-                       [&](const Call&) { return host.bridge->objects(); });
+                       [&](const Call&) { return host.runtimes.gather(&Runtime::objects); });
   commands.add_instant("vars [object]: the variables of an object, or else the globals",
                        [&](const Call& call) { return describe_variables(host, call); });
   commands.add_instant("functions: what call and builtin can call, with signatures",
-                       [&](const Call&) { return host.bridge->functions(); });
+                       [&](const Call&) { return host.runtimes.gather(&Runtime::functions); });
   commands.add_instant("events [name]: the events that can come, or how often this one has", [&](const Call& call) {
     call.expect(0, 1);
-    return call.args.empty() ? describe_events(host) : Json(LiveEvidence(host).count_events(call.text(0)));
+    return call.args.empty() ? describe_events(host) : Json(LiveScene(host).count_events(call.text(0)));
   });
   commands.add_instant("find [text]: the objects, values, functions, events and commands with it in their name",
                        [&](const Call& call) {

@@ -1,6 +1,6 @@
 #include "host/commands/built_in.hpp"
 #include "host/hooks/graphics.hpp"
-#include "host/steps.hpp"
+#include "host/live_scene.hpp"
 #include "os/system.hpp"
 
 namespace modproof::host {
@@ -11,9 +11,9 @@ Json status(const Host& host) {
           {"game", host.pack.id},
           {"frame", host.timeline.frame()},
           {"modsStarted", host.mods_started},
-          {"mods", host.mods.describe(true)},
-          {"notLoaded", host.mods.describe(false)},
-          {"faults", host.mods.all_faults()},
+          {"mods", host.runtimes.describe(true)},
+          {"notLoaded", host.runtimes.describe(false)},
+          {"faults", host.runtimes.all_faults()},
           {"pid", os::process_id()},
           {"build", host.build},
           {"screen", host.timeline.screen()},
@@ -63,14 +63,14 @@ void add_host_commands(Host& host) {
   commands.add_instant("ping: answers \"pong\"", [](const Call&) { return "pong"; });
   commands.add_instant("status: the game, the frame count and the mods", [&](const Call&) { return status(host); });
   commands.add_instant("mods: each mod with its state and fault",
-                       [&](const Call&) { return host.mods.describe(true); });
+                       [&](const Call&) { return host.runtimes.describe(true); });
   commands.add_instant("list-commands: every command with its help and owner",
                        [&](const Call&) { return commands.list(); });
   commands.add_instant("log [n]: the last n (50) lines of the log",
                        [&](const Call& call) { return tail_of_log(host, call); });
   commands.add_instant("reload <mod|all>: loads a mod again from its file", [&](const Call& call) {
     call.expect(1, 1);
-    return host.mods.reload(call.text(0));
+    return host.runtimes.reload(call.text(0));
   });
   commands.add_task(
       "wait-frames [n]: answers the frame count, n (1) frames later",

@@ -1,7 +1,7 @@
 // Input that is no step of a test file: text, and the mouse.
 
 #include "host/commands/built_in.hpp"
-#include "host/steps.hpp"
+#include "host/live_scene.hpp"
 
 namespace modproof::host {
 namespace {
@@ -36,7 +36,7 @@ void add_input_commands(Host& host) {
       "type <text>: types it",
       [&](const Call& call) {
         call.expect(1, 1);
-        require_graphics(host, "type");
+        LiveScene(host).require_graphics("type");
         return type(display(call.args[0]));
       },
       true);
@@ -44,7 +44,7 @@ void add_input_commands(Host& host) {
       "click <x> <y> [left|middle|right]: moves the mouse to that pixel of the window, and clicks",
       [&](const Call& call) {
         call.expect(2, 3);
-        require_graphics(host, "click");
+        LiveScene(host).require_graphics("click");
         return click(host, static_cast<int>(call.integer(0, {0, 32767})),
                      static_cast<int>(call.integer(1, {0, 32767})),
                      "mouse_" + (call.args.size() == 3 ? call.text(2) : "left"));

@@ -1,7 +1,9 @@
 // The requests of protocol/internal.hpp, but for those that the pump and the inbox answer themselves.
 #include "host/commands/built_in.hpp"
+#include "host/handover.hpp"
+#include "host/hooks/input.hpp"
 #include "host/hooks/threads.hpp"
-#include "host/steps.hpp"
+#include "host/live_scene.hpp"
 
 namespace modproof::host {
 namespace {
@@ -21,48 +23,60 @@ Task<Json> report_outcome(Host& host, Task<Json> task) {
     outcome.error = error.what();
     outcome.cause = Cause::invalid;
   }
-  if (const auto& fault = host.test.fault) {
+  if (const TestRecord::Fault& fault = host.test.fault; !fault.message.empty()) {
     outcome.faulted = true;
-    outcome.fault_stack = fault->stack;
-    outcome.result = fault->message;
+    outcome.fault_stack = fault.stack;
+    outcome.result = fault.message;
   }
-  outcome.game_ms = test_time_ms(host);
+  outcome.lacked_graphics = host.test.lacked_graphics;
+  outcome.game_ms = LiveScene(host).rounded_ms();
   outcome.gathered = std::exchange(host.test.unreported, {});
   co_return outcome;
 }
 
-Limit limit_in(const Call& call) { return {call.args.at(1).get<double>(), call.text(2)}; }
+Limit limit_in(const Call& call) {
+  return {call.args.at(call.args.size() - 2).get<double>(), call.text(call.args.size() - 1)};
+}
 
-// The runner has no use for a step's result, and a series would cross twice.
 Task<Json> run_runners_step(Host& host, Json step, Limit limit) {
-  const auto reader = [&](const Node& node) { return read_step(node, host.pack); };
-  Step parsed = *read_strictly(step, reader);
-  if (auto* sample = std::get_if<SampleStep>(&parsed.action)) sample->answers = false;
-  Task<Json> task = run_step(host, parsed, std::move(limit));
-  const Json result = co_await std::move(task);
-  const auto* command = std::get_if<CommandStep>(&parsed.action);
-  const Json& first =
-      result.is_array() && result.size() == 2 && result[1].is_string() ? result[0] : result;  // false, "why"
-  if (command != nullptr && command->command == "console" && command->as.empty() && first == false) {
-    throw CommandError(Mismatch{"console", "no answer of false; to look at one, store it `as` a name", result});
-  }
+  Task<Json> task = run_step(host, Step::of(step, host.pack), std::move(limit), false);
+  co_await std::move(task);
   co_return nullptr;
 }
 
-Task<Json> run_runners_function(Host& host, std::string name, Limit limit) {
-  const Progress progress{"fn " + name, "it to finish", nullptr};
-  Task<Json> task = within(host, host.mods.run_test(name), std::move(limit), progress);
+Task<Json> run_runners_function(Host& host, internal::FunctionCall call, Limit limit) {
+  const Progress progress{"fn " + call.name, "it to finish", nullptr};
+  host.test.begin_step(host.timeline.log().size());
+  Task<Json> task = run_limited(host, host.runtimes.run_test(call), std::move(limit), progress);
+  co_return co_await std::move(task);
+}
+
+Task<Json> list_tests(Host& host, std::string addon, std::string file) {
+  const Progress progress{"the file", "it to run to its end", nullptr};
+  Task<Json> task = run_limited(host, host.runtimes.list_tests(addon, file),
+                                Limit::of_step(default_step_timeout_s * 1000), progress);
   co_return co_await std::move(task);
 }
 
 Task<Json> begin_test(Host& host, bool measures_frames) {
-  const Timeline::Moment ready = host.test.ready;
-  const Timeline::Moment now = host.timeline.now();
-  host.test = {.ready = ready, .begun = now, .previous_step = now, .this_step = now};
-  host.test.lines = {ready.log, now.log};
-  host.test.first_frame = host.timeline.frame();
+  host.test.begin(host.timeline.log().size());
   host.test.measures_frames = measures_frames;
-  return host::ready(nullptr);
+  host.clock = {host.timeline.frame()};
+  return ready(nullptr);
+}
+
+// It ends only with the game.
+Task<Json> quit_game(Host& host) {
+  host.actions.cancel_all();
+  host.controls.release_all();
+  host.test.measures_frames = false;
+  if (const std::string own = std::string(adapter_prefix) + "quit"; host.commands.find(own) != nullptr) {
+    Task<Json> asking = host.commands.run(own, {});
+    co_await std::move(asking);
+  } else {
+    hooks::ask_to_quit();
+  }
+  while (true) co_await next_frame;
 }
 
 Task<Json> end_test(Host& host, bool lets_work_finish) {
@@ -78,12 +92,12 @@ Task<Json> end_test(Host& host, bool lets_work_finish) {
   // An error in the test's last frame is still the test's. The threads that take turns get none meanwhile, or
   // they could make a new one that nobody sees.
   const std::int64_t frames =
-      host.timeline.frame() > host.test.first_frame ? host.pack.timing.frames_to_give_up : 0;
+      host.timeline.frame() > host.clock.first_frame ? host.pack.timing.frames_to_give_up : 0;
   for (std::int64_t left = frames; left > 0; --left) {
     host.skips_next_turn = left == 1;
     co_await next_frame;
   }
-  co_return host.test.lines.met();
+  co_return host.test.lines.used().met;
 }
 
 Task<Json> prepare_copies(Host& host) {
@@ -108,7 +122,7 @@ Task<Json> reap(Host& host, const Call& call) {
 Task<Json> enter_environment(Host& host, Json env) {
   // No test may run without its mod. A person or a script can look at what went wrong, and reload.
   const bool is_for_tests = host.config.lockstep;
-  if (is_for_tests) host.mods.require_all_running();
+  if (is_for_tests) host.runtimes.require_all_running();
   const std::string confirm = std::string(adapter_prefix) + "confirm";
   for (const internal::AddonConfig& addon : host.config.addons) {
     if (host.commands.find(confirm) == nullptr) break;
@@ -123,8 +137,9 @@ Task<Json> enter_environment(Host& host, Json env) {
   }
   Task<Json> task = go_to_environment(host, std::move(env));
   Json settings = co_await std::move(task);
-  if (is_for_tests) host.mods.require_all_running();
-  host.test.ready = host.test.begun = host.timeline.now();
+  if (is_for_tests) host.runtimes.require_all_running();
+  host.runtimes.settle();
+  host.test.ready = {host.test.events.size(), host.timeline.log().size()};
   co_return settings;
 }
 
@@ -138,8 +153,17 @@ void add_runner_commands(Host& host) {
   add_reported(internal::enter, [&](const Call& call) { return enter_environment(host, call.args.at(0)); });
   add_reported(internal::step,
                [&](const Call& call) { return run_runners_step(host, call.args.at(0), limit_in(call)); });
-  add_reported(internal::function,
-               [&](const Call& call) { return run_runners_function(host, call.text(0), limit_in(call)); });
+  add_reported(internal::function, [&](const Call& call) {
+    return run_runners_function(host, call.args.at(0).get<internal::FunctionCall>(), limit_in(call));
+  });
+  add_reported(internal::list, [&](const Call& call) { return list_tests(host, call.text(0), call.text(1)); });
+  add_reported(internal::quit, [&](const Call& call) {
+    return run_limited(host, quit_game(host), limit_in(call), {"restart", "the game to quit", "it still running"});
+  });
+  add(internal::resume, [&](const Call&) {
+    take_over(host);
+    return ready(nullptr);
+  });
   add_reported(internal::ask, [&](const Call& call) {
     const std::string command = call.text(0);
     return host.commands.run(command, {{call.args.begin() + 1, call.args.end()}, nullptr});

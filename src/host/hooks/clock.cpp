@@ -30,7 +30,8 @@ std::int64_t slept_this_frame = 0;
 
 }  // namespace
 
-void start_virtual_clock(std::int64_t date_s) {
+void start_virtual_clock(std::int64_t date_s, std::int64_t elapsed_ns) {
+  elapsed = elapsed_ns;
   start_date = date_s;
   is_virtual = true;
 }
@@ -40,6 +41,8 @@ void share_virtual_clock() { is_virtual = true; }
 bool has_virtual_time() { return is_virtual; }
 
 std::int64_t virtual_start_date_s() { return start_date; }
+
+std::int64_t virtual_clock_ns() { return elapsed; }
 
 std::int64_t virtual_nanoseconds() { return start_date * second + elapsed; }
 

@@ -7,10 +7,12 @@ namespace modproof::host::hooks {
 
 // From now on, time stands still for the calling thread, but for `advance_clock`. Other threads keep the real
 // clock, so that their timeouts work, and share only the date, unless they call `share_virtual_clock`.
-void start_virtual_clock(std::int64_t date_s);
+void start_virtual_clock(std::int64_t date_s, std::int64_t elapsed_ns);
 void share_virtual_clock();
 void advance_clock(std::int64_t nanoseconds);
 
+// The time that has passed on it.
+std::int64_t virtual_clock_ns();
 // The date on the virtual clock.
 std::int64_t virtual_nanoseconds();
 

@@ -32,6 +32,9 @@ void move_mouse(int x, int y);
 // Tells the game that its window needs drawing.
 void expose_window();
 
+// As a player does: closes the window, or stops a game without one as its service would be.
+void ask_to_quit();
+
 // Call last thing before each frame.
 void deliver_input();
 

@@ -1,5 +1,9 @@
 #include "host/hooks/input_linux.hpp"
 
+#include <csignal>
+
+#include "host/hooks/viewing.hpp"
+
 namespace modproof::host::hooks {
 
 using Kind = Control::Kind;
@@ -28,6 +32,12 @@ void move_control(const Control& control, double value) {
 void type_character(const std::string& character) { (has_x11_window() ? type_by_x11 : type_by_sdl)(character); }
 
 void move_mouse(int x, int y) { (has_x11_window() ? move_x11_mouse : move_sdl_mouse)(x, y); }
+
+void ask_to_quit() {
+  if (has_x11_window()) return close_x11_window();
+  if (sdl_window() != nullptr) return close_sdl_window();
+  std::raise(SIGTERM);
+}
 
 void deliver_input() { deliver_x11_events(); }
 

@@ -10,6 +10,7 @@ void set_sdl_key(int scancode, bool pressed);
 void set_sdl_mouse_button(int button, bool pressed);
 void type_by_sdl(const std::string& character);
 void move_sdl_mouse(int x, int y);
+void close_sdl_window();
 
 // Whether the game has opened an X11 window by itself, without SDL.
 bool has_x11_window();
@@ -18,6 +19,7 @@ void set_x11_key(int keysym, bool pressed);
 void set_x11_mouse_button(int button, bool pressed);
 void type_by_x11(const std::string& character);
 void move_x11_mouse(int x, int y);
+void close_x11_window();
 void deliver_x11_events();
 
 void move_pad_control(const Control& control, double value);

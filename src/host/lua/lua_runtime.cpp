@@ -14,7 +14,7 @@
 namespace modproof::host {
 namespace {
 
-LuaBridge* only_bridge = nullptr;
+LuaRuntime* only_runtime = nullptr;
 
 fs::path own_scripts() { return os::module_path().parent_path() / "lua"; }
 
@@ -33,15 +33,13 @@ Json steps_of(const ValuePath& path) {
 
 }  // namespace
 
-LuaBridge::LuaBridge(Host& host) : host_(host) {
-  only_bridge = this;
-  hooks::watch_lua({[](void* state) { only_bridge->consider(LuaStack(state)); },
+LuaRuntime::LuaRuntime(Host& host) : host_(host) {
+  only_runtime = this;
+  hooks::watch_lua({[](void* state) { only_runtime->consider(LuaStack(state)); },
                     [](void* state) {
-                      if (LuaStack(state).identity() == only_bridge->identity_) only_bridge->detach();
+                      if (LuaStack(state).identity() == only_runtime->identity_) only_runtime->detach();
                     }});
-  host.values.fall_back_on(
-      {[this](const ValuePath& path) { return ask("read", {steps_of(path)}); },
-       [this](const ValuePath& path, const Json& value) { ask("write", {steps_of(path), value}); }});
+  offer_services();
   host.commands.add_task(
       "console <line>: runs a line of Lua, and answers what it returns",
       [this](const Call& call) {
@@ -53,7 +51,7 @@ LuaBridge::LuaBridge(Host& host) : host_(host) {
       true);
 }
 
-void LuaBridge::consider(const LuaStack& stack) {
+void LuaRuntime::consider(const LuaStack& stack) {
   if (thread_ || has_given_up_) return;
   if (!std::ranges::all_of(host_.pack.lua->has, [&](const std::string& name) { return stack.has_global(name); }))
     return;
@@ -62,12 +60,12 @@ void LuaBridge::consider(const LuaStack& stack) {
   } catch (const std::exception& error) {
     has_given_up_ = true;
     host_.timeline.write("modproof",
-                         fmt::format("{}the Lua bridge failed: {}", internal::not_ready_line, error.what()));
-    host_.mods.note_script_fault("", error.what(), {});
+                         fmt::format("{}the Lua runtime failed: {}", internal::not_ready_line, error.what()));
+    note_fault("", error.what(), {});
   }
 }
 
-void LuaBridge::attach(const LuaStack& stack) {
+void LuaRuntime::attach(const LuaStack& stack) {
   const LuaStack thread = stack.make_thread();
   if (!thread.push_chunk(os::read_file(own_scripts() / "start.lua"), "=modproof:start"))
     throw Error(display(thread.read(-1)));
@@ -91,25 +89,29 @@ void LuaBridge::attach(const LuaStack& stack) {
                     {"graphics", host_.config.graphics},
                     {"seed", host_.config.seed},
                     {"env", host_.config.env},
-                    {"addons", host_.config.addons}};
+                    {"is_restart", host_.config.is_restart},
+                    {"virtual_clock", host_.config.virtual_clock},
+                    {"addons", host_.config.addons},
+                    {"tests", host_.config.tests}};
   ask("configure", {config});
 }
 
-void LuaBridge::detach() {
-  forget_lua(host_);
+void LuaRuntime::detach() {
+  host_.services.cancel_all_of(this);
+  for (const std::string& owner : std::exchange(owners_, {})) host_.services.forget(owner);
   thread_ = games_own_ = task_thread_ = std::nullopt;
   identity_ = nullptr;
 }
 
-int LuaBridge::serve_lua(void* state) {
+int LuaRuntime::serve_lua(void* state) {
   const LuaStack stack(state);
-  const std::optional<LuaStack> outer = std::exchange(only_bridge->caller_, stack);
+  const std::optional<LuaStack> outer = std::exchange(only_runtime->caller_, stack);
   modproof_status status = MODPROOF_FAILED;
   Json result;
   try {
     Call call;
     for (int index = 2; index <= stack.size(); ++index) call.args.push_back(stack.read(index));
-    std::optional<Json> answer = answer_lua(only_bridge->host_, display(stack.read(1)), call);
+    std::optional<Json> answer = only_runtime->services_.at(display(stack.read(1)))(call);
     status = answer ? MODPROOF_OK : MODPROOF_PENDING;
     if (answer) result = std::move(*answer);
   } catch (const CommandError& error) {
@@ -118,13 +120,13 @@ int LuaBridge::serve_lua(void* state) {
   } catch (const std::exception& error) {
     result = error.what();
   }
-  only_bridge->caller_ = outer;
+  only_runtime->caller_ = outer;
   stack.push(status);
   stack.push(result);
   return 2;
 }
 
-std::optional<Json> LuaBridge::exchange(const std::string& request, const std::vector<Json>& args) {
+std::optional<Json> LuaRuntime::exchange(const std::string& request, const std::vector<Json>& args) {
   if (!thread_) throw CommandError(Cause::absent, "the game has no Lua state now");
   const LuaStack stack = caller_.value_or(*thread_);
   const int before = stack.size();
@@ -140,18 +142,18 @@ std::optional<Json> LuaBridge::exchange(const std::string& request, const std::v
   return result;
 }
 
-Json LuaBridge::ask(const std::string& request, const std::vector<Json>& args) {
+Json LuaRuntime::ask(const std::string& request, const std::vector<Json>& args) {
   return exchange(request, args).value_or(Json());
 }
 
-Task<Json> LuaBridge::run(std::string request, std::vector<Json> args) {
+Task<Json> LuaRuntime::run(std::string request, std::vector<Json> args) {
   struct Running {
-    LuaBridge& bridge;
+    LuaRuntime& runtime;
     std::vector<Json> number;
     ~Running() {
-      bridge.task_thread_.reset();
+      runtime.task_thread_.reset();
       try {
-        bridge.ask("end_task", number);
+        runtime.ask("end_task", number);
       } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it went with its state
       }
     }
@@ -166,21 +168,36 @@ Task<Json> LuaBridge::run(std::string request, std::vector<Json> args) {
   co_return std::move(*result);
 }
 
-void LuaBridge::note_machine_code(std::uint64_t address, std::uint64_t size, std::string place) {
-  machine_code_[address + size] = {address, std::move(place)};
+void LuaRuntime::ask_if_attached(const std::string& request) {
+  if (is_attached()) ask(request);
 }
 
-Names LuaBridge::stack_of_hang(const std::function<Names()>& stop) {
+void LuaRuntime::run_frame() {
+  if (wants_frames_) ask_if_attached("frame");
+}
+
+std::optional<Json> LuaRuntime::read(const ValuePath& path) { return ask("read", {steps_of(path)}); }
+
+bool LuaRuntime::write(const ValuePath& path, const Json& value) {
+  ask("write", {steps_of(path), value});
+  return true;
+}
+
+std::optional<Task<Json>> LuaRuntime::list_tests(const std::string& addon, const std::string& file) {
+  return file.ends_with(".lua") ? std::optional(run("list_tests", {addon, file})) : std::nullopt;
+}
+
+Names LuaRuntime::stack_of_hang(const std::function<Names()>& below) {
   constexpr double patience_ms = 300;
   const LuaStack::Hook hook = [](void* state, void* /*details*/) {
-    if (only_bridge->has_stack_of_hang_) return;
-    const std::optional<LuaStack> outer = std::exchange(only_bridge->caller_, LuaStack(state));
+    if (only_runtime->has_stack_of_hang_) return;
+    const std::optional<LuaStack> outer = std::exchange(only_runtime->caller_, LuaStack(state));
     try {
-      only_bridge->hung_at_ = only_bridge->ask("stack").get<Names>();
+      only_runtime->hung_at_ = only_runtime->ask("stack").get<Names>();
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the native stack is left
     }
-    only_bridge->caller_ = outer;
-    only_bridge->has_stack_of_hang_ = true;
+    only_runtime->caller_ = outer;
+    only_runtime->has_stack_of_hang_ = true;
   };
   for (const std::optional<LuaStack>& thread : {thread_, games_own_, task_thread_}) {
     if (thread) thread->interrupt(hook);
@@ -189,7 +206,7 @@ Names LuaBridge::stack_of_hang(const std::function<Names()>& stop) {
   for (const double end_ms = os::real_ms() + patience_ms; !has_stack_of_hang_ && os::real_ms() < end_ms;)
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   Names stack = has_stack_of_hang_ ? hung_at_ : Names();
-  const Names places = stop();
+  const Names places = below();
   for (const std::string& place : stack.empty() ? places : Names()) {
     if (!place.starts_with("generated code+")) continue;
     const std::uint64_t address = std::strtoull(place.c_str() + (place.rfind('+') + 1), nullptr, 16);
@@ -201,16 +218,16 @@ Names LuaBridge::stack_of_hang(const std::function<Names()>& stop) {
   return stack;
 }
 
-Json LuaBridge::call(const Call& call, bool builtin) {
+Json LuaRuntime::call(const Call& call, bool builtin) {
   std::vector<Json> args{builtin, call.as, call.text(0)};
   args.insert(args.end(), call.args.begin() + 1, call.args.end());
   return ask("call", args);
 }
 
-Bridge::Watch LuaBridge::watch(const std::string& function) {
+Runtime::Watch LuaRuntime::watch(const std::string& function) {
   if (ask("watch", {function}) != true) return nullptr;
-  return {this, [function](LuaBridge* bridge) {
-            if (bridge->is_attached()) bridge->ask("unwatch", {function});
+  return {this, [function](LuaRuntime* runtime) {
+            if (runtime->is_attached()) runtime->ask("unwatch", {function});
           }};
 }
 

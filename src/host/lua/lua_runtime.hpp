@@ -1,4 +1,4 @@
-// The game's Lua state. The bridge's logic is in Lua itself, in the folder lua/; this side finds the state, and
+// The game's Lua state. The runtime's logic is in Lua itself, in scripts/; this side finds the state, and
 // carries requests to it and from it.
 #pragma once
 
@@ -8,31 +8,32 @@
 
 #include "host/lua/lua_api.hpp"
 #include "host/runtime.hpp"
-#include "protocol/failure.hpp"
+#include "host/services.hpp"
 
 namespace modproof::host {
 
 struct Host;
 
-class LuaBridge : public Bridge {
+class LuaRuntime : public Runtime {
  public:
   // A process has one at most.
-  explicit LuaBridge(Host& host);
+  explicit LuaRuntime(Host& host);
 
-  bool is_attached() const { return thread_.has_value(); }
-
-  // Requests of lua/bridge.lua. Those that `run` makes may take frames.
-  Json ask(const std::string& request, const std::vector<Json>& args = {});
-  Task<Json> run(std::string request, std::vector<Json> args);
-
-  // For another thread, while the game hangs: the lines of Lua, and then what `stop` answers.
-  Names stack_of_hang(const std::function<Names()>& stop);
-
-  // LuaJIT has made machine code of a loop, which no hook interrupts.
-  void note_machine_code(std::uint64_t address, std::uint64_t size, std::string place);
-
-  // The coroutine that is calling the host is that of a task.
-  void note_task_thread() { task_thread_ = caller_; }
+  bool is_attached() const override { return thread_.has_value(); }
+  void load_mods() override { ask_if_attached("start_mods"); }
+  void settle() override { ask_if_attached("settle"); }
+  void run_frame() override;
+  std::vector<ModState> mods() const override;
+  Names faults() const override;
+  bool halts_on_fault() const override { return true; }
+  void reload(const std::string& name, Names& done) override;
+  std::optional<Task<Json>> list_tests(const std::string& addon, const std::string& file) override;
+  std::optional<Task<Json>> run_test(const internal::FunctionCall& call) override {
+    return run("test", {Json(call)});
+  }
+  std::optional<Json> read(const ValuePath& path) override;
+  bool write(const ValuePath& path, const Json& value) override;
+  Names stack_of_hang(const std::function<Names()>& below) override;
 
   Json objects() override { return ask("objects"); }
   Json instance_ids(const std::string& object) override { return ask("instance_ids", {object}); }
@@ -43,7 +44,22 @@ class LuaBridge : public Bridge {
   Watch watch(const std::string& function) override;
 
  private:
+  // What scripts/host.lua may ask. Nothing if a command needs more frames.
+  using Service = std::function<std::optional<Json>(const Call&)>;
+
   static int serve_lua(void* state);
+  void offer_services();
+  // One that answers nothing.
+  void offer(const char* name, const std::function<void(const Call&)>& service);
+  Services::Owner owner_in(const Call& call);
+  // Without an addon's id, it is the game's own.
+  void note_fault(const std::string& addon, const std::string& problem, const Names& stack);
+
+  // Requests of scripts/requests.lua. Those that `run` makes may take frames.
+  Json ask(const std::string& request, const std::vector<Json>& args = {});
+  void ask_if_attached(const std::string& request);
+  Task<Json> run(std::string request, std::vector<Json> args);
+
   void consider(const LuaStack& stack);
   void attach(const LuaStack& stack);
   void detach();
@@ -51,6 +67,10 @@ class LuaBridge : public Bridge {
   std::optional<Json> exchange(const std::string& request, const std::vector<Json>& args);
 
   Host& host_;
+  std::map<std::string, Service> services_;
+  std::set<std::string> owners_;               // of what has been added to the host, and goes with the state
+  std::map<std::string, std::string> faults_;  // by addon
+  bool wants_frames_ = false;
   std::optional<LuaStack> thread_;
   std::optional<LuaStack> caller_;  // the coroutine that is calling the host just now
   std::optional<LuaStack> games_own_;
@@ -63,11 +83,5 @@ class LuaBridge : public Bridge {
   std::int64_t last_task_ = 0;
   bool has_given_up_ = false;
 };
-
-// What Lua may ask of the host. Nothing if a command needs more frames.
-std::optional<Json> answer_lua(Host& host, const std::string& request, const Call& call);
-
-// Ends all that Lua has registered or begun.
-void forget_lua(Host& host);
 
 }  // namespace modproof::host

@@ -1,139 +1,103 @@
-// What lua/host.lua may ask of the host.
-
-#include <set>
-
+// The part of LuaRuntime that answers scripts/host.lua.
 #include "host/hooks/frame.hpp"
 #include "host/hooks/graphics.hpp"
 #include "host/host.hpp"
 #include "host/lua/lua_runtime.hpp"
 #include "os/files/files.hpp"
+#include "os/files/stamp.hpp"
 
 namespace modproof::host {
 namespace {
 
-struct Begun {
-  std::set<std::string> owners;
-  std::map<std::int64_t, Task<Json>> commands;
-};
-
-Begun& begun() {
-  static auto* const all = new Begun;
-  return *all;
-}
-
-// [owner, name, help]. The adapter's own last as long as the game, and a new state takes them over.
-std::string owner_in(const Host& host, const Call& call) {
-  std::string owner = call.text(0);
-  if (owner != host.pack.id) begun().owners.insert(owner);
-  return owner;
-}
-
+// Registrations begin with [owner, name, help].
 std::string help_in(const Call& call) { return call.args.at(2).is_null() ? "" : display(call.args[2]); }
 
-void add_command(Host& host, const Call& call, bool is_action) {
-  const std::string owner = owner_in(host, call);
-  const std::string name = call.text(1);
-  const bool is_adapter = owner == host.pack.id;
-  require_free_name(name, is_adapter);
-  const auto start = [&host, name](const Call& request) {
-    std::vector<Json> args = request.args;
-    args.insert(args.begin(), name);
-    return host.lua->run("command", std::move(args));
-  };
-  Command command{help_in(call), start, owner, is_adapter, name.starts_with(adapter_prefix)};
-  is_action ? host.actions.add(name, std::move(command)) : host.commands.add(name, std::move(command));
-}
+Services::Ticket ticket_in(const Call& call) { return static_cast<Services::Ticket>(call.integer(0, {.min = 0})); }
 
-// [owner, pattern, help, writable]. Answers the pattern's shape.
-Json add_value(Host& host, const Call& call) {
-  const std::string pattern = call.text(1);
-  const std::string shape = ValuePath::parse_pattern(pattern).value_or(ValuePath()).shape;
-  const auto access = [&](const char* request) -> Values::Access {
-    return [&host, request, shape](std::vector<Json> args) {
-      args.insert(args.begin(), shape);
-      return host.lua->ask(request, args);
-    };
-  };
-  host.values.add(pattern, help_in(call), owner_in(host, call), access("get_value"),
-                  call.args.at(3) == true ? access("set_value") : nullptr);
-  return shape;
-}
-
-// [ticket]
-std::optional<Json> poll(const Call& call) {
-  const auto found = begun().commands.find(call.integer(0, {}));
-  if (found == begun().commands.end()) throw invalid_request("that command is no longer under way");
-  if (!found->second.poll()) return std::nullopt;
-  return begun().commands.extract(found).mapped().take();
-}
-
-// [ticket, as, command, arguments...]
-std::optional<Json> invoke(Host& host, const Call& call) {
-  Call request{{call.args.begin() + 3, call.args.end()}, call.args.at(1)};
-  begun().commands.emplace(call.integer(0, {}), host.actions.run_to_end(call.text(2), std::move(request)));
-  return poll(call);
+std::vector<Json> after(const std::string& first, std::vector<Json> rest) {
+  rest.insert(rest.begin(), first);
+  return rest;
 }
 
 }  // namespace
 
-std::optional<Json> answer_lua(Host& host, const std::string& request, const Call& call) {
-  if (request == "frame") {
-    hooks::notice_adapters_frame();
-  } else if (request == "invoke") {
-    return invoke(host, call);
-  } else if (request == "poll") {
-    return poll(call);
-  } else if (request == "cancel") {
-    begun().commands.extract(call.integer(0, {}));
-  } else if (request == "log") {
-    host.timeline.write(call.text(0), display(call.args.at(1)));
-  } else if (request == "log_call") {
-    host.timeline.write_call(call.text(0), call.args.at(1));
-  } else if (request == "emit") {
-    host.timeline.emit(call.text(0), display(call.args.at(1)));
-  } else if (request == "keep_pace") {
-    host.needs_real_time = call.args.at(0) == true;
-  } else if (request == "draw") {
-    hooks::draw_rest_of_frame();
-  } else if (request == "waiting") {
-    const hooks::InputWait wait = hooks::input_wait();
-    return wait.is_endless ? Json(wait.place) : Json();
-  } else if (request == "add_command" || request == "add_action") {
-    add_command(host, call, request == "add_action");
-  } else if (request == "add_value") {
-    return add_value(host, call);
-  } else if (request == "add_event") {
-    host.timeline.declare_event(call.text(1), {help_in(call), owner_in(host, call)});
-  } else if (request == "forget") {
-    host.forget(call.text(0));
-  } else if (request == "want_frames") {
-    host.mods.scripts_want_frames = true;
-  } else if (request == "fault") {
-    host.mods.note_script_fault(display(call.args.at(0)), call.text(1), call.args.at(2).get<Names>());
-  } else if (request == "task_thread") {
-    host.lua->note_task_thread();
-  } else if (request == "machine_code") {
-    host.lua->note_machine_code(call.args.at(0).get<std::uint64_t>(), call.args.at(1).get<std::uint64_t>(),
-                                call.text(2));
-  } else if (request == "build") {
-    host.build = call.text(0);
-  } else if (request == "declared_values") {
-    return host.values.describe("", false);
-  } else if (request == "read_file") {
+// The adapter's own last as long as the game, and a new state takes them over.
+Services::Owner LuaRuntime::owner_in(const Call& call) {
+  Services::Owner owner{call.text(0), call.text(0) == host_.pack.id};
+  if (!owner.is_adapter) owners_.insert(owner.name);
+  return owner;
+}
+
+void LuaRuntime::offer(const char* name, const std::function<void(const Call&)>& service) {
+  services_[name] = [service](const Call& call) {
+    service(call);
+    return Json();
+  };
+}
+
+void LuaRuntime::offer_services() {
+  Services& host = host_.services;
+  for (const auto answers : {Services::Answers::when_done, Services::Answers::with_a_ticket}) {
+    offer(answers == Services::Answers::when_done ? "add_command" : "add_action",
+          [this, &host, answers](const Call& call) {
+            const auto start = [this, name = call.text(1)](const Call& request) {
+              return run("command", after(name, request.args));
+            };
+            host.add_command(owner_in(call), call.text(1), help_in(call), start, answers);
+          });
+  }
+  // Then [writable]. Answers the pattern's shape.
+  services_["add_value"] = [this, &host](const Call& call) {
+    const std::string shape = ValuePath::parse_pattern(call.text(1)).value_or(ValuePath()).shape;
+    const auto access = [&](const char* request) -> Values::Access {
+      return [this, request, shape](const std::vector<Json>& args) { return ask(request, after(shape, args)); };
+    };
+    host.add_value(owner_in(call), call.text(1), help_in(call), access("get_value"),
+                   call.args.at(3) == true ? access("set_value") : nullptr);
+    return Json(shape);
+  };
+  offer("add_event",
+        [this, &host](const Call& call) { host.add_event(owner_in(call), call.text(1), help_in(call)); });
+  offer("emit", [&host](const Call& call) { host.emit(call.text(0), display(call.args.at(1))); });
+  offer("log", [&host](const Call& call) { host.log(call.text(0), display(call.args.at(1))); });
+  offer("forget", [&host](const Call& call) { host.forget(call.text(0)); });
+  offer("quitting", [&host](const Call& call) { host.note_quitting(call.args.at(0) == true); });
+  // [as, command, arguments...]
+  services_["invoke"] = [this, &host](const Call& call) {
+    return Json(host.invoke(this, call.text(1), {{call.args.begin() + 2, call.args.end()}, call.args.at(0)}));
+  };
+  services_["poll"] = [&host](const Call& call) { return host.poll(ticket_in(call)); };
+  offer("cancel", [&host](const Call& call) { host.cancel(ticket_in(call)); });
+
+  // For the runtime's own scripts, and for adapters.
+  offer("fault", [this](const Call& call) {
+    note_fault(display(call.args.at(0)), call.text(1), call.args.at(2).get<Names>());
+  });
+  offer("want_frames", [this](const Call&) { wants_frames_ = true; });
+  offer("task_thread", [this](const Call&) { task_thread_ = caller_; });
+  // [address, size, place]: LuaJIT has made machine code of a loop, which no hook interrupts.
+  offer("machine_code", [this](const Call& call) {
+    const auto address = call.args.at(0).get<std::uint64_t>();
+    machine_code_[address + call.args.at(1).get<std::uint64_t>()] = {address, call.text(2)};
+  });
+  offer("log_call", [this](const Call& call) { host_.timeline.write_call(call.text(0), call.args.at(1)); });
+  offer("keep_pace", [this](const Call& call) { host_.needs_real_time = call.args.at(0) == true; });
+  offer("build", [this](const Call& call) { host_.build = call.text(0); });
+  offer("frame", [](const Call&) { hooks::notice_adapters_frame(); });
+  offer("draw", [](const Call&) { hooks::draw_rest_of_frame(); });
+  services_["waiting"] = [](const Call&) {
+    return hooks::input_wait().is_endless ? Json(hooks::input_wait().place) : Json();
+  };
+  services_["declared_values"] = [this](const Call&) { return host_.values.describe("", false); };
+  services_["read_file"] = [](const Call& call) {
     return fs::is_regular_file(call.text(0)) ? Json(os::read_file(call.text(0))) : Json();
-  } else if (request == "list_files") {
+  };
+  services_["file_size"] = [](const Call& call) { return Json(os::stamp_of(call.text(0)).size); };
+  services_["list_files"] = [](const Call& call) {
     Json files = Json::array();
     for (const fs::path& file : os::list_files(call.text(0))) files.push_back(file.generic_string());
     return files;
-  } else {
-    throw invalid_request("the host has no service {}", request);
-  }
-  return Json();
-}
-
-void forget_lua(Host& host) {
-  while (!begun().commands.empty()) begun().commands.extract(begun().commands.begin());
-  for (const std::string& owner : std::exchange(begun().owners, {})) host.forget(owner);
+  };
 }
 
 }  // namespace modproof::host

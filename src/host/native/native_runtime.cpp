@@ -1,119 +1,81 @@
 #include "host/native/native_runtime.hpp"
 
+#include <algorithm>
+
 #include "host/host.hpp"
+#include "os/system.hpp"
 
 namespace modproof::host {
-namespace {
 
-// `which` is an id, or "current".
-Json find_instance(const Json& instances, const Json& which) {
-  for (const Json& instance : instances) {
-    if (which == "current" ? instance.value("current", false) : instance["id"] == which) return instance;
-  }
-  if (which == "current") throw CommandError(Cause::absent, "there is no current instance now");
-  throw invalid_request("no live instance has the id {}: it is stale, or never was", to_text(which));
+using Role = Plugin::Role;
+
+void NativeRuntime::add(Role role, const fs::path& file, const internal::AddonConfig& addon) {
+  plugins_.push_back(std::make_shared<Plugin>(host_, *this, role, file, addon));
+  plugins_.back()->load();
 }
 
-Json ids_of(const Json& object) {
-  Json ids = Json::array();
-  for (const Json& instance : object["instances"]) ids.push_back(instance["id"]);
-  return ids;
+void NativeRuntime::load_mods() {
+  packs_own_.id = host_.pack.id;
+  if (!host_.pack.adapter.empty())
+    add(Role::adapter, adapter_file(host_.pack, os::module_path().parent_path()), packs_own_);
+  for (const internal::AddonConfig& addon : host_.config.addons) {
+    for (const std::string& file : addon.mods) add(Role::mod, file, addon);
+  }
+  for (const internal::AddonConfig& addon : host_.config.tests) {
+    for (const std::string& file : addon.test_libraries) add(Role::tests, file, addon);
+  }
 }
 
-class NativeBridge : public Bridge {
- public:
-  explicit NativeBridge(Host& host) : host_(host) {}
+void NativeRuntime::run_frame() {
+  for (const auto& plugin : plugins_) plugin->run_frame();
+}
 
-  Json objects() override {
-    Json list = Json::array();
-    for (const Json& object : ask_adapter()) {
-      const Json ids = ids_of(object);
-      list.push_back({{"name", object["name"]}, {"help", object["help"]}, {"count", ids.size()}, {"ids", ids}});
+std::vector<ModState> NativeRuntime::mods() const {
+  std::vector<ModState> all;
+  for (const auto& plugin : plugins_) {
+    if (plugin->role() != Role::adapter || plugin->state() != Plugin::State::running)
+      all.push_back(plugin->describe());
+  }
+  return all;
+}
+
+Names NativeRuntime::faults() const {
+  Names all;
+  for (const auto& plugin : plugins_) {
+    if (plugin->state() == Plugin::State::faulted) all.push_back(describe_fault(plugin->name(), plugin->problem()));
+  }
+  return all;
+}
+
+void NativeRuntime::reload(const std::string& name, Names& done) {
+  // An addon's id stands for all its libraries, unless a mod has that very name.
+  const bool names_a_mod = std::ranges::find(plugins_, name, &Plugin::name) != plugins_.end();
+  for (std::shared_ptr<Plugin>& plugin : plugins_) {
+    const bool is_meant = name == "all" || name == (names_a_mod ? plugin->name() : plugin->addon().id);
+    if (plugin->role() == Role::adapter || !is_meant) continue;
+    if (plugin->is_on_stack()) {
+      if (name == plugin->name()) throw invalid_request("reload: {} cannot reload itself", name);
+      continue;
     }
-    return list;
+    plugin->unload();
+    plugin = std::make_shared<Plugin>(host_, *this, plugin->role(), plugin->file(), plugin->addon());
+    plugin->load();
+    done.push_back(plugin->name());
   }
+}
 
-  Json instance_ids(const std::string& object) override { return ids_of(find_object(object)); }
-
-  std::string path_of_instance(const Json& id) override {
-    return find_instance(all_instances(), id)["path"].get<std::string>();
+std::optional<Task<Json>> NativeRuntime::run_test(const internal::FunctionCall& call) {
+  for (const auto& plugin : plugins_) {
+    if (const auto handler = call.file.empty() ? plugin->find_test(call.name) : std::nullopt)
+      return plugin->run_command(*handler, {});
   }
+  return std::nullopt;
+}
 
-  Json variables(const std::string& object) override {
-    if (object.empty()) return Json::array();
-    return host_.values.describe(find_object(object)["values"].get<std::string>() + ".", false);
-  }
-
-  Json functions() override {
-    Json list = Json::array();
-    for (const FunctionKind& function : host_.pack.vocabulary.functions) {
-      list.push_back({{"name", function.name},
-                      {"command", function.builtin ? "builtin" : "call"},
-                      {"signature", signature_of(function)},
-                      {"self", text_or_null(function.self)},
-                      {"help", function.help},
-                      {"example", function.example}});
-    }
-    return list;
-  }
-
-  Json call(const Call& call, bool builtin) override {
-    const FunctionKind& function = find_function(call.text(0), builtin);
-    Json self;
-    if (!function.self.empty()) {
-      self = find_instance(find_object(function.self)["instances"], call.as.is_null() ? "current" : call.as);
-    } else if (!call.as.is_null() && call.as != "current") {
-      find_instance(all_instances(), call.as);
-    }
-    return host_.memory.call(function, self.is_null() ? 0 : self["address"].get<std::uintptr_t>(),
-                             {call.args.begin() + 1, call.args.end()});
-  }
-
-  Watch watch(const std::string& name) override {
-    const FunctionKind* function = find_named(host_.pack.vocabulary.functions, name);
-    if (function == nullptr) return nullptr;
-    return host_.memory.watch(*function, [this, name](std::uintptr_t /*self*/, const Json& args) {
-      host_.timeline.write_call(name, args);
-    });
-  }
-
- private:
-  Json ask_adapter() const {
-    const std::string command = std::string(adapter_prefix) + "objects";
-    return host_.commands.find(command) != nullptr ? host_.commands.run_now(command, {}) : Json::array();
-  }
-
-  Json find_object(const std::string& name) const {
-    Names known;
-    for (Json& object : ask_adapter()) {
-      if (object["name"] == name) return std::move(object);
-      known.push_back(object["name"].get<std::string>());
-    }
-    throw CommandError(Cause::invalid, unknown_name("object", name, known));
-  }
-
-  Json all_instances() const {
-    Json all = Json::array();
-    for (const Json& object : ask_adapter())
-      all.insert(all.end(), object["instances"].begin(), object["instances"].end());
-    return all;
-  }
-
-  const FunctionKind& find_function(const std::string& name, bool builtin) const {
-    Names known;
-    for (const FunctionKind& function : host_.pack.vocabulary.functions) {
-      if (function.builtin != builtin) continue;
-      if (function.name == name) return function;
-      known.push_back(function.name);
-    }
-    throw CommandError(Cause::invalid, unknown_name(builtin ? "builtin" : "script", name, known));
-  }
-
-  Host& host_;
-};
-
-}  // namespace
-
-std::unique_ptr<Bridge> make_native_bridge(Host& host) { return std::make_unique<NativeBridge>(host); }
+bool NativeRuntime::has_another_named(const Plugin& plugin) const {
+  return std::ranges::any_of(plugins_, [&](const auto& other) {
+    return other.get() != &plugin && other->state() != Plugin::State::not_loaded && other->name() == plugin.name();
+  });
+}
 
 }  // namespace modproof::host

@@ -4,6 +4,7 @@
 #include "host/hooks/threads.hpp"
 #include "host/host.hpp"
 #include "host/native/abi_json.hpp"
+#include "host/native/native_runtime.hpp"
 #include "os/code/fault.hpp"
 #include "os/files/territory.hpp"
 #include "os/system.hpp"
@@ -80,8 +81,9 @@ class Plugin::Exchange {
   modproof_call call_{view_.get(), sink_into(result_), nullptr, 0};
 };
 
-Plugin::Plugin(Host& host, Role role, fs::path file, const internal::AddonConfig& addon)
+Plugin::Plugin(Host& host, NativeRuntime& runtime, Role role, fs::path file, const internal::AddonConfig& addon)
     : host_(host),
+      runtime_(runtime),
       role_(role),
       file_(std::move(file)),
       addon_(addon),
@@ -115,7 +117,7 @@ void Plugin::open() {
   if (game != "*" && game != host_.pack.id && role_ != Role::adapter) {
     throw Error("it is made for {}, not {}", game, host_.pack.id);
   }
-  if (name_ == "modproof" || name_ == "all" || host_.mods.has_another_named(*this)) {
+  if (name_ == "modproof" || name_ == "all" || runtime_.has_another_named(*this)) {
     throw Error("the name \"{}\" is taken", name_);
   }
   description_ = description;
@@ -146,11 +148,11 @@ void Plugin::load() {
 void Plugin::unload() {
   while (!unfinished_.empty()) (*unfinished_.begin())->cancel();
   if (state_ == State::running) enter(OnFault::stop_plugin, [&] { description_->unload(instance_); });
-  tickets_.clear();
-  if (has_name_) host_.forget(name_);
+  host_.services.cancel_all_of(this);
+  if (has_name_) host_.services.forget(name_);
   // A faulted library's destructors would run on whatever the fault left, so it stays in memory.
   if (state_ == State::faulted) {
-    host_.mods.keep_forever(shared_from_this());
+    runtime_.keep_forever(shared_from_this());
   } else {
     enter(OnFault::stop_plugin, [&] { library_.reset(); });
     state_ = State::not_loaded;
@@ -164,10 +166,7 @@ void Plugin::stop(const os::Fault& fault) {
   state_ = State::faulted;
   problem_ = fault.signal;
 
-  const std::string message = fmt::format("the mod {} faulted: {}", name_, problem_);
-  if (!host_.test.fault) host_.test.fault = {message, fault.places};
-  host_.timeline.write("modproof", message);
-  for (const std::string& frame : fault.rough_names) host_.timeline.write("modproof", "  at " + frame);
+  host_.services.note_fault(describe_fault(name_, problem_), fault.places, fault.rough_names);
 }
 
 void Plugin::throw_if_stopped() const {
@@ -212,13 +211,11 @@ std::optional<Plugin::Handler> Plugin::find_test(const std::string& test) const 
   return Handler{reinterpret_cast<modproof_handler>(function), instance_};
 }
 
-Json Plugin::describe() const {
-  constexpr std::array<const char*, 3> states{"running", "faulted", "not loaded"};
-  return {{"name", name_},
-          {"version", version_},
-          {"file", file_.string()},
-          {"state", states.at(static_cast<std::size_t>(state_))},
-          {"fault", problem_.empty() ? Json() : Json(problem_)}};
+ModState Plugin::describe() const {
+  const std::string refusal =
+      fmt::format("the {} {} did not load: {}: {}", role_ == Role::adapter ? "pack" : "addon", addon_.id,
+                  file_.filename().string(), problem_);
+  return {name_, addon_.id, version_, file_.string(), state_, problem_, refusal, role_ == Role::mod};
 }
 
 }  // namespace modproof::host

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "host/commands.hpp"
+#include "host/runtime.hpp"
 #include "os/code/fault.hpp"
 #include "os/code/library.hpp"
 #include "steps/internal.hpp"
@@ -17,19 +18,20 @@
 namespace modproof::host {
 
 struct Host;
+class NativeRuntime;
 
 // One loaded copy of a library that is built on the SDK. A fault in it stops it, and not the game.
 class Plugin : public std::enable_shared_from_this<Plugin> {
  public:
   enum class Role : std::uint8_t { adapter, mod, tests };
-  enum class State : std::uint8_t { running, faulted, not_loaded };
+  using State = ModState::State;
 
   struct Handler {
     modproof_handler function;
     void* context;
   };
 
-  Plugin(Host& host, Role role, fs::path file, const internal::AddonConfig& addon);
+  Plugin(Host& host, NativeRuntime& runtime, Role role, fs::path file, const internal::AddonConfig& addon);
   Plugin(const Plugin&) = delete;
   Plugin& operator=(const Plugin&) = delete;
 
@@ -51,8 +53,7 @@ class Plugin : public std::enable_shared_from_this<Plugin> {
   const internal::AddonConfig& addon() const { return addon_; }
   bool is_on_stack() const { return depth_ > 0; }
 
-  // {name, version, file, state, fault}
-  Json describe() const;
+  ModState describe() const;
 
  private:
   friend struct PluginApi;
@@ -74,6 +75,7 @@ class Plugin : public std::enable_shared_from_this<Plugin> {
   void throw_if_stopped() const;
 
   Host& host_;
+  NativeRuntime& runtime_;
   Role role_;
   fs::path file_;
   const internal::AddonConfig& addon_;
@@ -92,8 +94,6 @@ class Plugin : public std::enable_shared_from_this<Plugin> {
 
   std::vector<Handler> frame_handlers_;
   std::set<Exchange*> unfinished_;
-  std::map<std::uint64_t, Task<Json>> tickets_;
-  std::uint64_t last_ticket_ = 0;
 };
 
 // The functions that a plugin is given.

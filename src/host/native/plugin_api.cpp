@@ -13,6 +13,10 @@ struct PluginApi {
     return plugin.host_.is_on || plugin.role_ == Plugin::Role::adapter;
   }
 
+  static Services::Owner owner(const Plugin& plugin) {
+    return {plugin.name_, plugin.role_ == Plugin::Role::adapter};
+  }
+
   static std::string text(const char* pointer) { return pointer != nullptr ? pointer : ""; }
 
   template <class Body>
@@ -29,13 +33,13 @@ struct PluginApi {
   template <class Body>
   static modproof_status registering(const modproof_host* self, modproof_sink error, const Body& body) {
     return reply(error, [&] {
-      if (registers(of(self))) body(of(self), of(self).host_);
+      if (registers(of(self))) body(of(self), of(self).host_.services);
       return MODPROOF_OK;
     });
   }
 
   static void log(const modproof_host* self, const char* line) {
-    of(self).host_.timeline.write(of(self).name_, text(line));
+    of(self).host_.services.log(of(self).name_, text(line));
   }
 
   static void settings(const modproof_host* self, modproof_sink result) {
@@ -49,50 +53,37 @@ struct PluginApi {
   template <bool IsAction>
   static modproof_status add_command(const modproof_host* self, const char* name, const char* help,
                                      modproof_handler function, void* context, modproof_sink error) {
-    return registering(self, error, [&](Plugin& plugin, Host& host) {
-      const std::string command = text(name);
-      const bool is_adapter = plugin.role_ == Plugin::Role::adapter;
-      const bool is_for_host = command.starts_with(adapter_prefix);
-      require_free_name(command, is_adapter);
+    return registering(self, error, [&](Plugin& plugin, Services& services) {
       const auto start = [&plugin, function, context](const Call& call) {
         return plugin.run_command({function, context}, call.args);
       };
-      Command entry{text(help), start, plugin.name_, is_adapter, is_for_host};
-      IsAction ? host.actions.add(command, std::move(entry)) : host.commands.add(command, std::move(entry));
+      services.add_command(owner(plugin), text(name), text(help), start, Services::Answers{IsAction});
     });
   }
 
   static modproof_status add_value(const modproof_host* self, const char* pattern, const char* help,
                                    modproof_handler get, void* get_context, modproof_handler set, void* set_context,
                                    modproof_sink error) {
-    return registering(self, error, [&](Plugin& plugin, Host& host) {
-      // The pack has the help for its adapter's values, and the rows that they need.
-      const ValueKind* declared =
-          plugin.role_ == Plugin::Role::adapter ? find_named(host.pack.vocabulary.values, text(pattern)) : nullptr;
-      const auto lost = declared != nullptr ? host.bindings.unavailable("read", declared->needs) : std::nullopt;
+    return registering(self, error, [&](Plugin& plugin, Services& services) {
       const auto access = [&](Plugin::Handler handler) -> Values::Access {
         if (handler.function == nullptr) return nullptr;
-        return [&plugin, handler, lost](const std::vector<Json>& args) {
-          if (lost) throw CommandError(Cause::invalid, *lost);
-          return plugin.access_value(handler, args);
-        };
+        return [&plugin, handler](const std::vector<Json>& args) { return plugin.access_value(handler, args); };
       };
-      if (get == nullptr) throw invalid_request("the value {} has no getter", text(pattern));
-      host.values.add(text(pattern), declared != nullptr ? declared->help : text(help), plugin.name_,
-                      access({get, get_context}), access({set, set_context}));
+      services.add_value(owner(plugin), text(pattern), text(help), access({get, get_context}),
+                         access({set, set_context}));
     });
   }
 
   static modproof_status add_event(const modproof_host* self, const char* name, const char* help,
                                    modproof_sink error) {
-    return registering(self, error, [&](Plugin& plugin, Host& host) {
-      host.timeline.declare_event(text(name), {text(help), plugin.name_});
+    return registering(self, error, [&](Plugin& plugin, Services& services) {
+      services.add_event(owner(plugin), text(name), text(help));
     });
   }
 
   static modproof_status emit(const modproof_host* self, const char* event, const char* detail,
                               modproof_sink error) {
-    return registering(self, error, [&](Plugin&, Host& host) { host.timeline.emit(text(event), text(detail)); });
+    return registering(self, error, [&](Plugin&, Services& services) { services.emit(text(event), text(detail)); });
   }
 
   static modproof_status invoke(const modproof_host* self, const char* command, const modproof_value* args,
@@ -101,25 +92,21 @@ struct PluginApi {
       Plugin& plugin = of(self);
       Json list = to_json(args);
       Call call{list.is_array() ? std::move(list.get_ref<Json::array_t&>()) : std::vector<Json>(), to_json(as)};
-      *ticket = ++plugin.last_ticket_;
-      plugin.tickets_.emplace(*ticket, plugin.host_.actions.run_to_end(text(command), std::move(call)));
+      *ticket = plugin.host_.services.invoke(&plugin, text(command), std::move(call));
       return poll(self, *ticket, result);
     });
   }
 
   static modproof_status poll(const modproof_host* self, std::uint64_t ticket, modproof_sink result) {
     return reply(result, [&]() -> modproof_status {
-      auto& tickets = of(self).tickets_;
-      const auto found = tickets.find(ticket);
-      if (found == tickets.end()) throw invalid_request("no command is under way with the ticket {}", ticket);
-      if (!found->second.poll()) return MODPROOF_PENDING;
-      put(result, to_value(tickets.extract(found).mapped().take()));
+      const std::optional<Json> answered = of(self).host_.services.poll(ticket);
+      if (!answered) return MODPROOF_PENDING;
+      put(result, to_value(*answered));
       return MODPROOF_OK;
     });
   }
 
-  // Taken out of the map first: ending the task may cancel another ticket.
-  static void cancel(const modproof_host* self, std::uint64_t ticket) { of(self).tickets_.extract(ticket); }
+  static void cancel(const modproof_host* self, std::uint64_t ticket) { of(self).host_.services.cancel(ticket); }
 
   static modproof_status row(const modproof_host* self, const char* name, std::uintptr_t* value,
                              modproof_sink error) {

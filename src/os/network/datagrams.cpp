@@ -44,7 +44,7 @@ Error DatagramListener::refusal(int port) {
 }
 
 PacketRecorder::PacketRecorder(int port, const fs::path& file) : listener_(port), file_(file) {
-  file_.append(bytes_of(FileHeader()));
+  if (file_.size() == 0) file_.append(bytes_of(FileHeader()));
   thread_ = std::jthread([this](const std::stop_token& stop) {
     constexpr int turn_ms = 20;
     while (!stop.stop_requested()) {

@@ -18,6 +18,7 @@
 #include "os/files/fields.hpp"
 #include "os/files/files.hpp"
 #include "os/files/private_folder.hpp"
+#include "os/files/territory.hpp"
 #include "os/network/socket_address_linux.hpp"
 #include "os/process/log_care.hpp"
 #include "os/process/process_linux.hpp"
@@ -25,18 +26,32 @@
 namespace modproof::os {
 namespace {
 
-// Orphans become our children, so ending our children until none is left ends the whole tree. A child's id
-// cannot be reused before we reap it, so no other process is ever hit.
-void end_descendants() {
+// A child's id cannot be reused before we reap it, so no other process is ever hit.
+std::vector<pid_t> children() {
   const std::string self = std::to_string(getpid());
+  std::vector<pid_t> all = all_processes();
+  std::erase_if(all, [&](pid_t process) {
+    const std::vector<std::string> status = process_status(process);
+    return status.size() < 2 || status[1] != self;
+  });
+  return all;
+}
+
+// Orphans become our children, so ending our children until none is left ends the whole tree.
+void end_descendants() {
   while (waitpid(-1, nullptr, WNOHANG) >= 0) {
-    for (const pid_t process : all_processes()) {
-      const std::vector<std::string> status = process_status(process);
-      if (status.size() < 2 || status[1] != self) continue;
+    for (const pid_t process : children()) {
       kill(process, SIGKILL);
       waitpid(process, nullptr, 0);
     }
   }
+}
+
+// What outlives a game that has quit may still hold its saves, as Wine's server does the registry.
+void let_descendants_finish() {
+  constexpr int patience_ms = 1000;
+  for (const pid_t process : children()) kill(process, SIGTERM);
+  for (int waited = 0; waited < patience_ms && waitpid(-1, nullptr, WNOHANG) >= 0; ++waited) poll(nullptr, 0, 1);
 }
 
 Descriptor take_over_signals() {
@@ -57,8 +72,8 @@ class Keeper {
         ends_with_game_(ends_with_game),
         child_(start_fenced(words)) {}
 
-  // Returns when the whole tree is gone.
-  void keep() {
+  // Returns when the whole tree is gone: true if the runner may want it started again.
+  bool keep() {
     while (!(ends_with_game_ && has_game_ended_) && watch()) {
     }
     if (follower_) dismiss_follower();
@@ -68,6 +83,7 @@ class Keeper {
       waitpid(child_, nullptr, 0);
     }
     end_descendants();
+    return is_resting_;
   }
 
  private:
@@ -84,9 +100,10 @@ class Keeper {
       report_end(SIGKILL);
     }
     if (watched[0].revents != 0) {
-      char word = 0;
-      if (read(keeper_channel, &word, 1) != 1) return false;
-      is_detached_ = ends_with_game_ = true;
+      KeeperOrder order{};
+      if (read(keeper_channel, &order, 1) != 1 || (is_resting_ = order == KeeperOrder::end)) return false;
+      if (order == KeeperOrder::detach) is_detached_ = ends_with_game_ = true;
+      if (order == KeeperOrder::ask_to_quit && child_ > 0) kill(child_, SIGTERM);
     }
     if (watched[1].revents != 0) open_door();
     if (watched[2].revents != 0) relay();
@@ -104,6 +121,7 @@ class Keeper {
 
   void report_end(int status) {
     has_game_ended_ = true;
+    if (status == 0) let_descendants_finish();
     end_descendants();
     child_ = 0;
     tell_runner(fmt::format("exit {}", status));
@@ -140,6 +158,7 @@ class Keeper {
   LogCare care_;
   bool ends_with_game_;
   bool is_detached_ = false;
+  bool is_resting_ = false;
   bool has_followed_ = false;
   bool has_game_ended_ = false;
   pid_t child_;
@@ -148,6 +167,7 @@ class Keeper {
 Descriptor new_socket() { return Descriptor(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0)); }
 
 Descriptor open_door_in(const fs::path& scratch) {
+  Territory(scratch / follower_socket).discard();
   Descriptor door = new_socket();
   const SocketAddress address(scratch / follower_socket);
   if (bind(door.get(), address.get(), SocketAddress::size) != 0 || listen(door.get(), 1) != 0) {
@@ -156,15 +176,25 @@ Descriptor open_door_in(const fs::path& scratch) {
   return door;
 }
 
+bool is_to_start_again() {
+  tell_runner("ended");
+  KeeperOrder order{};
+  return read(keeper_channel, &order, 1) == 1 && order == KeeperOrder::start_again;
+}
+
 void keep(bool awaits_launcher, const fs::path& scratch, std::span<char*> words) {
   std::vector<char*> afterwards(words.begin(), words.end());
   int end_of_locks = first_keeper_lock;
   while (fcntl(end_of_locks, F_SETFD, FD_CLOEXEC) == 0) ++end_of_locks;
   {
     const FolderLock in_use(scratch, FolderLock::Kind::shared);
-    Keeper(read_fields(scratch / keeper_words), awaits_launcher ? open_door_in(scratch) : Descriptor(), false,
-           LogCare::noted_in(scratch))
-        .keep();
+    const auto keep_one = [&] {
+      return Keeper(read_fields(scratch / keeper_words), awaits_launcher ? open_door_in(scratch) : Descriptor(),
+                    false, LogCare::noted_in(scratch))
+          .keep();
+    };
+    while (keep_one() && is_to_start_again()) {
+    }
     PrivateFolder::dispose_of(scratch);
   }
   if (afterwards.empty()) return;

@@ -3,7 +3,7 @@
 //
 //   modproof-keeper SCRATCH [COMMAND...]
 //
-// It prints lines: "running", "started <pid>", "exit <code>" and "error <message>". Any byte of input detaches it.
+// It prints lines: "running", "started <pid>", "exit <code>" and "error <message>". It reads KeeperOrders.
 
 #include "os/files/files.hpp"
 #include "os/files/private_folder.hpp"
@@ -16,40 +16,68 @@ namespace {
 
 void tell_runner(const std::string& line) { write_to(GetStdHandle(STD_OUTPUT_HANDLE), line + "\n"); }
 
-void watch(GameJob& job, const LogCare& care) {
+// The runner's side of the keeper's input.
+class Orders {
+ public:
+  // Nothing if there is none now.
+  std::optional<KeeperOrder> next() {
+    DWORD waiting = 0;
+    KeeperOrder order{};
+    if (is_detached_) return std::nullopt;
+    is_gone_ = PeekNamedPipe(GetStdHandle(STD_INPUT_HANDLE), nullptr, 0, nullptr, &waiting, nullptr) == 0;
+    if (waiting == 0 || ReadFile(GetStdHandle(STD_INPUT_HANDLE), &order, 1, &waiting, nullptr) == 0)
+      return std::nullopt;
+    is_detached_ = order == KeeperOrder::detach;
+    return order;
+  }
+
+  bool is_over() const { return is_gone_ || interrupted(); }
+
+  // The runner still reads from the sandbox after the game has ended. Returns whether it wants the game again.
+  bool await_another_start() {
+    for (; !is_over() && !is_detached_; Sleep(1)) {
+      const std::optional<KeeperOrder> order = next();
+      if (order == KeeperOrder::end) tell_runner("ended");
+      if (order == KeeperOrder::start_again) return true;
+    }
+    return false;
+  }
+
+ private:
+  bool is_detached_ = false;
+  bool is_gone_ = false;
+};
+
+// Returns the line for the runner, once the game is over.
+std::string watch(GameJob& job, const LogCare& care, Orders& orders) {
   constexpr DWORD turn_ms = 10;
-  bool is_detached = false;
   DWORD announced = job.process_id();
   tell_runner(announced != 0 ? fmt::format("started {}", announced) : "running");
-  while (!interrupted()) {
-    DWORD waiting = 0;
-    if (!is_detached && PeekNamedPipe(GetStdHandle(STD_INPUT_HANDLE), nullptr, 0, nullptr, &waiting, nullptr) == 0)
-      return;
-    is_detached = is_detached || waiting > 0;
+  while (true) {
+    const std::optional<KeeperOrder> order = orders.next();
+    if (order == KeeperOrder::end || orders.is_over()) return "ended";
+    if (order == KeeperOrder::ask_to_quit) close_windows_of(job.process_id());
     const std::optional<DWORD> code = job.wait(turn_ms);
     if (std::exchange(announced, job.process_id()) != job.process_id())
       tell_runner(fmt::format("started {}", announced));
-    if (care.is_over_limit()) return tell_runner(fmt::format("exit {}", killed_code));
-    if (code) return tell_runner(fmt::format("exit {}", *code));
+    if (care.is_over_limit()) return fmt::format("exit {}", killed_code);
+    if (code) return fmt::format("exit {}", *code);
   }
-}
-
-// The runner still reads from the sandbox after the game has ended. A byte is left in the pipe, to be seen here.
-void await_runner() {
-  char word = 0;
-  DWORD got = 0;
-  if (!interrupted()) ReadFile(GetStdHandle(STD_INPUT_HANDLE), &word, 1, &got, nullptr);
 }
 
 void keep(const fs::path& scratch) {
   const FolderLock in_use(scratch, FolderLock::Kind::shared);
-  try {
-    GameJob job(scratch);
-    watch(job, LogCare::noted_in(scratch));
-  } catch (const std::exception& error) {
-    tell_runner(std::string("error ") + error.what());
-  }
-  await_runner();
+  Orders orders;
+  do {
+    std::string last_line;
+    try {
+      GameJob job(scratch);
+      last_line = watch(job, LogCare::noted_in(scratch), orders);
+    } catch (const std::exception& error) {
+      last_line = std::string("error ") + error.what();
+    }
+    if (!orders.is_over()) tell_runner(last_line);
+  } while (orders.await_another_start());
   PrivateFolder::dispose_of(scratch);
 }
 

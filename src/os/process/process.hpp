@@ -14,6 +14,8 @@ namespace modproof::os {
 struct Exit {
   int code = 0;
   std::string signal;  // such as "SIGSEGV"; empty after an ordinary exit
+
+  bool is_success() const { return code == 0 && signal.empty(); }
 };
 
 // Which guards the kernel gave.
@@ -80,6 +82,9 @@ struct Launch {
   std::vector<std::string> afterwards;  // a command for when all processes are gone, also if we are
 };
 
+// What the runner may tell a keeper, as one byte. After `end`, the keeper answers with the line "ended", and waits.
+enum class KeeperOrder : char { detach = 'd', ask_to_quit = 'q', end = 'e', start_again = 'a' };
+
 constexpr const char* keeper_name = "modproof-keeper";
 // The program that `own_x_server` takes.
 constexpr const char* x_server = "Xvfb";
@@ -118,6 +123,13 @@ class ProcessTree {
 
   // How the program ended, if it has by then.
   std::optional<Exit> wait_for_exit(int timeout_ms);
+
+  // As a player does, for a game without our host: closes its windows, or on Linux sends SIGTERM.
+  void ask_to_quit();
+  // Ends all processes but the keeper, and keeps the scratch folder.
+  void end_game();
+  // Call after that. The keeper's own part of the launch stays as it was.
+  void start_again(const Launch& launch, const fs::path& tools);
 
   // From now on the tree outlives us, until the program ends or `end_detached` is called.
   void detach();

@@ -183,6 +183,8 @@ struct ProcessTree::State {
   std::string received;
   bool running = false;
 
+  void order(KeeperOrder word) const { send(channel.get(), &word, 1, MSG_NOSIGNAL); }
+
   ~State() {
     channel = Descriptor();
     while (keeper > 0 && waitpid(keeper, nullptr, 0) < 0 && errno == EINTR) {
@@ -196,6 +198,7 @@ struct ProcessTree::State {
     const ssize_t got = read(channel.get(), buffer.data(), buffer.size());
     if (got <= 0) {
       exit = decode_wait_status(SIGKILL);  // the game does not outlive its keeper
+      running = false;
       return;
     }
     received.append(buffer.data(), static_cast<std::size_t>(got));
@@ -210,6 +213,7 @@ struct ProcessTree::State {
     if (line.starts_with("fence")) confinement.fence = detail;
     if (line.starts_with("network")) confinement.network = detail;
     if (line.starts_with("running")) running = true;
+    if (line.starts_with("ended")) running = false;
     if (line.starts_with("exit") && !exit) exit = decode_wait_status(std::stoi(detail));
     if (line.starts_with("error")) throw Error(detail);
   }
@@ -241,8 +245,23 @@ std::optional<Exit> ProcessTree::wait_for_exit(int timeout_ms) {
   return state_->exit;
 }
 
+void ProcessTree::ask_to_quit() { state_->order(KeeperOrder::ask_to_quit); }
+
+void ProcessTree::end_game() {
+  state_->order(KeeperOrder::end);
+  while (state_->running) state_->listen(-1);
+}
+
+void ProcessTree::start_again(const Launch& launch, const fs::path& tools) {
+  leave_words(launch.wine ? through_wine(launch, tools) : launch);
+  state_->exit.reset();
+  state_->game = 0;
+  state_->order(KeeperOrder::start_again);
+  while (!state_->running && !state_->exit) state_->listen(-1);
+}
+
 void ProcessTree::detach() {
-  send(state_->channel.get(), "d", 1, MSG_NOSIGNAL);
+  state_->order(KeeperOrder::detach);
   state_->keeper = 0;
 }
 

@@ -11,7 +11,7 @@
 namespace modproof::os {
 
 // The keeper's socket to the runner. It sends lines: "started <pid>", "fence <level>", "network <level>",
-// "error <message>", "running" and "exit <wait status>". Any byte from the runner detaches it.
+// "error <message>", "running" and "exit <wait status>". It reads KeeperOrders.
 constexpr int keeper_channel = 3;
 constexpr int first_keeper_lock = 4;  // the others follow without a gap
 

@@ -65,6 +65,8 @@ struct ProcessTree::State {
   Confinement confinement;
   std::optional<Exit> exit;
 
+  void order(KeeperOrder word) const { write_to(to_keeper.get(), std::string(1, static_cast<char>(word))); }
+
   ~State() {
     to_keeper = Handle();
     if (keeper.process) keeper.process.is_signalled(INFINITE);
@@ -80,6 +82,7 @@ struct ProcessTree::State {
       Sleep(1);
     }
     exit = decode_exit_code(killed_code);  // the game does not outlive its keeper
+    running = false;
   }
 
   void read(DWORD count) {
@@ -87,7 +90,7 @@ struct ProcessTree::State {
     ReadFile(from_keeper.get(), bytes.data(), count, &count, nullptr);
     splitter.feed(bytes, SIZE_MAX, [&](const std::string& line) {
       const std::string detail = line.substr(line.find(' ') + 1);
-      running = true;
+      running = !line.starts_with("ended");
       if (line.starts_with("started")) game = std::stoi(detail);
       if (line.starts_with("exit")) exit = decode_exit_code(std::stoul(detail));
       if (line.starts_with("error")) throw Error(detail);
@@ -133,8 +136,23 @@ std::optional<Exit> ProcessTree::wait_for_exit(int timeout_ms) {
   return state_->exit;
 }
 
+void ProcessTree::ask_to_quit() { state_->order(KeeperOrder::ask_to_quit); }
+
+void ProcessTree::end_game() {
+  state_->order(KeeperOrder::end);
+  while (state_->running) state_->listen(100);
+}
+
+void ProcessTree::start_again(const Launch& launch, const fs::path& /*tools*/) {
+  WindowsStart::write(launch, game_variables(launch));
+  state_->exit.reset();
+  state_->game = 0;
+  state_->order(KeeperOrder::start_again);
+  while (!state_->running && !state_->exit) state_->listen(100);
+}
+
 void ProcessTree::detach() {
-  write_to(state_->to_keeper.get(), "d");
+  state_->order(KeeperOrder::detach);
   state_->keeper.process = Handle();
 }
 

@@ -34,6 +34,9 @@ bool runs_program(const Handle& process, const fs::path& program);
 // Each is NAME=VALUE.
 void set_variables(const std::vector<std::string>& assignments);
 
+// As the button in the corner of each does.
+void close_windows_of(DWORD process);
+
 // The number at the end of the file; 0 while there is none.
 DWORD process_named_in(const fs::path& file);
 

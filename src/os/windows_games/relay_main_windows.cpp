@@ -3,10 +3,12 @@
 //
 //   modproof-relay SCRATCH
 //
-// It reads "<client> <request>", and "<client>" when that one has left. It prints "open" once the pipe is there,
+// It reads "<client> <request>", "<client>" when that one has left, and "close" for the game's windows. It prints
+// "open" once the pipe is there,
 // "<client> <reply>", and last "exit <code>".
 
 #include <array>
+#include <atomic>
 #include <thread>
 
 #include "os/files/files.hpp"
@@ -47,14 +49,18 @@ class Connection {
   std::jthread reader_;
 };
 
-void pass_requests(const std::string& endpoint) {
+std::atomic<DWORD> game_process = 0;
+
+void pass_requests(const fs::path& announcement) {
   std::map<std::string, Connection> connections;
   const auto pass = [&](const std::string& line) {
     const std::size_t space = line.find(' ');
     const std::string client = line.substr(0, space);
+    if (line == "close") return close_windows_of(game_process);
     try {
       if (space == std::string::npos) return static_cast<void>(connections.erase(client));
-      connections.try_emplace(client, endpoint, client).first->second.send(line.substr(space + 1));
+      if (!connections.contains(client)) connections.try_emplace(client, read_file(announcement), client);
+      connections.at(client).send(line.substr(space + 1));
     } catch (const Disconnected&) {  // NOLINT(bugprone-empty-catch): likewise
     }
   };
@@ -72,14 +78,16 @@ DWORD relay(const fs::path& scratch) {
   constexpr DWORD turn_ms = 5;
   GameJob job(scratch);
   const fs::path announcement = job.start().announcement;
+  std::thread(pass_requests, announcement).detach();
   std::optional<DWORD> code;
   while (!(code = job.wait(turn_ms)) &&
          (job.process_id() == 0 || process_named_in(announcement) != job.process_id())) {
+    game_process = job.process_id();
     // Nothing else runs in this prefix that could still start it.
     if (job.process_id() == 0 && job.is_empty()) return job.wait(turn_ms).value_or(0);
   }
   if (code) return *code;
-  std::thread(pass_requests, read_file(announcement)).detach();
+  game_process = job.process_id();
   print("open");
   return *job.wait(INFINITE);
 }

@@ -38,7 +38,7 @@ void make_prefix(const fs::path& prefix, const fs::path& players, const fs::path
 
 Launch through_wine(const Launch& launch, const fs::path& tools) {
   const fs::path prefix = launch.scratch / "prefix";
-  make_prefix(prefix, launch.wine->prefix, launch.home);
+  if (!fs::exists(prefix)) make_prefix(prefix, launch.wine->prefix, launch.home);
   WindowsStart::write(launch, launch.variables);
 
   Launch outer = launch;

@@ -51,6 +51,8 @@ class Bridge {
     posix_spawn_file_actions_destroy(&files);
     if (errno != 0) throw system_error(std::string("cannot start ") + command[0]);
     std::signal(SIGPIPE, SIG_IGN);
+    static const int relay = requests[1];
+    std::signal(SIGTERM, [](int) { [[maybe_unused]] const ssize_t written = write(relay, "close\n", 6); });
   }
 
   [[noreturn]] void run() {

@@ -50,6 +50,7 @@ void read_manifest(const Node& root, bool is_foreign, Addon& addon) {
       addon.game = os::normal_path(addon.folder / addon.game).string();
     if (const std::string place = fields.text("game_dir"); !place.empty())
       addon.game_dir = (addon.folder / place).string();
+    if (const auto env = fields.find("env"); env && !env->members().empty()) addon.env = env->json();
   } else if (const auto compat = fields.find("compat")) {
     Fields inner(*compat);
     tolerate(inner);
@@ -104,7 +105,9 @@ std::vector<fs::path> Addon::test_scripts() const {
   std::vector<fs::path> files;
   for (const fs::path& file : os::list_files(folder / "tests")) {
     const std::string name = file.filename().string();
-    if (name.ends_with(".test.lua") && !name.starts_with('.')) files.push_back(folder / "tests" / file);
+    const bool is_hidden =
+        std::ranges::any_of(file, [](const fs::path& part) { return part.string().starts_with('.'); });
+    if (name.ends_with(script_suffix) && !is_hidden) files.push_back(folder / "tests" / file);
   }
   return files;
 }

@@ -8,6 +8,8 @@
 
 namespace modproof {
 
+constexpr std::string_view script_suffix = ".test.lua";
+
 // The mod under test, or one that it needs.
 struct Addon {
   struct Requirement {
@@ -31,7 +33,9 @@ struct Addon {
   std::vector<Requirement> requirements;
   Json options = Json::object();  // with their defaults
 
-  Names members;  // the ids under which the game knows it and what it bundles
+  Json env;  // of its tests in a script language, over the pack's usual one; null if no manifest says
+  bool is_other_version = false;  // a test has named it by its path
+  Names members;                  // the ids under which the game knows it and what it bundles
 
   // From a folder or a .zip. Without a manifest, the folder's name is the id. Throws if the manifest is invalid.
   static Addon load(const fs::path& folder);

@@ -1,6 +1,7 @@
 #include "runner/addon/catalog.hpp"
 
 #include <algorithm>
+#include <memory>
 
 #include "os/files/files.hpp"
 #include "runner/addon/zip_addon.hpp"
@@ -34,6 +35,19 @@ const Addon& AddonCatalog::add(Addon addon) {
   }
   named_.push_back(&known);
   return known;
+}
+
+std::string AddonCatalog::add_by_path(const fs::path& folder) {
+  std::string key = os::normal_path(folder).generic_string();
+  for (const Addon* addon : named_) {
+    if (addon->folder == key) return addon->id;
+  }
+  if (by_path_.contains(key)) return key;
+  Addon addon = Addon::load(folder);
+  addon.adapt_to(pack_);
+  addon.is_other_version = true;
+  by_path_.emplace(key, std::move(addon));
+  return key;
 }
 
 void AddonCatalog::consider(const fs::path& folder) {
@@ -81,6 +95,10 @@ void AddonCatalog::search_archives(const std::string& id) {
 }
 
 const Addon* AddonCatalog::known(const std::string& id) const {
+  if (const auto found = by_path_.find(id); found != by_path_.end()) return &found->second;
+  for (const Addon* addon : chosen_by_path_) {
+    if (addon->id == id || has_member(*addon, id)) return addon;
+  }
   // What is under test wins over any other copy.
   for (const Addon* addon : named_) {
     if (addon->id == id) return addon;
@@ -124,7 +142,9 @@ const std::set<std::string>& AddonCatalog::built_in() {
 void AddonCatalog::visit(const Addon::Requirement& wanted, const std::string& by, std::vector<const Addon*>& seen,
                          std::vector<const Addon*>& ordered) {
   // The game's own is what a player has, unless that very addon is under test.
-  const bool is_under_test = std::ranges::find(named_, known(wanted.id)) != named_.end();
+  const Addon* chosen = known(wanted.id);
+  const bool is_under_test =
+      chosen != nullptr && (chosen->is_other_version || std::ranges::count(named_, chosen) > 0);
   if (wanted.may_be_built_in && !is_under_test && built_in().contains(wanted.id)) return;
   // One that the test has already may hold it.
   const auto holder = std::ranges::find_if(seen, [&](const Addon* other) { return has_member(*other, wanted.id); });
@@ -150,6 +170,10 @@ void AddonCatalog::visit(const Addon::Requirement& wanted, const std::string& by
 
 std::vector<const Addon*> AddonCatalog::resolve(const Names& ids, const std::string& base) {
   base_ = base;
+  for (const std::string& id : ids) {
+    if (by_path_.contains(id)) chosen_by_path_.push_back(&by_path_.at(id));
+  }
+  const std::shared_ptr<void> afterwards(nullptr, [this](void*) { chosen_by_path_.clear(); });
   std::vector<const Addon*> seen;
   std::vector<const Addon*> ordered;
   for (const std::string& id : ids) visit({id, ""}, "addons", seen, ordered);

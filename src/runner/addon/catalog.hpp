@@ -31,6 +31,8 @@ class AddonCatalog {
   // Throws if another folder has the same id.
   const Addon& add(Addon addon);
 
+  // Another version of an addon, which no id leads to. Returns what stands for it in the place of an id.
+  std::string add_by_path(const fs::path& folder);
   // Null if there is none.
   const Addon* find(const std::string& id);
 
@@ -54,6 +56,8 @@ class AddonCatalog {
   std::string base_;
   std::map<std::string, std::set<std::string>> built_in_;  // by base
   std::map<std::string, Addon> addons_;
+  std::map<std::string, Addon> by_path_;
+  std::vector<const Addon*> chosen_by_path_;       // for the test in hand
   std::vector<const Addon*> named_;                // those that were added, not found
   std::map<std::string, std::string> unreadable_;  // why, by folder name
   bool searched_ = false;

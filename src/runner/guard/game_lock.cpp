@@ -172,6 +172,13 @@ void GameLock::pass_to(const os::ProcessId& keeper) {
   is_passed_on_ = true;
 }
 
+std::optional<std::string> finish_journal(const GameLock* lock, const Pack& pack) {
+  if (lock == nullptr) return std::nullopt;
+  const Journal journal(pack.id);
+  journal.finish(Journal::Since::unknown);
+  return journal.take_news();
+}
+
 void clear_up(const Tell& tell) {
   for (const std::string& game : Journal::games()) {
     try {

@@ -51,6 +51,8 @@ class GameLock {
   bool is_passed_on_ = false;
 };
 
+// Call once the game is gone. Returns what the user must be told, and throws if their files are not back.
+std::optional<std::string> finish_journal(const GameLock* lock, const Pack& pack);
 // Clears up after runs that were killed: their journals, their claims and their sandboxes.
 void clear_up(const Tell& tell);
 

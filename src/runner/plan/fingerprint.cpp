@@ -35,6 +35,9 @@ std::string fingerprint_of_content(const std::vector<PlannedTest>& tests, const 
   for (const PlannedTest& test : tests) {
     places.insert(test.suite->file);
     for (const Addon* addon : test.spec->addons) places.insert(addon->folder);
+    for (const auto& change : test.changes) {
+      for (const Addon* addon : change->addons) places.insert(addon->folder);
+    }
     if (test.spec->fixture) places.insert(test.spec->fixture->manifest());
   }
   std::set<std::string> hashes;

@@ -38,7 +38,8 @@ Isolation choose_isolation(const Pack& pack, const PlanOptions& options, Names& 
 double guess_work(const PlannedTest& planned, const Pack& pack) {
   double seconds = work_of_a_test;
   for (const Step& step : planned.test->body->steps) {
-    const double own_ms = step.own_duration_ms(pack);
+    const double own_ms = step.verb == "fn" ? 0 : step.action->own_duration_ms(pack);
+    if (step.action->manner() == Action::Manner::restarts) seconds += 2 * work_of_a_start;
     seconds += (step.verb == "wait" && own_ms == 0 ? step.limit_ms(pack) / 4 : own_ms) / 1000;
   }
   return seconds * (planned.spec->graphics ? slowdown_with_graphics : 1);
@@ -69,7 +70,7 @@ std::string keep_shard(std::vector<PlannedTest>& tests, Shard shard) {
 }
 
 Isolation isolation_of(const PlannedTest& test, const Pack& pack, Plan& plan) {
-  if (!test.runs()) return plan.isolation;
+  if (!test.runs() || plan.options.attach) return plan.isolation;
   if (test.test->body->fresh) return Isolation::fresh;
   if (plan.isolation != Isolation::snapshot || !test.spec->graphics || !pack.launch.needs_x11)
     return plan.isolation;
@@ -86,9 +87,12 @@ std::vector<Batch> group_into_batches(Plan& plan, const Pack& pack, const std::v
     const PlannedTest& test = plan.tests[i];
     const Isolation isolation = isolation_of(test, pack, plan);
     const bool has_own = test.runs() && isolation == Isolation::fresh;
-    const std::size_t number =
-        has_own ? batches.size()
-                : shared.try_emplace({test.spec.get(), test.measures_frames}, batches.size()).first->second;
+    const std::size_t number = has_own ? batches.size()
+                                       : shared
+                                             .try_emplace({plan.options.attach ? nullptr : test.spec.get(),
+                                                           test.measures_frames && !plan.options.attach},
+                                                          batches.size())
+                                             .first->second;
     if (number == batches.size()) batches.push_back({test.spec, {}, false, test.measures_frames, 0, isolation});
     batches[number].tests.push_back(i);
     batches[number].starts |= test.runs();
@@ -140,12 +144,12 @@ const Names& isolation_names() {
   return names;
 }
 
-Plan Plan::make(Workspace& workspace, const std::optional<Installation>& game, const PlanOptions& options) {
+Plan Plan::make(Workspace& workspace, const Variant& variant, const PlanOptions& options) {
   if (options.attach && !workspace.pack.telemetry) {
     throw Error("--attach is for a game that sends telemetry, and the {} pack has none: leave it out",
                 workspace.pack.id);
   }
-  Plan plan{.is_attached = options.attach};
+  Plan plan{&workspace, variant, options};
   if (options.attach)
     plan.notes.emplace_back("each test runs in the session that is being played, whatever its env says");
 
@@ -161,15 +165,15 @@ Plan Plan::make(Workspace& workspace, const std::optional<Installation>& game, c
   }
   if (options.selection.shard.count > 1) {
     Names of_other_shards;
-    Requirements requirements(workspace, game, options, of_other_shards);
+    Requirements requirements(workspace, variant, options, of_other_shards);
     std::vector<PlannedTest> all = plan.tests;
     for (PlannedTest& test : all) requirements.examine(test);
-    plan.content = fingerprint_of_content(all, workspace.pack, game);
+    plan.content = fingerprint_of_content(all, workspace.pack, variant.game);
   }
   plan.fingerprint = keep_shard(plan.tests, options.selection.shard);
 
   plan.isolation = choose_isolation(workspace.pack, options, plan.notes);
-  Requirements requirements(workspace, game, options, plan.notes);
+  Requirements requirements(workspace, variant, options, plan.notes);
   std::vector<double> work;
   for (PlannedTest& test : plan.tests) {
     os::heed_interrupt();
@@ -182,7 +186,7 @@ Plan Plan::make(Workspace& workspace, const std::optional<Installation>& game, c
                                     workspace.pack.launch.most_at_once.value_or(SIZE_MAX));
   if (options.jobs && jobs > 1) split_large_batches(plan, jobs, work);
   std::ranges::stable_partition(plan.batches, &Batch::starts);
-  std::mt19937_64 random(static_cast<std::uint64_t>(options.seed));
+  std::mt19937_64 random(static_cast<std::uint64_t>(variant.seed));
   for (Batch& batch : plan.batches) {
     batch.work += work_of_a_start * (batch.spec->graphics ? slowdown_with_graphics : 1);
     if (options.shuffle) std::ranges::shuffle(batch.tests, random);
@@ -193,6 +197,25 @@ Plan Plan::make(Workspace& workspace, const std::optional<Installation>& game, c
   }
   plan.jobs = std::clamp<std::size_t>(plan.game_starts(), 1, jobs);
   return plan;
+}
+
+std::vector<Batch> Plan::batches_with_graphics(const std::vector<std::size_t>& numbers) const {
+  std::vector<Batch> more;
+  std::map<const StartSpec*, std::size_t> shared;
+  for (const std::size_t number : numbers) {
+    const PlannedTest& test = tests[number];
+    const bool is_fresh = isolation == Isolation::fresh || test.test->body->fresh ||
+                          (isolation == Isolation::snapshot && workspace->pack.launch.needs_x11);
+    const std::size_t place =
+        is_fresh ? more.size() : shared.try_emplace(test.spec.get(), more.size()).first->second;
+    if (place == more.size()) {
+      auto spec = std::make_shared<StartSpec>(*test.spec);
+      spec->graphics = true;
+      more.push_back({std::move(spec), {}, true, false, 0, is_fresh ? Isolation::fresh : isolation});
+    }
+    more[place].tests.push_back(number);
+  }
+  return more;
 }
 
 std::size_t Plan::game_starts() const {

@@ -11,6 +11,7 @@
 #include "runner/installation/installation.hpp"
 #include "runner/sandbox/start_spec.hpp"
 #include "runner/suite/workspace.hpp"
+#include "steps/internal.hpp"
 
 namespace modproof {
 
@@ -38,7 +39,20 @@ struct PlanOptions {
   bool headed = false;
   bool attach = false;
   std::set<std::string> first;  // as suite/id: these run before the others
+};
+
+// What the tests run on, apart from where they come from.
+struct Variant {
+  std::optional<Installation> game;  // without one, rows are taken on trust
   std::int64_t seed = 1;
+  std::optional<Names> addons;     // in the place of each test's own
+  Json settings = Json::object();  // laid over each test's own
+};
+
+// A function that a test names.
+struct PlannedFunction {
+  internal::FunctionCall call;
+  bool changes_variant = false;  // at its first restart
 };
 
 struct PlannedTest {
@@ -50,6 +64,8 @@ struct PlannedTest {
   std::string obstacle;  // why it cannot run; empty if it can
   bool is_unavailable;   // the obstacle is something that this machine lacks, not a fault of the test
   bool measures_frames;
+  std::vector<PlannedFunction> functions;                 // in the order of its steps
+  std::vector<std::shared_ptr<const StartSpec>> changes;  // likewise, for each restart that changes the variant
 
   bool runs() const { return obstacle.empty() && test->body->skip.empty(); }
 };
@@ -65,19 +81,23 @@ struct Batch {
 };
 
 struct Plan {
+  const Workspace* workspace = nullptr;
+  Variant variant;
+  PlanOptions options;
   std::vector<PlannedTest> tests;  // in the order of the files
   std::vector<Batch> batches;      // those that start come first
   Isolation isolation = Isolation::snapshot;
-  bool is_attached = false;  // the player has started the game
-  std::size_t jobs = 1;      // starts at a time
-  std::string fingerprint;   // of the whole selection, which the shards of one run have in common
-  std::string content;       // of a shard: likewise, of all that is tested
+  std::size_t jobs = 1;     // starts at a time
+  std::string fingerprint;  // of the whole selection, which the shards of one run have in common
+  std::string content;      // of a shard: likewise, of all that is tested
   Names notes;
 
-  // Throws if nothing is selected. Without a game, rows are taken on trust.
-  static Plan make(Workspace& workspace, const std::optional<Installation>& game, const PlanOptions& options);
+  // Throws if nothing is selected.
+  static Plan make(Workspace& workspace, const Variant& variant, const PlanOptions& options);
 
   std::size_t game_starts() const;
+  // For tests that turn out to need graphics once they run.
+  std::vector<Batch> batches_with_graphics(const std::vector<std::size_t>& numbers) const;
 };
 
 }  // namespace modproof

@@ -4,43 +4,11 @@
 
 #include "os/files/files.hpp"
 #include "runner/addon/settings_file.hpp"
+#include "runner/suite/settings.hpp"
 #include "steps/internal.hpp"
 
 namespace modproof {
 namespace {
-
-template <class Kind>
-bool has_check(const TestBody& body) {
-  const auto among = [](const std::vector<Check>& checks) {
-    return std::ranges::any_of(checks, [](const Check& check) { return std::holds_alternative<Kind>(check); });
-  };
-  return among(body.checks) || std::ranges::any_of(body.steps, [&](const Step& step) {
-           const auto* inner = std::get_if<AssertStep>(&step.action);
-           return inner != nullptr && among(inner->checks);
-         });
-}
-
-const std::string& verb_of(const Step& step) {
-  const auto* command = std::get_if<CommandStep>(&step.action);
-  return command != nullptr ? command->command : step.verb;
-}
-
-bool needs_graphics(const Step& step) {
-  const std::string& verb = verb_of(step);
-  return verb == "pad" || verb == "key" || verb == "capture" || verb == "type" || verb == "click";
-}
-
-std::set<std::string> stored_names(const TestBody& body) {
-  std::set<std::string> names;
-  for (const Step& step : body.steps) {
-    std::visit(
-        [&](const auto& action) {
-          if constexpr (requires { action.as; }) names.insert(action.as);
-        },
-        step.action);
-  }
-  return names;
-}
 
 // Else the game would start from the first-run profile, and nobody would notice.
 void require_saves(const Fixture& fixture, const EnvironmentKind& kind) {
@@ -61,25 +29,12 @@ std::string setting_of(const Fixture& fixture, const std::string& place) {
                                       : "";
 }
 
-void require_sound_checks(const TestBody& body) {
-  Names sampled;
-  const auto require_sound = [&](const std::vector<Check>& checks) {
-    for (const Check& check : checks) {
-      if (const auto flaw = flaw_of(check)) throw Error(*flaw);
-      const auto* series = std::get_if<SeriesCheck>(&check);
-      // Code in the game may sample one too.
-      const bool has_code = !body.function.empty() || std::ranges::count(body.steps, "command", &Step::verb) > 0;
-      if (series != nullptr && !has_code && std::ranges::count(sampled, series->name) == 0)
-        throw Error("{}: add a sample step with that `as`", unknown_name("series", series->name, sampled));
-    }
-  };
-  for (const Step& step : body.steps) {
-    if (const auto* sample = std::get_if<SampleStep>(&step.action)) sampled.push_back(sample->as);
-    if (const auto* inner = std::get_if<AssertStep>(&step.action)) require_sound(inner->checks);
-    if (const auto* wait = std::get_if<WaitForValue>(&step.action)) require_sound({wait->check});
-    if (const auto* wait = std::get_if<WaitForLog>(&step.action)) require_sound({LogCheck{wait->pattern, {}}});
-  }
-  require_sound(body.checks);
+void require_sound_checks(const Needs& needs) {
+  if (!needs.flaws.empty()) throw Error(needs.flaws.front());
+  // Code in the game may sample one too.
+  if (!needs.unsampled.empty() && !needs.runs_code)
+    throw Error("{}: add a sample step with that `as`",
+                unknown_name("series", needs.unsampled.front(), needs.sampled));
 }
 
 // Empty if it can be.
@@ -115,47 +70,93 @@ std::string identity(const StartSpec& spec, const Test& test) {
   Json environment = spec.environment.settings;
   if (spec.fixture) environment["fixture"] = spec.fixture->folder.string();
   Json addons = Json::object();
-  for (const Addon* addon : spec.addons) addons[addon->id] = spec.settings_of(*addon);
-  return to_text({environment, spec.addons.empty() ? Json(test.body->addons) : addons, spec.graphics});
+  for (const Addon* addon : spec.addons) addons[addon->folder.string()] = spec.settings_of(*addon);
+  return to_text({environment, spec.addons.empty() ? Json(test.body->addons) : addons, spec.graphics,
+                  spec.holder != nullptr ? spec.holder->id : ""});
 }
 
 }  // namespace
 
-Requirements::Requirements(Workspace& workspace, const std::optional<Installation>& game,
-                           const PlanOptions& options, Names& notes)
+Requirements::Requirements(Workspace& workspace, const Variant& variant, const PlanOptions& options, Names& notes)
     : workspace_(workspace),
-      game_(game),
-      bindings_(game ? game->bindings : Bindings(workspace.pack.rows, std::nullopt, "")),
+      variant_(variant),
+      game_(variant.game),
+      bindings_(game_ ? game_->bindings : Bindings(workspace.pack.rows, std::nullopt, "")),
       headed_(options.headed),
       is_attached_(options.attach),
-      notes_(notes) {}
+      notes_(notes),
+      functions_(workspace) {}
+
+void Requirements::describe_start(const Suite& suite, const Test& test, StartSpec& spec) {
+  spec.settings.update(variant_.settings, true);
+  spec.graphics =
+      spec.graphics || headed_ || workspace_.pack.launch.always_has_graphics || test.environment.needs_graphics();
+  if (const auto refusal = test.environment.refusal()) throw Error(*refusal);
+  if (const std::string name = test.environment.fixture(); !name.empty()) {
+    if (is_attached_) throw Unavailable("unavailable: fixture: needs a start of modproof's own, not --attach");
+    spec.fixture = open_fixture(name, suite.file.parent_path());
+    require_saves(*spec.fixture, *test.environment.kind);
+  }
+  bring_addons(variant_.addons.value_or(test.body->addons), spec);
+}
+
+void Requirements::change_variant(const Json& change, const Suite& suite, Names& ids, StartSpec& spec) {
+  read_strictly(Json{{"restart", change}}, [&](const Node& step) {
+    Fields fields(step.members().at(0));
+    if (const auto addons = fields.find("addons"))
+      ids = read_addon_list(*addons, suite.file.parent_path(), workspace_.catalog);
+    if (const auto settings = fields.find("settings"))
+      SettingsReader(workspace_.catalog, ids, false).read_all(*settings, spec.settings);
+    return true;
+  });
+  bring_addons(ids, spec);
+}
+
+void Requirements::follow_breaks(PlannedTest& planned, StartSpec& first) {
+  const Suite& suite = *planned.suite;
+  const TestBody& body = *planned.test->body;
+  const auto keep_holder = [&](StartSpec& spec) {
+    spec.holder =
+        body.needs.has_functions() && std::ranges::count(spec.addons, suite.addon) == 0 ? suite.addon : nullptr;
+  };
+  keep_holder(first);
+  Names ids = variant_.addons.value_or(body.addons);
+  for (const Needs::Break& own : body.needs.breaks) {
+    const StartSpec& now = planned.changes.empty() ? first : *planned.changes.back();
+    Json change = own.restart;
+    if (!own.function.empty()) {
+      require_ability("fn");
+      std::vector<const Addon*> holders = now.addons;
+      holders.insert(holders.begin(), suite.addon);
+      const FunctionFinder::Found found = functions_.find(own.function, suite, holders);
+      first.graphics = first.graphics || (found.uses_graphics && !body.graphics);
+      if (found.declared != nullptr && found.declared->options.contains("restart"))
+        change = found.declared->options["restart"];
+      planned.functions.push_back({found.call, !change.empty()});
+    } else if (is_attached_) {
+      throw Unavailable("unavailable: restart: needs a start of modproof's own, not --attach");
+    }
+    if (change.empty()) continue;
+    auto next = std::make_shared<StartSpec>(now);
+    change_variant(change, suite, ids, *next);
+    keep_holder(*next);
+    planned.changes.push_back(std::move(next));
+  }
+}
 
 void Requirements::examine(PlannedTest& planned) {
   const Test& test = *planned.test;
   const TestBody& body = *test.body;
-  planned.measures_frames = has_check<PerfCheck>(body);
-  StartSpec spec{test.environment, {}, test.settings, nullptr, false};
-  spec.graphics = headed_ || workspace_.pack.launch.always_has_graphics || test.environment.needs_graphics() ||
-                  body.graphics.value_or(false) || planned.measures_frames ||
-                  std::ranges::any_of(body.steps, needs_graphics);
+  planned.measures_frames = body.needs.measures_frames;
+  StartSpec spec{
+      test.environment, {}, test.settings, nullptr, body.graphics.value_or(false) || body.needs.graphics};
   try {
-    if (const auto refusal = test.environment.refusal()) throw Error(*refusal);
-    if (const std::string name = test.environment.fixture(); !name.empty()) {
-      if (is_attached_) throw Unavailable("unavailable: fixture: needs a start of modproof's own, not --attach");
-      spec.fixture = open_fixture(name, planned.suite->file.parent_path());
-      require_saves(*spec.fixture, *test.environment.kind);
-    }
-    bring_addons(body.addons, spec);
-    // Test functions for the stock game have to be kept somewhere.
-    const Addon* holder = planned.suite->addon;
-    if (body.addons.empty() && !body.function.empty() && holder != nullptr && !holder->has_content(workspace_.pack))
-      spec.addons.push_back(holder);
-    if (!body.function.empty()) require_ability("fn");
-    require_sound_checks(body);
-    if (!body.function.empty() && function_uses_graphics(body.function, spec.addons) && !body.graphics) {
-      spec.graphics = true;
-    }
-    require_rows(test, spec.graphics);
+    if (body.is_unavailable) throw Unavailable(body.unlisted);
+    if (!body.unlisted.empty()) throw Error(body.unlisted);
+    describe_start(*planned.suite, test, spec);
+    require_sound_checks(body.needs);
+    follow_breaks(planned, spec);
+    require_needs(test, spec.graphics);
   } catch (const Unavailable& lack) {
     planned.obstacle = lack.what();
     planned.is_unavailable = true;
@@ -210,22 +211,6 @@ void Requirements::bring_addons(const Names& ids, StartSpec& spec) {
   if (spec.fixture) require_fixtures_addons(spec);
 }
 
-bool Requirements::function_uses_graphics(const std::string& name, const std::vector<const Addon*>& addons) {
-  Names known;
-  for (const Addon* addon : addons) {
-    const auto [entry, is_new] = test_functions_.try_emplace(addon);
-    if (is_new) entry->second = find_test_functions(*addon, workspace_.pack);
-    if (const TestFunction* function = find_named(entry->second, name)) return function->uses_graphics;
-    for (const TestFunction& function : entry->second) known.push_back(function.name);
-  }
-  if (!known.empty()) throw Error(unknown_name("fn", name, known));
-  if (workspace_.pack.lua) {
-    throw Unavailable("unavailable: fn: needs modproof.test(\"{}\", ...) in a file tests/*.test.lua of the addon",
-                      name);
-  }
-  throw Unavailable("unavailable: fn: needs a test library with {} in the addon's tests/native/ (build it)", name);
-}
-
 void Requirements::require_content(const Addon& addon) {
   const Pack& pack = workspace_.pack;
   const auto [entry, is_new] = examined_.try_emplace(&addon);
@@ -259,65 +244,39 @@ void require_sent(const std::string& what, const std::string& name, const Items&
 }
 
 // What the pack does not declare may be a mod's, so only the running game can refuse it.
-void Requirements::require_value(const std::string& verb, const std::string& path) const {
+void Requirements::require_value(const std::string& user, const std::string& path, const Needs& needs) const {
   const std::optional<ValuePath> parsed = ValuePath::parse(path);
   if (!parsed) return;
   const std::optional<Telemetry>& telemetry = workspace_.pack.telemetry;
-  if (telemetry && (verb != "value" || !stored_.contains(path)))
-    require_sent(verb, parsed->shape, telemetry->values);
-  if (path == "ui.screen") require(verb, workspace_.pack.vocabulary.screen_needs);
+  if (telemetry && (user != "value" || !needs.stored.contains(path)))
+    require_sent(user, parsed->shape, telemetry->values);
+  if (path == "ui.screen") require(user, workspace_.pack.vocabulary.screen_needs);
   if (const ValueKind* kind = find_named(workspace_.pack.vocabulary.values, parsed->shape))
-    require(verb, kind->needs);
+    require(user, kind->needs);
 }
 
 void Requirements::require_event(const std::string& event) const {
+  if (event == quit_event && is_attached_)
+    throw Unavailable("unavailable: {}: needs a start of modproof's own, not --attach", event);
+  if (event == quit_event) return;
   require_ability("event");
   if (const auto& telemetry = workspace_.pack.telemetry) require_sent("event", event, telemetry->events);
   if (const EventKind* kind = find_named(workspace_.pack.vocabulary.events, event)) require(event, kind->needs);
 }
 
-void Requirements::require_for_checks(const std::vector<Check>& checks) const {
-  for (const Check& check : checks) {
-    if (const auto* event = std::get_if<EventCheck>(&check)) require_event(event->event);
-    if (const auto* value = std::get_if<ValueCheck>(&check)) {
-      for (const std::string& name : value->names()) require_value("value", name);
-    }
-    if (std::holds_alternative<LogCheck>(check)) require_ability("log");
-    if (std::holds_alternative<PerfCheck>(check)) {
-      require_ability("perf");
-      if (is_attached_) throw Unavailable("unavailable: perf: needs a start of modproof's own, not --attach");
-    }
-    if (std::holds_alternative<FrameCheck>(check)) require_ability("capture");
-  }
-}
-
-void Requirements::require_for_step(const Step& step) const {
+void Requirements::require_needs(const Test& test, bool graphics) {
+  using Kind = Needs::Need::Kind;
   const Pack& pack = workspace_.pack;
-  const Step::Action* action = &step.action;
-  require_ability(step.verb);
-  require_ability(verb_of(step));
-  if (std::holds_alternative<WaitForLog>(*action)) require_ability("log");
-  if (std::holds_alternative<WaitForFrames>(*action)) require_ability("frames");
-  if (std::holds_alternative<WaitForScreen>(*action)) require_ability("screen");
-  if (const auto* wait = std::get_if<WaitForEvent>(action)) require_event(wait->event);
-  if (const auto* wait = std::get_if<WaitForValue>(action)) require_for_checks({wait->check});
-  if (std::holds_alternative<WaitForScreen>(*action)) require(step.verb, pack.vocabulary.screen_needs);
-  if (const auto* read = std::get_if<ReadStep>(action)) require_value(step.verb, read->path.text);
-  if (const auto* sample = std::get_if<SampleStep>(action)) require_value(step.verb, sample->path.text);
-  if (const auto* set = std::get_if<SetStep>(action)) {
-    for (const auto& assignment : set->assignments) require_value(step.verb, assignment.first.text);
-  }
-  if (const auto* inner = std::get_if<AssertStep>(action)) require_for_checks(inner->checks);
-  if (const auto* own = std::get_if<PackStep>(action))
-    require(step.verb, pack.needs_of(own->kind->operand, own->operand));
-}
-
-void Requirements::require_rows(const Test& test, bool graphics) {
-  const Pack& pack = workspace_.pack;
-  stored_ = stored_names(*test.body);
+  const Needs& needs = test.body->needs;
   if (!is_attached_) require(test.environment.kind->name, test.environment.needs(pack));
-  for (const Step& step : test.body->steps) require_for_step(step);
-  require_for_checks(test.body->checks);
+  for (const auto& [kind, user, names] : needs.all) {
+    if (kind == Kind::ability) require_ability(user);
+    if (kind == Kind::rows) require(user, names);
+    if (kind == Kind::value) require_value(user, names.at(0), needs);
+    if (kind == Kind::event) require_event(user);
+  }
+  if (needs.measures_frames && is_attached_)
+    throw Unavailable("unavailable: perf: needs a start of modproof's own, not --attach");
   if (!graphics || !game_ || headed_ || is_attached_) return;
   if (!missing_libraries_) missing_libraries_ = missing_for_graphics(pack, game_);
   if (!missing_libraries_->empty()) {

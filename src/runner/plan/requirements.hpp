@@ -5,7 +5,7 @@
 #include <set>
 #include <string>
 
-#include "runner/addon/test_functions.hpp"
+#include "runner/plan/functions.hpp"
 #include "runner/plan/plan.hpp"
 
 namespace modproof {
@@ -13,12 +13,13 @@ namespace modproof {
 // Works out what a test needs, and whether this machine has it, before any game starts.
 class Requirements {
  public:
-  Requirements(Workspace& workspace, const std::optional<Installation>& game, const PlanOptions& options,
-               Names& notes);
+  Requirements(Workspace& workspace, const Variant& variant, const PlanOptions& options, Names& notes);
 
   // Fills in the test's start and what stands in its way. Tests that can share a start get the same spec.
   void examine(PlannedTest& planned);
 
+  // What the test begins on. Throws as the next two do.
+  void describe_start(const Suite& suite, const Test& test, StartSpec& spec);
   // Gives the spec these addons, all that they require, and the game that they run on. Throws Unavailable, or Error
   // if nothing of one would reach the game.
   void bring_addons(const Names& ids, StartSpec& spec);
@@ -29,26 +30,27 @@ class Requirements {
  private:
   void require_content(const Addon& addon);
   void require_fixtures_addons(const StartSpec& spec);
-  void require_rows(const Test& test, bool graphics);
-  void require_value(const std::string& verb, const std::string& path) const;
-  void require_for_checks(const std::vector<Check>& checks) const;
-  void require_for_step(const Step& step) const;
+  // Its functions, and the restarts that change its addons or settings.
+  void follow_breaks(PlannedTest& planned, StartSpec& first);
+  void change_variant(const Json& change, const Suite& suite, Names& ids, StartSpec& spec);
+  void require_needs(const Test& test, bool graphics);
+  void require_value(const std::string& user, const std::string& path, const Needs& needs) const;
+  void require_event(const std::string& event) const;
   void require(const std::string& what, const Names& rows) const;
   // A built-in step or check.
   void require_ability(const std::string& what) const;
-  void require_event(const std::string& event) const;
-  bool function_uses_graphics(const std::string& name, const std::vector<const Addon*>& addons);
 
   Workspace& workspace_;
+  const Variant& variant_;
   const std::optional<Installation>& game_;
   Bindings bindings_;
   bool headed_;
   bool is_attached_;
-  std::set<std::string> stored_;  // the `as` names of the test in hand
+
   Names& notes_;
   std::map<const Addon*, std::string> examined_;  // each with why it cannot be tested
   std::optional<Names> missing_libraries_;
-  std::map<const Addon*, std::vector<TestFunction>> test_functions_;
+  FunctionFinder functions_;
   std::map<fs::path, std::pair<std::shared_ptr<const Fixture>, Names>> fixtures_;  // each with its damage
   std::map<std::string, std::shared_ptr<const StartSpec>> specs_;
 };

@@ -12,23 +12,28 @@ bool has_id(const Suite& suite, const Test& test, const std::string& wanted) {
 }
 
 // A name that matches nothing is a slip, even if the others match: the test that it meant would go unrun.
-void require_known(const std::vector<Suite>& suites, const Selection& selection) {
+// Returns the ids that only a script which is not listed can have.
+Names require_known(const std::vector<Suite>& suites, const Selection& selection) {
   std::set<std::string> tags;
   std::set<std::string> ids;
   Names unmatched = selection.ids;
+  bool has_unlisted = false;
   for (const Suite& suite : suites) {
     for (const Test& test : suite.tests) {
       tags.insert(test.body->tags.begin(), test.body->tags.end());
+      has_unlisted = has_unlisted || !test.body->unlisted.empty();
       if (!unmatched.empty()) ids.insert(test.id);
       std::erase_if(unmatched, [&](const std::string& id) { return has_id(suite, test, id); });
     }
   }
+  if (has_unlisted) return unmatched;
   if (!unmatched.empty())
     throw Error("--id selects no test: {}", unknown_name("id", unmatched[0], {ids.begin(), ids.end()}));
   for (const std::string& tag : selection.tags) {
     if (!tags.contains(tag))
       throw Error("--tag selects no test: {}", unknown_name("tag", tag, {tags.begin(), tags.end()}));
   }
+  return {};
 }
 
 bool is_selected(const Suite& suite, const Test& test, const Selection& selection) {
@@ -43,14 +48,19 @@ bool is_selected(const Suite& suite, const Test& test, const Selection& selectio
 
 std::vector<std::pair<const Suite*, const Test*>> select_tests(const std::vector<Suite>& suites,
                                                                const Selection& selection) {
-  require_known(suites, selection);
+  const Names unmatched = require_known(suites, selection);
   std::vector<std::pair<const Suite*, const Test*>> selected;
   for (const Suite& suite : suites) {
     for (const Test& test : suite.tests) {
-      if (is_selected(suite, test, selection)) selected.emplace_back(&suite, &test);
+      // Its own tags are not known either.
+      const bool may_be_meant =
+          !test.body->unlisted.empty() &&
+          (selection.ids.empty() || !unmatched.empty() ||
+           std::ranges::any_of(selection.ids, [&](const std::string& id) { return has_id(suite, test, id); }));
+      if (may_be_meant || is_selected(suite, test, selection)) selected.emplace_back(&suite, &test);
     }
   }
-  for (const std::string& id : selected.empty() || selection.only ? Names() : selection.ids) {
+  for (const std::string& id : selected.empty() || selection.only || !unmatched.empty() ? Names() : selection.ids) {
     if (std::ranges::none_of(selected, [&](const auto& test) { return has_id(*test.first, *test.second, id); }))
       throw Error("--id {} has none of these tags, and would not run: drop it, or --tag", id);
   }

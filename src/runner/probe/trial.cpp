@@ -4,7 +4,7 @@
 
 #include "os/files/files.hpp"
 #include "os/system.hpp"
-#include "runner/run/start.hpp"
+#include "runner/run/hosted_start.hpp"
 #include "runner/session/client.hpp"
 
 namespace modproof {
@@ -14,8 +14,7 @@ constexpr double played_ms = 3000;
 constexpr double hang_timeout_ms = 10'000;
 
 Game::Outcome perform(Game& game, const Pack& pack, const Json& source) {
-  const Step step = *read_strictly(source, [&](const Node& node) { return read_step(node, pack); });
-  Game::Outcome outcome = game.perform(step, played_ms + 2000, "a trial's limit");
+  Game::Outcome outcome = game.perform(Step::of(source, pack), {played_ms + 2000, "a trial's limit"});
   if (!outcome.error.empty()) throw Error(outcome.error);
   return outcome;
 }
@@ -55,18 +54,19 @@ Trial Trial::run(const Json& description, const fs::path& folder, bool in_a_copy
     trial.problem = fmt::format("this needs {}: run `{}`", join(missing), pack.launch.how_to_get_graphics);
     return trial;
   }
-  Start start(setup, spec, folder / "output", hang_timeout_ms);
+  HostedStart start(
+      setup, {spec, folder / "output", in_a_copy ? Isolation::snapshot : Isolation::shared, true, hang_timeout_ms});
   try {
     start.get_ready();
-    if (const auto obstacle = in_a_copy ? start.prepare_copies() : std::nullopt) throw Error(*obstacle);
-    const std::unique_ptr<Game> game = in_a_copy ? start.copy_of_game(false) : start.live_game();
+    if (start.facts.lacks_copies) throw Error(start.facts.notes.at(0));
+    const std::unique_ptr<Game> game = start.next_game(false);
     if (!game) throw Error("it cannot be copied");
     play(*game, pack, trial);
   } catch (const Error& error) {
-    trial.problem = with_last_line(error.what(), start.process().log());
+    trial.problem = with_last_line(error.what(), start.stage().log());
   }
-  trial.has_ended = start.process().tree().wait_for_exit(0).has_value();
-  for (const fs::path& file : os::list_files(start.process().sandbox().home()))
+  trial.has_ended = start.stage().tree().wait_for_exit(0).has_value();
+  for (const fs::path& file : os::list_files(start.stage().sandbox().home()))
     trial.written.push_back(file.generic_string());
   return trial;
 }

@@ -125,8 +125,10 @@ class Page {
   void add_failures(const TestResult& test) {
     if (test.failures.empty()) return;
     add("<table><tr><th>Check<th>Expected<th>Actual");
-    for (const Mismatch& failure : test.failures)
+    for (const Mismatch& failure : test.failures) {
       add("<tr><td>{}<td>{}<td>{}", failure.check, failure.expected, display(failure.actual));
+      if (!failure.differences.empty()) add("<pre>{}</pre>", join(failure.differences, "\n"));
+    }
     add("</table>");
   }
 
@@ -135,8 +137,9 @@ class Page {
     const double percent_per_ms = 100 / std::max(test.game_ms, 1.0);
     add("<h3>Steps, in game time</h3><ol>");
     for (const StepResult& step : test.steps) {
-      add(R"(<li class="{}"><code>{}</code><span class="line"><i style="left:{:.1f}%;width:{:.1f}%"></i></span><small>{}</small>)",
-          name_of(step.status), step.source, step.at_game_ms * percent_per_ms, step.game_ms * percent_per_ms,
+      add(R"(<li class="{}"><span>{}<br><code>{}</code></span><span class="line"><i style="left:{:.1f}%;width:{:.1f}%"></i></span><small>{}</small>)",
+          name_of(step.status), step.text, step.source, step.at_game_ms * percent_per_ms,
+          step.game_ms * percent_per_ms,
           step.status == Status::not_run
               ? "not run"
               : fmt::format("{:.2f} to {:.2f} s", step.at_game_ms / 1000, (step.at_game_ms + step.game_ms) / 1000));

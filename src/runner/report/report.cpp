@@ -44,12 +44,12 @@ std::string Report::summary() const {
   return join(parts);
 }
 
-void Report::write(const fs::path& folder) const {
+void Report::write(const fs::path& to) const {
   const os::Uninterrupted to_the_end;
   const Report report = published();
-  os::replace_file(folder / "junit.xml", to_junit(report));
-  os::replace_file(page_file(folder), to_page(report, folder));
-  os::replace_file(folder / "report.json", report.to_json_text());
+  os::replace_file(to / "junit.xml", to_junit(report));
+  os::replace_file(page_file(to), to_page(report, to));
+  os::replace_file(to / "report.json", report.to_json_text());
 }
 
 fs::path batch_folder(const fs::path& run_folder, std::size_t index) {

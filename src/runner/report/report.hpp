@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "os/files/path_aliases.hpp"
-#include "steps/check.hpp"
+#include "steps/record.hpp"
 
 namespace modproof {
 
@@ -26,7 +26,8 @@ struct StepResult {
   Status status = Status::not_run;
   double at_game_ms = 0;
   double game_ms = 0;
-  Names log;  // the last lines that came meanwhile
+  Names log;         // the last lines that came meanwhile
+  std::string text;  // in words; empty in a report of an earlier release
 };
 
 struct Crash {
@@ -84,6 +85,7 @@ struct BatchResult {
 };
 
 struct Report {
+  fs::path folder;  // where a run has written it
   std::string run;
   std::string started;
   std::string game;
@@ -118,7 +120,7 @@ struct Report {
   static Report load(const fs::path& folder);
 
   // report.json, junit.xml and the page, as they may be published.
-  void write(const fs::path& folder) const;
+  void write(const fs::path& to) const;
 };
 
 fs::path batch_folder(const fs::path& run_folder, std::size_t index);

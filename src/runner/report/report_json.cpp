@@ -47,6 +47,7 @@ Json describe(const TestResult& test) {
   Json steps = Json::array();
   for (const StepResult& step : test.steps) {
     steps.push_back({{"step", Json::parse(step.source)},
+                     {"text", step.text},
                      {"status", name_of(step.status)},
                      {"at_game_ms", milliseconds(step.at_game_ms)},
                      {"game_ms", milliseconds(step.game_ms)},
@@ -109,7 +110,7 @@ TestResult read_test(const Json& json) {
   for (const Json& step : json.at("steps")) {
     test.steps.push_back({to_text(step.at("step")), status_in(step.at("status")),
                           step.at("at_game_ms").get<double>(), step.at("game_ms").get<double>(),
-                          step.value("log", Names())});
+                          step.value("log", Names()), step.value("text", "")});
   }
   json.at("values").get_to(test.gathered.values);
   json.at("series").get_to(test.gathered.series);

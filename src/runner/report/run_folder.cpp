@@ -170,4 +170,20 @@ fs::path find_run(const std::string& name) {
   throw Error("there is no run {}: give its folder, or its name in {}/", name, default_parent);
 }
 
+bool is_taken_for_addon(const fs::path& folder, const std::vector<Pack>& packs) {
+  const fs::path place = os::normal_path(folder);
+  const auto bundles_it = [&](const ManifestFile& file) {
+    const bool is_own = file.bundle == ".";
+    return !file.bundle.empty() && (is_own || place.parent_path().filename() == file.bundle) &&
+           fs::exists((is_own ? place.parent_path() : place.parent_path().parent_path()) / file.name);
+  };
+  return !place.filename().string().starts_with('.') && std::ranges::any_of(packs, [&](const Pack& pack) {
+    return std::ranges::any_of(pack.addons.manifests, bundles_it);
+  });
+}
+
+fs::path make_results_folder(const std::vector<Pack>& packs) {
+  return make_dated_folder(is_taken_for_addon("modproof-out", packs) ? ".modproof-out" : "");
+}
+
 }  // namespace modproof

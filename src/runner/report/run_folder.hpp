@@ -5,6 +5,7 @@
 #include <string>
 
 #include "os/files/folder_lock.hpp"
+#include "pack/pack.hpp"
 #include "runner/report/report.hpp"
 
 namespace modproof {
@@ -17,6 +18,10 @@ struct RunFolder {
 // `chosen`, emptied of an earlier report, or else a new modproof-out/<time>.
 RunFolder make_run_folder(const std::string& chosen);
 
+// A new folder for results. It is hidden where the game would take it for a part of the addon in the working
+// folder.
+fs::path make_results_folder(const std::vector<Pack>& packs);
+bool is_taken_for_addon(const fs::path& folder, const std::vector<Pack>& packs);
 // A new <time> in `parent`, or else in modproof-out.
 fs::path make_dated_folder(fs::path parent);
 

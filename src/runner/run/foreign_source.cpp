@@ -48,10 +48,9 @@ Json ForeignSource::access(const ValuePath& path, const char* verb, std::vector<
   return std::move(reply.result);
 }
 
-Json ForeignSource::send(const CommandStep& step, double limit_ms) {
+Json ForeignSource::send(const std::string& command, const std::vector<Json>& args, double limit_ms) {
   try {
-    Reply reply =
-        client().send_and_follow({nullptr, step.command, step.args, nullptr, std::max(limit_ms / 1000, 1.0)});
+    Reply reply = client().send_and_follow({nullptr, command, args, nullptr, std::max(limit_ms / 1000, 1.0)});
     if (reply.ok) return std::move(reply.result);
     if (reply.error.find("expired") != std::string::npos) ask("wait-frames");
     throw CommandError(reply.error.starts_with("unknown command") ? Cause::invalid : Cause::failed, reply.error);

@@ -17,7 +17,7 @@ class ForeignSource : public Source {
   void check_health() override;
   Json read(const ValuePath& path) override { return access(path, "get", {}); }
   Json write(const ValuePath& path, const Json& value) override { return access(path, "set", {value}); }
-  Json send(const CommandStep& step, double limit_ms) override;
+  Json send(const std::string& command, const std::vector<Json>& args, double limit_ms) override;
   std::int64_t frame() override;
 
  private:

@@ -11,6 +11,8 @@
 
 namespace modproof {
 
+struct StartSpec;
+
 // The game crashed, hung, quit or flooded its log, or a mod faulted.
 class GameLost : public Error {
  public:
@@ -18,11 +20,21 @@ class GameLost : public Error {
   Crash crash;
 };
 
+// It has ended of its own accord, and in good order. That is a loss only to a test that does not expect it.
+class GameQuit : public GameLost {
+ public:
+  GameQuit(const std::string& what, Crash details, internal::Handover left)
+      : GameLost(what, std::move(details)), handover(std::move(left)) {}
+
+  internal::Handover handover;
+};
+
 inline bool is_refusal(const internal::Outcome& outcome) {
   return outcome.cause == Cause::invalid && outcome.error.starts_with("refused: ");
 }
 
-// Every function may throw GameLost or Interrupted.
+// Every function may throw GameLost or Interrupted. After GameQuit, only those for the log and the costs still
+// work.
 class Game {
  public:
   using Outcome = internal::Outcome;
@@ -31,9 +43,12 @@ class Game {
 
   // `limit_ms` is that of the whole test.
   virtual void begin(bool measures_frames, double limit_ms) = 0;
-  virtual Outcome perform(const Step& step, double limit_ms, const std::string& limit_name) = 0;
-  virtual Outcome run_function(const std::string& name, double limit_ms, const std::string& limit_name) = 0;
-
+  virtual Outcome perform(const Step& step, const Limit& limit) = 0;
+  virtual Outcome run_function(const internal::FunctionCall& call, const Limit& limit) = 0;
+  // Asks the game to quit as a player would. Throws GameQuit once it has; an outcome tells why it has not.
+  virtual Outcome shut_down(const Limit& limit) = 0;
+  // Call after GameQuit. Takes the game to its environment again, and goes on with the test.
+  virtual void start_again(const StartSpec* change, internal::Handover handover) = 0;
   // With `lets_work_finish`, the game runs on for what the test has set off.
   virtual Outcome end(bool lets_work_finish) = 0;
 

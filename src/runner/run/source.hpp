@@ -1,6 +1,8 @@
 // What can be learnt of a game that has no host of ours.
 #pragma once
 
+#include <span>
+
 #include "steps/step.hpp"
 
 namespace modproof {
@@ -30,15 +32,14 @@ class Source {
   virtual Json write(const ValuePath& /*path*/, const Json& /*value*/) {
     throw invalid_request("no value can be set");
   }
-  virtual Json send(const CommandStep& /*step*/, double /*limit_ms*/) {
+  virtual Json send(const std::string& /*command*/, const std::vector<Json>& /*args*/, double /*limit_ms*/) {
     throw invalid_request("the game takes no commands");
   }
   virtual std::int64_t frame() { throw invalid_request("the game tells of no frames"); }
-  // Those of this test, in order. `wanted` must be one that the game has.
-  virtual const Names& events(const std::string& /*wanted*/) {
-    throw invalid_request("the game tells of no events");
-  }
-  virtual std::size_t events_so_far() const { return 0; }
+  // Throws unless the game has such an event, and can be heard.
+  virtual void require_event(const std::string& /*name*/) { throw invalid_request("the game tells of no events"); }
+  // Those of this test, in order.
+  virtual std::span<const std::string> events_so_far() const { return {}; }
 };
 
 }  // namespace modproof

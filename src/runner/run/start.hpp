@@ -1,65 +1,56 @@
 #pragma once
 
+#include <functional>
 #include <memory>
-#include <optional>
 
-#include "os/network/datagrams.hpp"
+#include "runner/plan/plan.hpp"
 #include "runner/run/game.hpp"
-#include "runner/run/host_link.hpp"
-#include "runner/session/game_process.hpp"
 
 namespace modproof {
 
-// The adapter declines to go to the environment.
-class Refused : public NotReady {
- public:
-  using NotReady::NotReady;
+struct StartOrder {
+  const StartSpec& spec;
+  fs::path output;  // takes the log and the captures
+  Isolation isolation = Isolation::shared;
+  bool serves_several = false;  // tests, or attempts at one
+  double hang_timeout_ms = 60'000;
 };
 
-// One launch of the game, which gives out ready games.
+// The game did not get ready, or refused its environment.
+class StartFailed : public Error {
+ public:
+  using Error::Error;
+
+  std::optional<Crash> crash;
+  Names log_tail;
+  bool is_refused = false;
+};
+
+// One start of the game, which gives out a ready game for one test after another.
 class Start {
  public:
-  Start(const GameSetup& setup, const StartSpec& spec, const fs::path& output, double hang_timeout_ms);
+  // For the report, as far as they are known.
+  struct Facts {
+    Json guards;
+    std::string renderer;
+    std::string build;
+    bool lacks_copies = false;  // so each test needs a start of its own
+    Names notes;
+  };
 
-  // Takes the game to its environment. Throws NotReady.
-  void get_ready();
+  virtual ~Start() = default;
 
-  // The game itself, for one test after the other.
-  std::unique_ptr<Game> live_game();
+  // Takes the game to its environment. Throws StartFailed.
+  virtual void get_ready() = 0;
+  // The one before must be gone. Null if that has spoilt this start.
+  virtual std::unique_ptr<Game> next_game(bool another_follows) = 0;
+  // Call once that game is gone. Keeps what the test has saved, and gives the result the paths that a reader knows.
+  // False if this start cannot serve another test.
+  virtual bool settle(const PlannedTest& planned, TestResult& result, bool is_unspoilt) = 0;
 
-  // Call once before the first copy. Returns why a copy would not be a true one, or nothing.
-  std::optional<std::string> prepare_copies();
-
-  // A copy of the game as it was when it got ready. It must be gone before the next is asked for, which with
-  // `another_follows` is made meanwhile. Null if an earlier copy has spoilt this start.
-  std::unique_ptr<Game> copy_of_game(bool another_follows);
-
-  // What `status` answered when it was ready.
-  const Json& status() const { return status_; }
-  GameProcess& process() { return process_; }
-
-  // How the game ended, with the stack and the log's tail.
-  Crash crash_details(const std::optional<os::Exit>& exit, LogSpan lines) const;
-
- private:
-  class HostedGame;
-
-  // The connection to the original, once it has no fork in hand.
-  HostLink& idle_link();
-
-  const GameSetup& setup_;
-  const StartSpec& spec_;
-  double hang_timeout_ms_;
-  GameProcess process_;
-  std::string endpoint_;
-  std::optional<HostLink> link_;
-  std::optional<os::PacketReader> packets_;
-  std::uint64_t ready_offset_ = 0;
-  std::optional<bool> has_complaints_;  // up to there
-  bool is_forking_ = false;
-  int spare_copy_ = 0;
-  Json status_;
-  Names hung_at_;  // if it hung on the way to being ready
+  Facts facts;
 };
+
+using StartMaker = std::function<std::unique_ptr<Start>(const StartOrder&)>;
 
 }  // namespace modproof

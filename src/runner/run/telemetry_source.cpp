@@ -86,13 +86,12 @@ Json TelemetrySource::read(const ValuePath& path) {
   return number.is_number() ? json_number(number.get<double>() / value->divisor) : number;
 }
 
-const Names& TelemetrySource::events(const std::string& wanted) {
-  if (find_named(telemetry_.events, wanted) == nullptr)
-    throw CommandError(Cause::invalid, unknown_name("event", wanted, names_of(telemetry_.events)));
+void TelemetrySource::require_event(const std::string& name) {
+  if (find_named(telemetry_.events, name) == nullptr)
+    throw CommandError(Cause::invalid, unknown_name("event", name, names_of(telemetry_.events)));
   // Or silence would pass for an event that never came.
   require_heard();
   require_readable();
-  return events_;
 }
 
 void TelemetrySource::require_alive() {

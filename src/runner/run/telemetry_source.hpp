@@ -15,8 +15,8 @@ class TelemetrySource : public Source {
   bool was_heard() const override { return !latest_.empty(); }
   void require_alive() override;
   Json read(const ValuePath& path) override;
-  const Names& events(const std::string& wanted) override;
-  std::size_t events_so_far() const override { return events_.size(); }
+  void require_event(const std::string& name) override;
+  std::span<const std::string> events_so_far() const override { return events_; }
 
  private:
   struct Arrival {

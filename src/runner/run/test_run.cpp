@@ -1,23 +1,27 @@
 #include "runner/run/test_run.hpp"
 
+#include <span>
+
+#include "os/system.hpp"
+#include "runner/run/continuing_game.hpp"
 #include "runner/run/frame_check.hpp"
-#include "runner/session/client.hpp"
 
 namespace modproof {
 namespace {
 
-class TestRun : Evidence {
+class TestRun : Evidence, Director {
  public:
-  TestRun(Game& game, const PlannedTest& planned, const Pack& pack, const RunOptions& options, TestResult& result)
+  TestRun(Game& game, const PlannedTest& planned, const Pack& pack, const TestRules& rules, TestResult& result)
       : game_(game),
+        continuing_(game, pack),
         planned_(planned),
         body_(*planned.test->body),
         pack_(pack),
         result_(result),
         // The frame of a test that is expected to fail is known to be wrong.
-        frames_(planned.suite->file.parent_path(), body_.expect_fail.empty() ? options.frame_updates : nullptr,
+        frames_(planned.suite->file.parent_path(), body_.expect_fail.empty() ? rules.frame_updates : nullptr,
                 result.gathered.frames),
-        denies_warnings_(options.denies_warnings) {}
+        denies_warnings_(rules.denies_warnings) {}
 
   // Only the last line here makes a test pass.
   void run() {
@@ -25,14 +29,10 @@ class TestRun : Evidence {
     bool goes_on = true;
     for (std::size_t i = 0; i < body_.steps.size() && goes_on; ++i) goes_on = perform(i);
     is_at_own_work_ = true;
-    if (goes_on && !body_.function.empty()) {
-      goes_on =
-          absorb(game_.run_function(body_.function, time_left_ms(), test_limit_name()), "fn " + body_.function);
-    }
     if (goes_on) judge_checks(body_.checks, "");
     place_ = "the frames that close the test";
     is_at_own_work_ = true;
-    Game::Outcome closing = game_.end(result_.status == Status::not_run);
+    Game::Outcome closing = continuing_.end(result_.status == Status::not_run);
     closing.game_ms = result_.game_ms;
     const bool is_refused = result_.is_refused;
     absorb(std::move(closing), place_);
@@ -49,7 +49,7 @@ class TestRun : Evidence {
   void judge_log() {
     if (std::exchange(has_judged_log_, true)) return;
     for (const bool of_start_up : {true, false}) {
-      for (const Complaint& complaint : game_.complaints(of_start_up, body_.allowed_lines)) {
+      for (const Complaint& complaint : continuing_.complaints(of_start_up, body_.allowed_lines)) {
         if (!complaint.is_fault) result_.warnings.push_back(complaint.line);
         if (!complaint.is_fault && !denies_warnings_) continue;
         const char* kind = complaint.is_fault ? "fault" : "warning, with --deny-warnings";
@@ -61,16 +61,15 @@ class TestRun : Evidence {
   }
 
   void blame(Status status, const std::string& reason) {
-    // What Lua says of a mistake, at a line that the test's author wrote.
-    static const Pattern slip(
-        R"(\A[^:\n]*: (\S*\.test\.lua|console):\d+: (attempt to|bad argument)|\Athe game was killed)");
-    has_slipped_ = has_slipped_ || !is_at_own_work_ || slip.found_in(reason.substr(0, longest_reason));
+    has_slipped_ = has_slipped_ || !is_at_own_work_ || reason.starts_with("the game was killed");
     if (result_.status != Status::error) result_.status = status;
     result_.reason += (result_.reason.empty() ? "" : "\n") + shortened(reason, longest_reason);
   }
 
   // Whether something has failed that is none of the test's own steps and checks.
   bool has_slipped() const { return has_slipped_; }
+  bool lacked_graphics() const { return lacked_graphics_; }
+  bool is_down() const { return continuing_.is_down(); }
 
   void keep_steps_log() {
     constexpr std::size_t most_lines = 20;
@@ -84,8 +83,8 @@ class TestRun : Evidence {
 
  private:
   const Gathered& gathered() const override { return result_.gathered; }
-  Json read(const std::string& path) override { return game_.read(path); }
-  std::size_t count_events(const std::string& name) override { return game_.count_events(name); }
+  Json read(const std::string& path) override { return continuing_.read(path); }
+  std::size_t count_events(const std::string& name) override { return continuing_.count_events(name); }
   std::size_t count_lines(const Pattern& pattern) override { return game_.count_lines(pattern); }
   std::vector<double> frame_costs_ms() override { return game_.frame_costs_ms(); }
 
@@ -96,23 +95,55 @@ class TestRun : Evidence {
     return frames_.compare(check);
   }
 
-  void note_bounds(const SeriesCheck& check) {
-    const auto found = result_.gathered.series.find(check.name);
-    if (found == result_.gathered.series.end() || found->second.empty() || !found->second[0].second.is_number())
-      return;
-    const auto first = found->second[0].second.get<double>();
-    std::map<std::string, double>& bounds = result_.bounds[check.name];
-    if (check.rises_by) bounds["ends at least at"] = first + *check.rises_by;
-    if (check.falls_by) bounds["ends at most at"] = first - *check.falls_by;
-    if (check.reaches) bounds["reaches"] = *check.reaches;
-    if (check.always_between)
-      bounds.insert(
-          {{"always at least", check.always_between->min}, {"always at most", check.always_between->max}});
+  void note_bound(const std::string& series, const char* label, double value) override {
+    result_.bounds[series][label] = value;
   }
 
   double time_left_ms() const { return body_.timeout_s * 1000 - result_.game_ms + 0.001; }
-  std::string test_limit_name() const {
-    return fmt::format("the test's timeout_s is {:g} s of game time", body_.timeout_s);
+  Limit limit_of_step() const {
+    const double own_ms = body_.steps[step_number_].limit_ms(pack_);
+    if (own_ms < time_left_ms()) return Limit::of_step(own_ms);
+    return {time_left_ms() - 0.002, fmt::format("the test's timeout_s is {:g} s of game time", body_.timeout_s)};
+  }
+
+  bool is_quit_expected() const {
+    for (const Step& step : std::span(body_.steps).subspan(step_number_)) {
+      if (step.action->manner() == Action::Manner::awaits_quit) return true;
+      if (step.action->manner() == Action::Manner::restarts) break;
+    }
+    return false;
+  }
+
+  bool leave_to_game() override {
+    return absorb(continuing_.perform(body_.steps[step_number_], limit_of_step(), is_quit_expected()), place_);
+  }
+
+  bool judge_now(const Checks& checks) override {
+    continuing_.note_step();
+    return judge_checks(checks, place_ + ": ");
+  }
+
+  bool restart(bool changes_variant) override {
+    const StartSpec* change = changes_variant ? planned_.changes.at(changes_made_++).get() : nullptr;
+    const double limit_s = body_.steps[step_number_].timeout_s.value_or(default_step_timeout_s);
+    return absorb(continuing_.restart(change, Limit::of_step(limit_s * 1000)), place_);
+  }
+
+  bool run_function(const std::string& name) override {
+    PlannedFunction function = planned_.functions.at(functions_run_++);
+    // In a script, the function is the test.
+    const std::string own_place = planned_.suite->is_script() ? "" : "fn " + name;
+    for (internal::FunctionCall& call = function.call;; ++call.part) {
+      place_ = own_place;
+      Game::Outcome outcome = continuing_.run_function(call, limit_of_step());
+      const Json data = outcome.result.is_object() ? outcome.result.value("data", Json()) : Json();
+      if (!absorb(std::move(outcome), place_)) return false;
+      if (data.is_null()) return true;
+      if (result_.status != Status::not_run) return false;
+      call.data = data.get<std::string>();
+      place_ = own_place.empty() ? "the restart" : "the restart of " + own_place;
+      if (!restart(std::exchange(function.changes_variant, false))) return false;
+    }
   }
 
   bool perform(std::size_t index) {
@@ -121,20 +152,14 @@ class TestRun : Evidence {
     record.at_game_ms = result_.game_ms;
     record.status = Status::fail;  // as it stays if the game is lost meanwhile
     place_ = fmt::format("step {} ({})", index + 1, step.verb);
-    bool worked = false;
+    step_number_ = index;
     is_at_own_work_ = index >= body_.setup_steps;
     step_in_hand_ = {&record, game_.log().size()};
-    if (const auto* checks = std::get_if<AssertStep>(&step.action)) {
-      game_.note_step();
-      worked = judge_checks(checks->checks, place_ + ": ");
-    } else if (const double limit_ms = step.limit_ms(pack_); limit_ms < time_left_ms()) {
-      worked = absorb(game_.perform(step, limit_ms, step_limit_name(limit_ms)), place_);
-    } else {
-      worked = absorb(game_.perform(step, time_left_ms() - 0.002, test_limit_name()), place_);
-    }
+    const std::size_t failures = result_.failures.size();
+    const bool worked = step.action->direct(*this);
     place_.clear();
     keep_steps_log();
-    record.status = worked ? Status::pass : result_.status;
+    record.status = worked && result_.failures.size() == failures ? Status::pass : result_.status;
     record.game_ms = result_.game_ms - record.at_game_ms;
     return worked;
   }
@@ -142,28 +167,30 @@ class TestRun : Evidence {
   // True if the step ran to its end.
   bool absorb(Game::Outcome outcome, const std::string& place) {
     result_.game_ms = outcome.game_ms;
+    lacked_graphics_ = lacked_graphics_ || outcome.lacked_graphics;
     result_.gathered.take_from(std::move(outcome.gathered));
     result_.is_refused = result_.status == Status::not_run && is_refusal(outcome);
+    const std::string prefix = place.empty() ? "" : place + ": ";
+    // What Lua says of a mistake, at a line that the test's author wrote.
+    static const Pattern slip(R"(\A(\S*\.test\.lua|console):\d+: (attempt to|bad argument))");
+    has_slipped_ = has_slipped_ || slip.found_in(outcome.error.substr(0, longest_reason));
     bool is_explained = outcome.error.empty();
     for (Mismatch& mismatch : outcome.mismatches) {
       is_explained = is_explained || mismatch.describe() == outcome.error;
       const bool repeats_place = place == mismatch.check || place.ends_with("(" + mismatch.check + ")");
-      blame(Status::fail, fmt::format("{}: {}", place, repeats_place ? mismatch.contrast() : mismatch.describe()));
+      blame(Status::fail, prefix + (repeats_place ? mismatch.contrast() : mismatch.describe()));
       result_.failures.push_back(std::move(mismatch));
     }
     if (!is_explained) {
-      blame(outcome.cause == Cause::failed ? Status::fail : Status::error,
-            fmt::format("{}: {}", place, outcome.error));
-      if (outcome.cause == Cause::failed) result_.failures.push_back({place, "it to work", outcome.error});
+      blame(outcome.cause == Cause::failed ? Status::fail : Status::error, prefix + outcome.error);
+      if (outcome.cause == Cause::failed)
+        result_.failures.push_back({place.empty() ? "the test" : place, "it to work", outcome.error});
     }
     return outcome.error.empty();
   }
 
-  bool judge_checks(const std::vector<Check>& checks, const std::string& prefix) {
+  bool judge_checks(const Checks& checks, const std::string& prefix) {
     const Judgement judgement = judge(checks, *this);
-    for (const Check& check : checks) {
-      if (const auto* series = std::get_if<SeriesCheck>(&check)) note_bounds(*series);
-    }
     for (const std::string& error : judgement.errors) blame(Status::error, prefix + error);
     for (const Mismatch& mismatch : judgement.mismatches) {
       blame(Status::fail, prefix + mismatch.describe());
@@ -173,6 +200,7 @@ class TestRun : Evidence {
   }
 
   Game& game_;
+  ContinuingGame continuing_;
   const PlannedTest& planned_;
   const TestBody& body_;
   const Pack& pack_;
@@ -182,17 +210,20 @@ class TestRun : Evidence {
   bool is_at_own_work_ = false;
   bool has_slipped_ = false;
   bool has_judged_log_ = false;
+  bool lacked_graphics_ = false;
+  std::size_t step_number_ = 0;
+  std::size_t functions_run_ = 0;
+  std::size_t changes_made_ = 0;
   std::string place_;
   std::pair<StepResult*, std::uint64_t> step_in_hand_{};  // with the log's size at its start
 };
 
 // The verdict stands, whatever becomes of this.
-void capture_last_frame(Game& game, TestResult& result) {
+void capture_last_frame(Game& game, const Pack& pack, TestResult& result) {
   constexpr double limit_ms = 1000;
   try {
-    const std::string name = "last frame";
-    const Step step{"capture", CaptureStep{name}, std::nullopt, to_text(Json{{"capture", name}})};
-    result.gathered.frames.merge(game.perform(step, limit_ms, step_limit_name(limit_ms)).gathered.frames);
+    result.gathered.frames.merge(
+        game.perform(Step::of({{"capture", "last frame"}}, pack), Limit::of_step(limit_ms)).gathered.frames);
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
   }
 }
@@ -213,24 +244,9 @@ void apply_expectation(const std::string& expected_failure, bool has_slipped, Te
 
 }  // namespace
 
-void run_with_retries(std::size_t retries, TestResult& result, const std::function<void(TestResult&)>& attempt) {
-  const TestResult blank = result;
-  Names failures;
-  do {
-    TestResult next = blank;
-    next.reason.clear();
-    next.attempts = failures.size() + 1;
-    next.earlier_failures = failures;
-    attempt(next);
-    next.cut_for_display();
-    result = std::move(next);
-    failures.push_back(result.reason);
-  } while (result.status == Status::fail && failures.size() <= retries);
-}
-
-bool run_test(Game& game, const PlannedTest& planned, const Pack& pack, const RunOptions& options,
-              TestResult& result) {
-  TestRun run(game, planned, pack, options, result);
+TestEnd run_test(Game& game, const PlannedTest& planned, const Pack& pack, bool has_graphics,
+                 const TestRules& rules, TestResult& result) {
+  TestRun run(game, planned, pack, rules, result);
   try {
     run.run();
   } catch (const GameLost& lost) {
@@ -244,17 +260,18 @@ bool run_test(Game& game, const PlannedTest& planned, const Pack& pack, const Ru
   } catch (const std::exception& error) {
     run.blame(Status::error, error.what());
   }
-  const bool is_unspoilt = result.status == Status::pass;
+  if (run.lacked_graphics() && !planned.test->body->graphics) return {.lacks_graphics = true};
+  const TestEnd end{result.status == Status::pass && !run.is_down()};
   if (!planned.test->body->expect_fail.empty())
     apply_expectation(planned.test->body->expect_fail, run.has_slipped(), result);
   if (result.status != Status::pass) result.log_tail = game.log_tail();
-  if (result.status == Status::pass || result.crash) return is_unspoilt;
-  if (options.on_failure) {
-    options.on_failure(result, game.address());
-  } else if (result.status == Status::fail && planned.spec->graphics && !pack.lack_of("capture")) {
-    capture_last_frame(game, result);
+  if (result.status == Status::pass || result.crash) return end;
+  if (rules.on_failure) {
+    rules.on_failure(result, game.address());
+  } else if (result.status == Status::fail && has_graphics && !run.is_down() && !pack.lack_of("capture")) {
+    capture_last_frame(game, pack, result);
   }
-  return is_unspoilt;
+  return end;
 }
 
 }  // namespace modproof

@@ -1,17 +1,24 @@
 #pragma once
 
 #include "runner/plan/plan.hpp"
+#include "runner/run/frame_check.hpp"
 #include "runner/run/game.hpp"
-#include "runner/run/run.hpp"
 
 namespace modproof {
 
-// Carries one test out in a ready game, and fills in its verdict. Throws only Interrupted.
-// Returns whether the game can serve another test.
-bool run_test(Game& game, const PlannedTest& planned, const Pack& pack, const RunOptions& options,
-              TestResult& result);
+struct TestRules {
+  bool denies_warnings = false;
+  FrameUpdates* frame_updates = nullptr;
+  std::function<void(const TestResult&, const Game::Address&)> on_failure;  // while that test's game is still there
+};
 
-// Calls `attempt` on a new copy of `result` until it does not fail, or the retries are used up.
-void run_with_retries(std::size_t retries, TestResult& result, const std::function<void(TestResult&)>& attempt);
+struct TestEnd {
+  bool is_unspoilt = false;     // the game could serve another test
+  bool lacks_graphics = false;  // so the result is no verdict
+};
+
+// Carries one test out in a ready game, and fills in its verdict. Throws only Interrupted.
+TestEnd run_test(Game& game, const PlannedTest& planned, const Pack& pack, bool has_graphics,
+                 const TestRules& rules, TestResult& result);
 
 }  // namespace modproof

@@ -145,4 +145,35 @@ std::vector<Delivery::Parcel> Delivery::deliver(const std::vector<const Addon*>&
   return parcels;
 }
 
+void Delivery::withdraw(const std::vector<const Addon*>& addons, const std::vector<internal::AddonConfig>& given,
+                        const std::vector<const Addon*>& next) {
+  for (const AddonFolder& kind : pack.addons.folders) {
+    const fs::path root = expand(kind.to, placeholders);
+    const fs::path original = expand(kind.over, placeholders);
+    // Such a folder holds nothing but links, and is made anew.
+    if (!original.empty() && original != root) {
+      if (is_in_sandbox(kind.to)) sandbox.remove(root);
+      continue;
+    }
+    std::set<fs::path> coming;
+    for (const Addon* addon : next) {
+      for (const Addon::Item& item : addon->items_for(kind, pack)) coming.insert(item.name);
+    }
+    for (std::size_t i = 0; i < addons.size(); ++i) {
+      for (const auto& [name, source] : addons[i]->items_for(kind, pack)) {
+        const bool is_authors = in_place.is_at(source, root / name);
+        if (is_authors && std::ranges::count(next, addons[i]) > 0) continue;
+        const Json replacement{{"folder", kind.name}, {"name", name.generic_string()}, {"replaces", true}};
+        if (is_authors || (!coming.contains(name) &&
+                           std::count(given[i].content.begin(), given[i].content.end(), replacement) > 0))
+          throw Error(
+              "refused: a restart cannot take {} away, as that is among your own files: move those out of the "
+              "game's folder",
+              (root / name).string());
+        in_place.clear(root / name);
+      }
+    }
+  }
+}
+
 }  // namespace modproof

@@ -2,6 +2,7 @@
 
 #include "runner/sandbox/addon_copies.hpp"
 #include "runner/sandbox/in_place.hpp"
+#include "steps/internal.hpp"
 
 namespace modproof {
 
@@ -22,6 +23,9 @@ struct Delivery {
 
   // One for each addon. Throws if one would hide another's file, unless it requires that other.
   std::vector<Parcel> deliver(const std::vector<const Addon*>& addons);
+  // Takes back what `deliver` gave, as `given` records it, before `next` are delivered.
+  void withdraw(const std::vector<const Addon*>& addons, const std::vector<internal::AddonConfig>& given,
+                const std::vector<const Addon*>& next);
 };
 
 }  // namespace modproof

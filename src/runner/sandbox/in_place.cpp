@@ -123,8 +123,8 @@ fs::path InPlace::hide(const fs::path& addon, const fs::path& detour, const fs::
   claim(addon);
   sandbox_.remove(staged(addon));
   sandbox_.make_folder(detour);
-  covers_.push_back({addon, detour, {}});
-  if (os::is_within(output, addon)) covers_.push_back({output, output, {}});
+  if (std::ranges::count(detours_, detour, &os::Cover::target) == 0) detours_.push_back({addon, detour, {}});
+  if (os::is_within(output, addon)) detours_.push_back({output, output, {}});
   return staged(addon);
 }
 
@@ -151,6 +151,7 @@ void InPlace::cover() {
          is_new ? fs::directory_iterator(folder.target) : fs::directory_iterator()) {
       if (claims_.contains(other.path())) continue;
       const fs::path stub = folder.source / other.path().filename();
+      sandbox_.remove(stub);
       if (other.is_symlink()) {
         sandbox_.link(fs::read_symlink(other), stub);
         continue;
@@ -159,9 +160,13 @@ void InPlace::cover() {
       folder.kept.push_back(stub.filename().string());
     }
   }
-  std::vector<os::Cover> outer_first;
-  for (auto& entry : laid) outer_first.push_back(std::move(entry.second));
-  covers_.insert(covers_.begin(), outer_first.begin(), outer_first.end());
+  covers_.clear();
+  for (auto& entry : laid) covers_.push_back(std::move(entry.second));
+  covers_.insert(covers_.end(), detours_.begin(), detours_.end());
+}
+
+void InPlace::move_or_copy(const fs::path& place) {
+  if (!sandbox_.try_to_move(staged(place), os::Territory(place), place)) mirror(staged(place), place);
 }
 
 void InPlace::move_in(const fs::path& folder, const Names& names) {
@@ -179,7 +184,7 @@ void InPlace::move_in(const fs::path& folder, const Names& names) {
   Journal(pack_.id).move_aside(folder, names, ours);
   for (const fs::path& place : places) {
     if (os::stamp_of(place).exists()) throw Error("{} came while the test was set up: try again", place.string());
-    if (!sandbox_.try_to_move(staged(place), os::Territory(place), place)) mirror(staged(place), place);
+    move_or_copy(place);
   }
 }
 
@@ -188,21 +193,24 @@ void InPlace::lay() {
     // A guarded folder itself stays, with its lock and whoever watches it.
     std::map<fs::path, Names> by_folder;
     for (const fs::path& place : claims_) {
-      if (std::ranges::count(guarded_, place) > 0 && os::stamp_of(place).is_folder() &&
-          fs::is_directory(staged(place))) {
+      if (std::ranges::any_of(moved_in_, [&](const fs::path& ours) { return os::is_within(place, ours); })) {
+        // The journal has the player's already.
+        os::Territory(place).remove();
+        if (os::stamp_of(staged(place)).exists()) move_or_copy(place);
+      } else if (std::ranges::count(guarded_, place) > 0 && os::stamp_of(place).is_folder() &&
+                 fs::is_directory(staged(place))) {
         by_folder[place];
       } else {
         by_folder[place.parent_path()].push_back(place.filename().string());
       }
     }
     for (const auto& [folder, names] : by_folder) move_in(folder, names);
-    claims_.clear();
-    has_moved_files_ = true;
+    moved_in_.merge(std::exchange(claims_, {}));
   }
   // A launcher is no child of ours, and sees only the real files.
-  if (decoy_) {
+  if (const auto decoy = std::exchange(decoy_, std::nullopt)) {
     open_journal();
-    Journal(pack_.id).replace_program(decoy_->first, decoy_->second);
+    Journal(pack_.id).replace_program(decoy->first, decoy->second);
   }
   cover();
 }

@@ -42,11 +42,12 @@ class InPlace {
 
   // Call once all is made.
   void replace_program(const fs::path& program, const std::string& decoy);
+  // Again after any later change.
   void lay();
 
   const std::vector<os::Cover>& covers() const { return covers_; }
   bool has_journal() const { return has_journal_; }
-  bool has_moved_files() const { return has_moved_files_; }
+  bool has_moved_files() const { return !moved_in_.empty(); }
 
   // The keeper of a game that outlives us puts things back.
   void leave_to_keeper();
@@ -60,6 +61,7 @@ class InPlace {
   void require_unneeded(const fs::path& place) const;
   void open_journal();
   void cover();
+  void move_or_copy(const fs::path& place);
   void move_in(const fs::path& folder, const Names& names);
 
   const Pack& pack_;
@@ -69,9 +71,10 @@ class InPlace {
   std::vector<fs::path> guarded_;
   std::set<fs::path> claims_;  // where the game finds what we have made; none lies in another
   std::vector<os::Cover> covers_;
+  std::vector<os::Cover> detours_;
   std::optional<std::pair<fs::path, std::string>> decoy_;
   bool has_journal_ = false;
-  bool has_moved_files_ = false;
+  std::set<fs::path> moved_in_;  // the claims that have taken the place of the player's files
 };
 
 }  // namespace modproof

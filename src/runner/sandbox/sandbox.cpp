@@ -119,7 +119,9 @@ void Sandbox::bring_addons(const Pack& pack, const StartSpec& spec, const fs::pa
         real_folders_.add(expand(kind.to, placeholders_) / item.name, item.source.string());
     }
     // An engine's game may be the addon itself.
-    const fs::path content = placeholders_["content"];
+    const bool has_own_game = addon->is_other_version && !addon->game_dir.empty() &&
+                              os::is_within(os::normal_path(addon->game_dir), addon->root);
+    const fs::path content = has_own_game ? os::normal_path(addon->game_dir) : fs::path(placeholders_["content"]);
     const bool is_game = copy != nullptr && os::is_within(content, addon->root) && fs::is_directory(content) &&
                          !os::is_within(content, addon->folder / "tests");
     if (is_game)
@@ -127,12 +129,42 @@ void Sandbox::bring_addons(const Pack& pack, const StartSpec& spec, const fs::pa
     Names requirements;
     for (const Addon::Requirement& wanted : addon->requirements) requirements.push_back(wanted.id);
     const Delivery::Parcel& parcel = parcels[addons_.size()];
-    addons_.push_back({addon->id, addon->version, spec.settings_of(*addon), (storage() / addon->id).string(),
-                       texts_of(addon->mods(pack)), texts_of(addon->test_libraries(pack)), parcel.content,
-                       addon->folder.string(), addon->members, texts_of(addon->test_scripts()),
-                       copy != nullptr ? copy->slot().string() : "", parcel.source.string(), addon->root.string(),
-                       requirements, is_game});
+    addons_.push_back({addon->id,
+                       addon->version,
+                       spec.settings_of(*addon),
+                       (storage() / addon->id).string(),
+                       texts_of(addon->mods(pack)),
+                       {},
+                       parcel.content,
+                       addon->folder.string(),
+                       addon->members,
+                       {},
+                       copy != nullptr ? copy->slot().string() : "",
+                       parcel.source.string(),
+                       addon->root.string(),
+                       requirements,
+                       is_game});
   }
+}
+
+void Sandbox::change_addons(const GameSetup& setup, const StartSpec& earlier, const StartSpec& spec,
+                            const fs::path& output) {
+  if (earlier.addons == spec.addons) {
+    for (std::size_t i = 0; i < addons_.size(); ++i) addons_[i].settings = spec.settings_of(*spec.addons[i]);
+    return;
+  }
+  const os::Territory own(root());
+  Delivery{setup.pack, placeholders_, own, output, *in_place_, copies_, {}}.withdraw(earlier.addons, addons_,
+                                                                                     spec.addons);
+  if (const auto content = setup.game.folders.find("content"); content != setup.game.folders.end())
+    placeholders_["content"] = content->second;
+  addons_.clear();
+  // The first that fits is taken, and a place may now hold another addon.
+  const os::PathAliases so_far = std::exchange(real_folders_, {});
+  bring_addons(setup.pack, spec, output);
+  std::ranges::copy(so_far.pairs, std::back_inserter(real_folders_.pairs));
+  switch_other_copies_off(setup.pack, spec);
+  in_place_->lay();
 }
 
 // Its mods may write to their folders as any other.

@@ -49,6 +49,9 @@ class Sandbox {
   // The addons' own folders for the places in which the game knows them, and a name for the sandbox.
   const os::PathAliases& aliases() const { return real_folders_; }
 
+  // Call while no game runs. Gives it the addons and settings of `spec` in the place of those of `earlier`.
+  void change_addons(const GameSetup& setup, const StartSpec& earlier, const StartSpec& spec,
+                     const fs::path& output);
   // Call just before the game is ended.
   void rescue_copies() noexcept { copies_.rescue(); }
 

@@ -29,7 +29,8 @@ struct StartSpec {
   Json settings = Json::object();  // as a test gives them
   std::shared_ptr<const Fixture> fixture;
   bool graphics = false;
-  std::string base;  // for an engine with several games: the name of the one that runs
+  const Addon* holder = nullptr;  // of the test's functions, where it is not among the addons
+  std::string base;               // for an engine with several games: the name of the one that runs
 
   // The addon's options, with the settings over their defaults.
   Json settings_of(const Addon& addon) const {

@@ -33,6 +33,16 @@ bool is_misnamed_suite(const fs::path& file, bool is_among_tests) {
   return name != "report.json" && keys.found_in(os::read_file(file, head_bytes));
 }
 
+// Other test tools have files of such names too.
+bool is_misnamed_script(const fs::path& file) {
+  static const Pattern surely(R"((?i)\.test\.lua(\.txt|\.lua|\s+)?\z)");
+  static const Pattern perhaps(R"((?i)[._-](tests?|specs?)\.lua(\.txt)?\z)");
+  std::error_code unreadable;
+  const std::string name = file.filename().string();
+  return surely.found_in(name) || (perhaps.found_in(name) && fs::is_regular_file(file, unreadable) &&
+                                   os::read_file(file, 16 << 10).find("modproof.test") != std::string::npos);
+}
+
 class SuiteSearch {
  public:
   std::vector<fs::path> files;
@@ -54,7 +64,7 @@ class SuiteSearch {
       if (stamp.is_folder() || (stamp.is_link() && fs::is_directory(entry, leads_nowhere))) {
         if (name == "node_modules" || is_tools_folder(entry) || is_fixture(entry)) continue;
         if (stamp.is_folder() || is_for_tests || is_top) search(entry, is_for_tests, false);
-      } else if (name.ends_with(suite_suffix)) {
+      } else if (name.ends_with(suite_suffix) || name.ends_with(script_suffix)) {
         files.push_back(entry);
       } else if (!stamp.exists() ||
                  (stamp.is_link() && is_named_for_tests(entry) && !fs::exists(entry, leads_nowhere))) {
@@ -63,6 +73,10 @@ class SuiteSearch {
         errors.push_back(fmt::format(
             "{}: error: a suite's name must end with {}: rename it, or start its name with a dot to leave it out",
             entry.string(), suite_suffix));
+      } else if (is_misnamed_script(entry)) {
+        errors.push_back(fmt::format(
+            "{}: error: a file of tests must end with {}: rename it, or start its name with a dot to leave it out",
+            entry.string(), script_suffix));
       }
     }
   }
@@ -115,7 +129,8 @@ std::vector<fs::path> find_suites(const fs::path& path) {
   search.search(path, is_named_for_tests(os::normal_path(path)), true);
   if (!search.errors.empty()) throw InvalidFiles(join(search.errors, "\n"));
   if (search.files.empty())
-    throw Error("there are no tests in {}: an addon keeps them in tests/<name>{}", path.string(), suite_suffix);
+    throw Error("there are no tests in {}: an addon keeps them in tests/<name>{} or {}", path.string(),
+                suite_suffix, script_suffix);
   return search.files;
 }
 

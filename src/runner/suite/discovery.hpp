@@ -8,8 +8,8 @@
 // Finding the suites that a path stands for, and the addon of each.
 namespace modproof {
 
-// All in and below `path`. Throws if there are none, or one would go unrun: for its name, or in a folder that
-// cannot be read.
+// All suites and scripts of tests in and below `path`. Throws if there are none, or one would go unrun: for its
+// name, or in a folder that cannot be read.
 std::vector<fs::path> find_suites(const fs::path& path);
 
 // The addon that holds a suite, which the user has reached by `path`. That is the bundle, if the path names one.

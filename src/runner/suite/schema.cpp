@@ -3,6 +3,7 @@
 #include "os/files/files.hpp"
 #include "protocol/value_path.hpp"
 #include "runner/installation/installation.hpp"
+#include "steps/step.hpp"
 
 namespace modproof {
 namespace {
@@ -49,12 +50,25 @@ Json schema_of(const EnvironmentKind& kind, const Pack& pack) {
 
 }  // namespace
 
-Json shipped_schema(const std::string& name) {
-  return Json::parse(os::read_file(tools_folder() / "schemas" / (name + ".schema.json")));
+std::string shipped_schema(const std::string& file) { return os::read_file(tools_folder() / "schemas" / file); }
+
+Json suite_schema() {
+  Json schema = Json::parse(shipped_schema("suite.schema.json"));
+  Json steps = schema_of_steps();
+  std::set<Json> verbs;
+  for (const Json& step : steps) verbs.insert(step["required"][0]);
+  steps.push_back({{"description", "A step of the game's pack"},
+                   {"type", "object"},
+                   {"minProperties", 1},
+                   {"maxProperties", 2},
+                   {"propertyNames", {{"not", {{"enum", verbs}}}}}});
+  schema["definitions"]["step"] = {{"anyOf", std::move(steps)}};
+  schema["definitions"]["check"] = schema_of_checks();
+  return schema;
 }
 
 Json suite_schema(const Pack& pack) {
-  Json schema = shipped_schema("suite");
+  Json schema = suite_schema();
   Json parts = schema["definitions"];
   parts["env"] = {{"anyOf", Json::array()}};
   for (const EnvironmentKind& kind : pack.vocabulary.environments)

@@ -2,7 +2,18 @@
 
 #include <algorithm>
 
+#include "runner/addon/zip_addon.hpp"
+
 namespace modproof {
+
+// The test may have another version of it than the id alone stands for.
+const Addon* SettingsReader::meant_by(const std::string& id) const {
+  for (const std::string& key : named_) {
+    if (const Addon* addon = catalog_.find(key); addon != nullptr && addon->is_other_version && addon->id == id)
+      return addon;
+  }
+  return catalog_.find(id);
+}
 
 bool SettingsReader::is_in_test(const Addon* addon) const {
   try {
@@ -15,7 +26,7 @@ bool SettingsReader::is_in_test(const Addon* addon) const {
 
 void SettingsReader::read_option(const std::string& addon_id, const std::string& option, const Node& value,
                                  Json& settings) const {
-  const Addon* addon = catalog_.find(addon_id);
+  const Addon* addon = meant_by(addon_id);
   settings[addon != nullptr ? addon->id : addon_id][option] = value.json();
   if (!is_in_test(addon) && (addon == nullptr || !allows_others_)) {
     value.error(unknown_name("addon", addon_id, named_) + ": a test has settings only for its own addons");
@@ -54,6 +65,32 @@ void SettingsReader::read_one(const std::string& name, const Node& value, Json& 
   } else {
     read_option(named_.front(), name, value, settings);
   }
+}
+
+Names read_addon_list(const Node& list, const fs::path& suites_folder, AddonCatalog& catalog) {
+  Names keys;
+  for (const Node& item : list.items()) {
+    if (!item.json().is_object()) {
+      keys.push_back(item.text());
+      if (const auto fault = keys.back().find('/') != std::string::npos ? fault_of_name(keys.back()) : std::nullopt)
+        item.error(*fault + R"(; for a folder, write {"path": "..."})");
+      continue;
+    }
+    const std::optional<Node> path = Fields(item).require("path");
+    const fs::path relative = path ? path->text() : "";
+    if (relative.empty()) continue;
+    try {
+      const fs::path folder = suites_folder / relative;
+      if (relative.has_root_path())
+        throw Error("name it from the suite's folder, so that it is found in any clone");
+      if (!fs::is_directory(folder) && !is_zip(folder))
+        throw Error("there is no folder or .zip {}", folder.lexically_normal().string());
+      keys.push_back(catalog.add_by_path(folder));
+    } catch (const std::runtime_error& error) {
+      path->error(os::describe(error));
+    }
+  }
+  return keys;
 }
 
 }  // namespace modproof

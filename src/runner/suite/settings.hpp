@@ -21,11 +21,15 @@ class SettingsReader {
 
  private:
   void read_option(const std::string& addon_id, const std::string& option, const Node& value, Json& settings) const;
+  const Addon* meant_by(const std::string& id) const;
   bool is_in_test(const Addon* addon) const;
 
   AddonCatalog& catalog_;
   Names named_;
   bool allows_others_;
 };
+
+// A test's `addons`: ids, and for each {"path"} what the catalog knows that folder by.
+Names read_addon_list(const Node& list, const fs::path& suites_folder, AddonCatalog& catalog);
 
 }  // namespace modproof

@@ -48,7 +48,9 @@ std::string suffix_of(const Combination& combination) {
 
 class SuiteReader {
  public:
-  SuiteReader(const Pack& pack, AddonCatalog& catalog, const Addon* addon) : pack_(pack), catalog_(catalog) {
+  SuiteReader(const fs::path& file, const Pack& pack, AddonCatalog& catalog, const Addon* addon)
+      : pack_(pack), catalog_(catalog) {
+    suite_.file = file;
     suite_.addon = addon;
     if (addon != nullptr) defaults_.addons = {addon->id};
   }
@@ -57,7 +59,7 @@ class SuiteReader {
     if (root.json().is_object() && !root.json().contains("tests") && !root.json().contains("suite") &&
         !root.json().contains("schema")) {
       root.error(R"(this is no test suite: a suite has the keys "schema", "suite" and "tests")");
-      return {};
+      return std::move(suite_);
     }
     Fields fields(root);
     fields.require_schema();
@@ -91,7 +93,8 @@ class SuiteReader {
   void read_defaults(const Node& node) {
     Fields fields(node);
     defaults_.timeout_s = fields.number("timeout_s", timeout_range).value_or(defaults_.timeout_s);
-    if (const auto addons = fields.find("addons")) defaults_.addons = addons->texts();
+    if (const auto addons = fields.find("addons"))
+      defaults_.addons = read_addon_list(*addons, suite_.file.parent_path(), catalog_);
     if (const auto settings = fields.find("settings")) {
       SettingsReader(catalog_, defaults_.addons, true).read_all(*settings, default_settings_);
     }
@@ -110,13 +113,20 @@ class SuiteReader {
     body->timeout_s = fields.number("timeout_s", timeout_range).value_or(body->timeout_s);
     body->fresh = fields.boolean("fresh");
     if (const auto graphics = fields.find("graphics")) body->graphics = graphics->boolean();
-    if (const auto addons = fields.find("addons")) body->addons = addons->texts();
+    if (const auto addons = fields.find("addons"))
+      body->addons = read_addon_list(*addons, suite_.file.parent_path(), catalog_);
     body->skip = fields.text("skip");
     body->expect_fail = fields.text("expect_fail");
-    body->function = fields.text("fn");
     read_allowed_lines(fields, *body);
     read_steps(fields, "steps", body->steps);
+    if (const std::string function = fields.text("fn"); !function.empty())
+      body->steps.push_back(Step::of({{"fn", function}}, pack_));
     if (const auto checks = fields.find("assert")) body->checks = read_checks(*checks);
+    for (const Step& step : body->steps) {
+      body->needs.ability(step.verb);
+      if (step.action) step.action->tell(body->needs, pack_);
+    }
+    tell_needs(body->checks, body->needs);
 
     const auto has = [&](const char* key) {
       return node.json().contains(key) && node.json()[key] != Json::array();
@@ -181,8 +191,9 @@ class SuiteReader {
 
 }  // namespace
 
-Suite Suite::read(const Document& document, const Pack& pack, AddonCatalog& catalog, const Addon* addon) {
-  return document.has_root() ? SuiteReader(pack, catalog, addon).read(document.root()) : Suite();
+Suite Suite::read(const Document& document, const fs::path& file, const Pack& pack, AddonCatalog& catalog,
+                  const Addon* addon) {
+  return document.has_root() ? SuiteReader(file, pack, catalog, addon).read(document.root()) : Suite{.file = file};
 }
 
 }  // namespace modproof

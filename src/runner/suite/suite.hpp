@@ -22,16 +22,21 @@ struct TestBody {
   Names tags;
   std::vector<Step> steps;  // the suite's setup, then the test's own
   std::size_t setup_steps = 0;
-  std::vector<Check> checks;
+  Checks checks;
+  Needs needs;  // of all those
   std::vector<Pattern> allowed_lines;
-  std::string function;
   double timeout_s = default_test_timeout_s;
   bool fresh = false;
   std::optional<bool> graphics;  // whether it needs them, where its steps do not tell
   Names addons;
   std::string skip;
   std::string expect_fail;
-  std::uint32_t offset = 0;  // in its file
+  std::uint32_t offset = 0;  // in a suite
+  std::size_t line = 0;      // or else in a script
+
+  // For one that stands for all the tests of a script: why they are not listed.
+  std::string unlisted;
+  bool is_unavailable = false;
 };
 
 struct Test {
@@ -48,7 +53,10 @@ struct Suite {
   std::vector<Test> tests;
 
   // What is wrong is left in the document.
-  static Suite read(const Document& document, const Pack& pack, AddonCatalog& catalog, const Addon* addon);
+  static Suite read(const Document& document, const fs::path& file, const Pack& pack, AddonCatalog& catalog,
+                    const Addon* addon);
+
+  bool is_script() const { return file.string().ends_with(script_suffix); }
 };
 
 }  // namespace modproof

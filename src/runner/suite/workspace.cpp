@@ -50,8 +50,7 @@ Pack choose_pack(const std::set<std::string>& games, const GameChoice& choice) {
   throw Error("these addons are for different games ({}): run them apart", join({games.begin(), games.end()}));
 }
 
-std::unique_ptr<Workspace> open(const std::vector<Addon>& addons, const std::set<std::string>& games,
-                                const GameChoice& choice) {
+std::unique_ptr<Workspace> open(const std::vector<Addon>& addons, Pack pack, const GameChoice& choice) {
   GameChoice settled = choice;
   for (const Addon& addon : addons) {
     if (!choice.game_dir.empty() || addon.game_dir.empty()) continue;
@@ -61,16 +60,21 @@ std::unique_ptr<Workspace> open(const std::vector<Addon>& addons, const std::set
     }
     settled.game_dir = addon.game_dir;
   }
-  auto workspace = std::make_unique<Workspace>(choose_pack(games, choice), settled);
+  auto workspace = std::make_unique<Workspace>(std::move(pack), settled);
   for (const Addon& addon : addons) workspace->addon_ids.push_back(workspace->catalog.add(addon).id);
   return workspace;
+}
+
+fs::path in_real_folder(const fs::path& file) {
+  return os::normal_path(fs::absolute(file).parent_path()) / file.filename();
 }
 
 void read_suite(const fs::path& file, Workspace& workspace, const Addon* addon, Names& errors) {
   try {
     const Document document(file);
-    workspace.suites.push_back(Suite::read(document, workspace.pack, workspace.catalog, addon));
-    workspace.suites.back().file = os::normal_path(fs::absolute(file).parent_path()) / file.filename();
+    workspace.suites.push_back(
+        Suite::read(document, in_real_folder(file), workspace.pack, workspace.catalog, addon));
+
     std::ranges::move(document.errors(), std::back_inserter(errors));
     std::ranges::move(document.warnings(), std::back_inserter(workspace.warnings));
   } catch (const Error& error) {
@@ -78,7 +82,51 @@ void read_suite(const fs::path& file, Workspace& workspace, const Addon* addon, 
   }
 }
 
-// Suites that were copied from each other, as between the mods of a modpack, are told apart by their files.
+bool names_functions(const Suite& suite) {
+  return std::ranges::any_of(suite.tests, [](const Test& test) { return test.body->needs.has_functions(); });
+}
+
+// What a suite may name is listed too, wherever the paths lead.
+void add_named_scripts(Workspace& workspace) {
+  std::set<const Addon*> holders;
+  for (const Suite& suite : workspace.suites) {
+    if (workspace.pack.lua && suite.addon != nullptr && names_functions(suite)) holders.insert(suite.addon);
+  }
+  std::set<fs::path> known;
+  for (const Script& script : workspace.scripts) known.insert(script.file);
+  for (const Addon* addon : holders) {
+    for (const fs::path& file : addon->test_scripts()) {
+      if (!known.contains(in_real_folder(file))) workspace.scripts.push_back({in_real_folder(file), addon, false});
+    }
+  }
+}
+
+// A script's test that one of these names runs only there. What is wrong with them is for a run of their own to
+// say.
+void add_other_suites(Workspace& workspace, const Addon& addon, std::set<fs::path>& seen) {
+  try {
+    for (const fs::path& file : find_suites(addon.folder)) {
+      if (!file.string().ends_with(suite_suffix) || !seen.insert(os::normal_path(file)).second) continue;
+      const Document document(file);
+      Suite suite = Suite::read(document, in_real_folder(file), workspace.pack, workspace.catalog, &addon);
+      if (!document.has_errors()) workspace.other_suites.push_back(std::move(suite));
+    }
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+  }
+}
+
+// Such a folder is kept for tests that begin on that version, and its own tests are out of date.
+bool is_old_version(Addon addon, std::vector<Addon> others, const Pack& pack) {
+  return std::ranges::any_of(others, [&](Addon& other) {
+    if (other.folder == addon.folder || !os::is_within(addon.folder, other.folder)) return false;
+    addon.adapt_to(pack);
+    other.adapt_to(pack);
+    return other.id == addon.id;
+  });
+}
+
+}  // namespace
+
 void make_names_unique(std::vector<Suite>& suites) {
   std::map<std::pair<std::string, std::string_view>, const Suite*> owners;
   for (Suite& suite : suites) {
@@ -95,8 +143,6 @@ void make_names_unique(std::vector<Suite>& suites) {
     for (const Test& test : suite.tests) owners.try_emplace({suite.name, test.id}, &suite);
   }
 }
-
-}  // namespace
 
 Workspace::Workspace(Pack chosen, const GameChoice& choice)
     : pack(std::move(chosen)),
@@ -126,10 +172,25 @@ std::unique_ptr<Workspace> Workspace::with_suites(const Names& paths, const Game
       if (files.back().second == addons.size()) addons.push_back(Addon::load(*folder));
     }
   }
-  std::unique_ptr<Workspace> workspace = open(addons, games_of(addons), choice);
+  Pack pack = choose_pack(games_of(addons), choice);
+  std::vector<Addon> current;
+  std::ranges::copy_if(addons, std::back_inserter(current),
+                       [&](const Addon& addon) { return !is_old_version(addon, addons, pack); });
+  std::unique_ptr<Workspace> workspace = open(current, std::move(pack), choice);
   Names errors;
-  for (const auto& [file, addon] : files) {
-    read_suite(file, *workspace, addon ? workspace->catalog.find(workspace->addon_ids[*addon]) : nullptr, errors);
+  std::set<const Addon*> with_scripts;
+  for (const auto& [file, number] : files) {
+    const auto place = number ? std::ranges::find(current, addons[*number].folder, &Addon::folder) : current.end();
+    if (number && place == current.end()) continue;
+    const Addon* addon =
+        number ? workspace->catalog.find(workspace->addon_ids[static_cast<std::size_t>(place - current.begin())])
+               : nullptr;
+    if (file.string().ends_with(script_suffix)) {
+      workspace->scripts.push_back({in_real_folder(file), addon});
+      if (addon != nullptr) with_scripts.insert(addon);
+      continue;
+    }
+    read_suite(file, *workspace, addon, errors);
     std::size_t tests = 0;
     for (const Suite& suite : workspace->suites) tests += suite.tests.size();
     if (tests > max_tests)
@@ -137,6 +198,8 @@ std::unique_ptr<Workspace> Workspace::with_suites(const Names& paths, const Game
   }
   make_names_unique(workspace->suites);
   if (!errors.empty()) throw InvalidFiles(join(errors, "\n"));
+  add_named_scripts(*workspace);
+  for (const Addon* addon : with_scripts) add_other_suites(*workspace, *addon, seen);
   return workspace;
 }
 
@@ -158,7 +221,7 @@ std::unique_ptr<Workspace> Workspace::with_addons(const Names& folders, const Ga
     }
     if (games.size() > 1) games.clear();
   }
-  return open(addons, games, choice);
+  return open(addons, choose_pack(games, choice), choice);
 }
 
 }  // namespace modproof

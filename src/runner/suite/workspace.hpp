@@ -16,6 +16,25 @@ struct GameChoice {
   std::string likely_game;  // for when nothing else tells
 };
 
+// A test as its script has declared it.
+struct ScriptTest {
+  std::string name;
+  std::size_t line = 0;
+  std::size_t parts = 1;  // its functions, with a restart between any two
+  Json options;
+};
+MODPROOF_JSON_FIELDS(ScriptTest, name, line, parts, options)
+
+// A file of tests in a script language. Only a game that runs it can tell which they are.
+struct Script {
+  fs::path file;
+  const Addon* addon = nullptr;
+  bool is_wanted = true;  // else it is there only for suites to name its functions
+  std::vector<ScriptTest> tests;
+  std::string problem = "it is not listed yet";  // empty once it is
+  bool is_unavailable = false;
+};
+
 // A game's pack with the addons and suites that a command works on. Tests point into it, so it stays in place.
 class Workspace {
  public:
@@ -34,7 +53,12 @@ class Workspace {
   AddonCatalog catalog;
   Names addon_ids;  // of those named by a path
   std::vector<Suite> suites;
+  std::vector<Suite> other_suites;  // of the same addons, which the paths do not lead to
+  std::vector<Script> scripts;
   Names warnings;
 };
+
+// Suites that were copied from each other, as between the mods of a modpack, are told apart by their files.
+void make_names_unique(std::vector<Suite>& suites);
 
 }  // namespace modproof

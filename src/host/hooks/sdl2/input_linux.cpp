@@ -118,6 +118,16 @@ void expose_window() {
   sdl<int(void*)>("SDL_PushEvent")(event.data());
 }
 
+// SDL follows the closing of a game's last window with a request to quit.
+void close_sdl_window() {
+  constexpr std::uint32_t window_event = 0x200;
+  constexpr std::uint32_t closed = 14;
+  constexpr std::uint32_t quit_request = 0x100;
+  for (std::array<std::uint32_t, 14> event :
+       {std::array<std::uint32_t, 14>{window_event, 0, window_id(), closed}, {quit_request}})
+    sdl<int(void*)>("SDL_PushEvent")(event.data());
+}
+
 void set_sdl_mouse_button(int button, bool pressed) {
   ButtonEvent event{pressed ? button_down : button_up,
                     {0, window_id(), 0},

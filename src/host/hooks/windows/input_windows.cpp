@@ -6,6 +6,7 @@
 #include "host/hooks/viewing.hpp"
 #include "host/hooks/windows/imports_windows.hpp"
 #include "host/hooks/windows/pad_windows.hpp"
+#include "os/process/process_windows.hpp"
 
 namespace modproof::host::hooks {
 namespace {
@@ -186,6 +187,8 @@ void move_mouse(int x, int y) {
 void expose_window() {
   if (HWND window = game_window()) InvalidateRect(window, nullptr, FALSE);
 }
+
+void ask_to_quit() { os::close_windows_of(GetCurrentProcessId()); }
 
 // The messages are in the game's queue already.
 void deliver_input() {}

@@ -1,5 +1,6 @@
-// What a game asks of its process: its crash handler, its debug output and its random numbers.
+// What a game asks of its process: its crash handler, its end, its debug output and its random numbers.
 
+#include "host/hooks/exit.hpp"
 #include "host/hooks/randomness.hpp"
 #include "host/hooks/windows/imports_windows.hpp"
 
@@ -29,11 +30,25 @@ int draw_number(unsigned* number) {
   return 0;
 }
 
+void (*exit_watcher)() = nullptr;
+
+// Some engines end themselves so, and then no library is told.
+BOOL WINAPI terminate_process(HANDLE process, UINT code) {
+  if (exit_watcher != nullptr && GetProcessId(process) == GetCurrentProcessId()) exit_watcher();
+  return TerminateProcess(process, code);
+}
+
 }  // namespace
+
+void watch_exit(void (*watcher)()) {
+  exit_watcher = watcher;
+  std::atexit(watcher);
+}
 
 Hooks process_hooks() {
   return {hook<keep_crash_handler>("SetUnhandledExceptionFilter"), hook<print_debug_text>("OutputDebugStringA"),
-          hook<print_wide_debug_text>("OutputDebugStringW"), hook<draw_number>("rand_s")};
+          hook<print_wide_debug_text>("OutputDebugStringW"), hook<draw_number>("rand_s"),
+          hook<terminate_process>("TerminateProcess")};
 }
 
 }  // namespace modproof::host::hooks

@@ -123,6 +123,18 @@ void move_x11_mouse(int x, int y) {
   MODPROOF_XLIB(XSync)(game->display, False);
 }
 
+void close_x11_window() {
+  const auto atom = [](const char* name) { return MODPROOF_XLIB(XInternAtom)(game->display, name, False); };
+  XEvent event{};
+  event.xclient = {.type = ClientMessage,
+                   .display = game->display,
+                   .window = game->window,
+                   .message_type = atom("WM_PROTOCOLS"),
+                   .format = 32};
+  event.xclient.data.l[0] = static_cast<long>(atom("WM_DELETE_WINDOW"));
+  game->pending.push_back(event);
+}
+
 void deliver_x11_events() {
   if (game == nullptr) return;
   // Without a window manager nobody gives the window the focus, and games ignore keys until it has it.
@@ -140,6 +152,12 @@ void deliver_x11_events() {
 using modproof::host::hooks::original;
 
 // NOLINTBEGIN(readability-identifier-naming)
+// A window manager would have made these. Irrlicht only looks them up, and could not be closed without them.
+MODPROOF_HOOK Atom XInternAtom(Display* display, const char* name, Bool only_if_exists) {
+  const bool is_wanted = std::string_view(name) == "WM_DELETE_WINDOW" || std::string_view(name) == "WM_PROTOCOLS";
+  return MODPROOF_XLIB(XInternAtom)(display, name, is_wanted ? False : only_if_exists);
+}
+
 MODPROOF_HOOK int XMapRaised(Display* display, Window window) {
   modproof::host::hooks::note_window(display, window);
   return MODPROOF_XLIB(XMapRaised)(display, window);

@@ -22,6 +22,10 @@ local Failure = { __tostring = function(failure) return failure.message end }
 ---@return Failure
 function host.failure(status, message) return setmetatable({ status = status, message = message }, Failure) end
 
+---@param problem any
+---@return boolean
+function host.is_refusal(problem) return getmetatable(problem) == Failure and problem.status ~= host.FAILED end
+
 --- Raises an error that means that the request makes no sense.
 ---@param format string
 function host.refuse(format, ...) error(host.failure(host.INVALID, format:format(...)), 0) end
@@ -40,17 +44,14 @@ function host.ask(request, ...)
   return result, status == host.PENDING
 end
 
-local last_ticket = 0
-
 --- Starts a host command whose arguments are plain values.
 ---@param as any
 ---@param command string
 ---@return any result
 ---@return integer? ticket if it needs more frames
 function host.invoke(as, command, ...)
-  last_ticket = last_ticket + 1
-  local ticket = last_ticket
-  local result, is_pending = host.ask("invoke", ticket, as, command, ...)
+  local ticket = host.ask("invoke", as, command, ...)
+  local result, is_pending = host.ask("poll", ticket)
   return result, is_pending and ticket or nil
 end
 
@@ -63,7 +64,7 @@ function host.unknown(what, name, known)
   return (host.invoke(nil, "adapter.unknown", what, tostring(name), known))
 end
 
---- The frames of the game and its mods, without the bridge's own.
+--- The frames of the game and its mods, without the runtime's own.
 ---@param traceback string
 ---@return string[]
 function host.stack_of(traceback)
@@ -125,6 +126,20 @@ function host.load_file(file, name)
   end
   local chunk, problem = native.compile((source:gsub("^\239\187\191", "")), "@" .. name)
   return chunk or error(problem, 0)
+end
+
+--- Gives a chunk other globals.
+---@param chunk function
+---@param globals table
+---@return function chunk
+function host.with_globals(chunk, globals)
+  local setfenv = rawget(_G, "setfenv") or debug.setfenv
+  if setfenv then
+    setfenv(chunk, globals)
+  else
+    debug.setupvalue(chunk, 1, globals)
+  end
+  return chunk
 end
 
 return host

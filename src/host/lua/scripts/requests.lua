@@ -11,9 +11,12 @@ local native = import("native")
 local paths = import("paths")
 local plain = import("plain")
 local tasks = import("tasks")
+local test_files = import("test_files")
 local tests = import("tests")
 local debug = native.debug
 
+-- A game may have taken it away.
+local collect = rawget(_G, "collectgarbage") or function() end
 local config = {}
 
 -- How many requests of steps and commands are being answered just now.
@@ -56,6 +59,7 @@ local function load_adapter()
   function adapter.waiting() return (host.ask("waiting")) end
   function adapter.note_fault(addon, problem) host.ask("fault", addon, problem, {}) end
   function adapter.keep_pace(is_needed) host.ask("keep_pace", is_needed) end
+  function adapter.quitting(asks_for_restart) host.ask("quitting", asks_for_restart == true) end
   function adapter.draw() host.ask("draw") end
   function adapter.set_build(version) host.ask("build", version) end
   function adapter.list_files(folder) return (host.ask("list_files", folder)) end
@@ -88,10 +92,15 @@ local at_once = {
 function at_once.configure(given)
   config = given
   functions.engine = config.engine
+  -- The sandbox's random name decides when the collector frees what, and that the order of tables. So it waits.
+  if config.virtual_clock then collect("stop") end
+  test_files.configure(config.tests, config.test_host_on)
   rawset(_G, "modproof", {
     test_host_on = config.test_host_on,
     mod = mod_of,
-    test = tests.declare,
+    test = test_files.test,
+    before_each = test_files.before_each,
+    after_each = test_files.after_each,
     next_frame = tasks.next_frame,
     settle = tasks.settle,
     invalid = function(message) return host.failure(host.INVALID, tostring(message)) end,
@@ -106,6 +115,18 @@ function at_once.configure(given)
   )
   import("machine_code")
   load_adapter()
+end
+
+function at_once.start_mods()
+  if not config.virtual_clock then return end
+  collect("collect")
+  collect("restart")
+end
+
+function at_once.settle()
+  test_files.compile_large_ones()
+  -- A collection that is under way would touch every page of every copy.
+  collect("collect")
 end
 
 ---@param id any
@@ -134,14 +155,11 @@ function at_once.reload(id)
   end)
 end
 
-local over_frames = { console = functions.console }
+local over_frames = { console = functions.console, list_tests = tests.list, test = tests.run }
 
 ---@param name string
 ---@return any
 function over_frames.command(name, ...) return plain.results(mods.commands[name].handler(plain.arguments(...))) end
-
----@param name string
-function over_frames.test(name) tests.run(name, config.addons, mod_of) end
 
 ---@param request string
 ---@return integer status

@@ -12,7 +12,7 @@ if not debug_library then
 end
 
 local modules = {
-  native = { serve = serve, compile = compile, registry = registry, debug = debug_library },
+  native = { folder = folder, serve = serve, compile = compile, registry = registry, debug = debug_library },
 }
 
 ---@param name string

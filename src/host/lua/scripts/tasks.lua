@@ -52,6 +52,28 @@ function tasks.next_frame()
   coroutine.yield()
 end
 
+--- As pcall, but `body` may wait for frames also in plain Lua 5.1.
+---@param body function
+---@return boolean worked
+---@return any result or what was raised
+---@return any second_result or the error's thread, which still has its stack
+function tasks.protect(body, ...)
+  local thread = coroutine.create(function(...)
+    host.ask("task_thread")
+    return body(...)
+  end)
+  by_thread[thread] = current_task()
+  local worked, first, second = coroutine.resume(thread, ...)
+  while worked and coroutine.status(thread) ~= "dead" do
+    coroutine.yield()
+    worked, first, second = coroutine.resume(thread)
+  end
+  by_thread[thread] = nil
+  host.ask("task_thread")
+  if worked then return true, first, second end
+  return false, first, thread
+end
+
 --- As modproof::settle in include/modproof/task.hpp.
 ---@param is_ready fun(): any
 ---@param min_frames integer?

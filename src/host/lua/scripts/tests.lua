@@ -1,127 +1,149 @@
--- Tests that are Lua functions, with the context that include/modproof/test.hpp gives those in C++.
-
+-- Listing the tests of a file, and running one function of a test between its hooks.
 local import = ...
-local debug = import("native").debug
+local checks = import("checks")
+local comparing = import("comparing")
+local context = import("context")
 local host = import("host")
+local marks = import("marks")
+local native = import("native")
 local plain = import("plain")
 local tasks = import("tasks")
+local test_files = import("test_files")
 
 local tests = {}
 
----@type table<string, {body: function, mod: table}>
-local declared = {}
----@type table? the mod whose tests are being loaded
-local loading = nil
+-- It must fit in one request to the next game.
+local most_handed_over = 200000
 
----@param name string
----@param body function
-function tests.declare(name, body)
-  if not loading then error("modproof.test belongs in a file tests/*.test.lua", 2) end
-  if type(name) ~= "string" or type(body) ~= "function" then error("expected modproof.test(name, function)", 2) end
-  if declared[name] then error("another test function has the name " .. name, 2) end
-  declared[name] = { body = body, mod = loading }
+---@param addon string
+---@param file string
+---@return table[]
+function tests.list(addon, file)
+  local list = {}
+  for position, test in ipairs(test_files.load(addon, file)) do
+    if marks.text(test.name) ~= test.name then
+      host.refuse("the name %s is not UTF-8: save the file as UTF-8", comparing.show(test.name))
+    end
+    list[position] = { name = test.name, line = test.line, parts = #test.parts, options = plain.from(test.options) }
+  end
+  return list
 end
 
----@param key string
----@param what any
----@return any
-local function operand(key, what) return type(what) == "table" and what or { [key] = what } end
-
---- Where in the test the context was called.
+--- As a Lua expression in ASCII, so that nothing on the way to the next game changes it.
+---@param value any
+---@param above table<table, boolean>
 ---@return string
-local function place()
-  for level = 3, math.huge do
-    local info = debug.getinfo(level, "Sl")
-    if not info then break end
-    if info.currentline > 0 and not info.source:find("^=modproof:") then
-      return info.short_src:match("[^/]*$") .. ":" .. info.currentline
-    end
+local function written(value, above)
+  local kind = type(value)
+  if kind == "nil" or kind == "boolean" then return tostring(value) end
+  if kind == "number" then
+    local digits = marks.digits(value)
+    local is_whole_float = tostring(value):find("%.0$") and not digits:find("[.e]")
+    return ({ nan = "0/0", inf = "1/0", ["-inf"] = "-1/0" })[digits] or digits .. (is_whole_float and ".0" or "")
   end
-  return "the test"
+  if kind == "string" then
+    return "'" .. value:gsub("[%c'\"\\\128-\255]", function(byte) return ("\\%03d"):format(byte:byte()) end) .. "'"
+  end
+  if kind ~= "table" or above[value] then
+    local what = kind == "table" and "a table that holds itself" or "a " .. kind
+    host.refuse("%s cannot outlive the game: return only numbers, texts, booleans and tables of those", what)
+  end
+  above[value] = true
+  local parts = {}
+  for key, item in next, value do
+    parts[#parts + 1] = "[" .. written(key, above) .. "]=" .. written(item, above)
+  end
+  above[value] = nil
+  table.sort(parts)
+  return "{" .. table.concat(parts, ",") .. "}"
 end
 
----@param mod table
----@return table
-local function make_context(mod)
-  local actions = { read = mod.read, set = mod.set }
-
-  ---@param step table
-  ---@param timeout_s number?
-  ---@return any
-  function actions.step(step, timeout_s)
-    step = plain.from(step)
-    step.timeout_s = timeout_s or step.timeout_s
-    return plain.unmarked(tasks.run("step", step))
+--- From the outermost group inwards.
+---@param group Group?
+---@param list string
+---@return function[]
+local function hooks_of(group, list)
+  local hooks = group and hooks_of(group.parent, list) or {}
+  for _, hook in ipairs(group and group[list] or {}) do
+    hooks[#hooks + 1] = hook
   end
-
-  function actions.wait(what, timeout_s) return actions.step({ wait = operand("event", what) }, timeout_s) end
-  function actions.at(screen, timeout_s) return actions.wait({ screen = screen }, timeout_s) end
-  function actions.log(regex, timeout_s) return actions.wait({ log = regex }, timeout_s) end
-  function actions.frames(count) return actions.wait({ frames = count or 1 }) end
-  function actions.ms(duration) return actions.wait({ ms = duration }) end
-  function actions.route(name) return actions.step({ route = name }) end
-  function actions.pad(what) return actions.step({ pad = operand("press", what) }) end
-  function actions.key(what) return actions.step({ key = operand("press", what) }) end
-  function actions.capture(name) return actions.step({ capture = name }) end
-  function actions.command(name, ...)
-    return plain.unmarked(tasks.run("step", { command = name, args = plain.list(...) }))
-  end
-
-  ---@param holds any
-  ---@param ... string the message
-  ---@return boolean
-  function actions.expect(holds, ...)
-    local count, message = select("#", ...), ...
-    local is_plain = type(holds) == "string" or type(holds) == "number"
-    local is_pair = count > 0 and (is_plain or (message ~= nil and type(message) ~= "string"))
-    if is_pair or count > 1 or type(holds) == "function" then
-      local advice = "t.expect compares nothing: write t.expect(a == b), or t.expect(a ~= nil, message)"
-      -- Also as a failure, which no pcall of the test's undoes.
-      tasks.run("test.fail", place(), "a condition")
-      host.refuse("%s: %s", place(), advice)
-    end
-    if not holds then tasks.run("test.fail", place(), tostring(message or "the condition holds")) end
-    return not not holds
-  end
-
-  -- With `t:expect(false)`, the context would be taken for a condition that holds.
-  ---@type table<string, any>
-  local context = { mod = mod }
-  for name, action in pairs(actions) do
-    context[name] = function(...)
-      if rawequal((...), context) then return action(select(2, ...)) end
-      return action(...)
-    end
-  end
-  return context
+  return hooks
 end
 
---- The files run anew for each test, in the ready game, so they can use whatever the mods define.
----@param name string
----@param addons table[]
----@param mod_of fun(id: string): table
-function tests.run(name, addons, mod_of)
-  declared = {}
-  for _, addon in ipairs(addons) do
-    for _, file in ipairs(addon.test_scripts) do
-      loading = mod_of(addon.id)
-      local worked, problem = pcall(function() assert(host.load_file(file, file:sub(#addon.folder + 2)))() end)
-      loading = nil
-      if not worked then host.refuse("%s", tostring(problem)) end
+---@param test Test
+---@param part integer
+---@param t table
+---@param data any
+---@return any
+local function begin_and_run(test, part, t, data)
+  for _, list in ipairs(part == 1 and { "setups", "befores" } or {}) do
+    for _, hook in ipairs(hooks_of(test.group, list)) do
+      hook(t)
     end
   end
-  local test = declared[name]
-  if not test then
-    local known = {}
-    for other in pairs(declared) do
-      known[#known + 1] = other
-    end
-    return host.refuse("%s", host.unknown("fn", name, known))
-  end
-  local answer, reason = test.body(make_context(test.mod))
+  local answer, reason = test.parts[part](t, data)
   if answer == false then
     error(host.failure(host.FAILED, "it answered false" .. (reason and ": " .. tostring(reason) or "")), 0)
   end
+  return answer
+end
+
+--- From the innermost group outwards.
+---@param test Test
+---@param t table
+local function clean_up(test, t)
+  for _, list in ipairs({ "afters", "teardowns" }) do
+    local group = test.group
+    while group do
+      for _, hook in ipairs(group[list]) do
+        hook(t)
+      end
+      group = group.parent
+    end
+  end
+end
+
+---@param call {name: string, addon: string, file: string, part: integer, data: string}
+---@return Test
+---@return string addon
+local function find(call)
+  if call.file == "" then return test_files.find(call.name) end
+  local test = test_files.load(call.addon, call.file, call.name)[1]
+  if test and test.parts[call.part] then return test, call.addon end
+  return host.refuse("in this game, its file does not declare %s as it did when it was listed", call.name)
+end
+
+---@param call {name: string, addon: string, file: string, part: integer, data: string}
+---@return {data: string}? answer if another function follows
+function tests.run(call)
+  local test, addon = find(call)
+  if not test.parts[1] then host.refuse("%s is pending: it has no function", test.name) end
+  test_files.finalisers = {}
+  test_files.place_of_test = ("the test at line %d"):format(test.line)
+  local t = context.make(test_files.mod_of(addon))
+  local data = assert(native.compile("return " .. call.data, "=modproof:data"))()
+
+  -- The first failure is the one that is shown, and whatever cleans up still runs.
+  local failure = nil
+  local function attempt(body, ...)
+    local worked, result, thread = tasks.protect(body, ...)
+    if not worked and not failure then failure = host.explain(result, thread) end
+    return result
+  end
+  local answer = attempt(begin_and_run, test, call.part, t, data)
+  for position = #test_files.finalisers, 1, -1 do
+    attempt(test_files.finalisers[position])
+  end
+  local is_last = call.part == #test.parts
+  if is_last or failure then attempt(clean_up, test, t) end
+  if failure and failure ~= checks.ended then error(failure, 0) end
+  if is_last or failure then return nil end
+
+  local text = written(answer, {})
+  if #text > most_handed_over then
+    host.refuse("it returns more than the limit of %d bytes: let the game save that", most_handed_over)
+  end
+  return { data = text }
 end
 
 return tests

@@ -1,0 +1,119 @@
+#include "host/live_scene.hpp"
+
+#include <algorithm>
+
+#include "host/hooks/graphics.hpp"
+
+namespace modproof::host {
+namespace {
+
+// A name from a test is text, never a path, and two tests may use the same one.
+fs::path unused_file(const fs::path& folder, const std::string& name) {
+  std::string stem = name.substr(0, 80);
+  std::ranges::replace_if(stem, [](unsigned char c) { return std::isalnum(c) == 0 && c != '-'; }, '_');
+  fs::path file = folder / (stem + ".png");
+  for (int copy = 2; fs::exists(file); ++copy) file = folder / fmt::format("{}-{}.png", stem, copy);
+  return file;
+}
+
+Task<Json> until_fault(const Host& host, Task<Json> task) {
+  const Names earlier = host.runtimes.faults();
+  while (!task.poll()) {
+    // Then a wait would prove nothing.
+    if (const auto fault = host.runtimes.halting_fault()) throw CommandError(Cause::failed, *fault);
+    for (const std::string& fault : host.runtimes.faults()) {
+      if (std::ranges::count(earlier, fault) == 0) throw CommandError(Cause::failed, fault);
+    }
+    co_await next_frame;
+  }
+  co_return task.take();
+}
+
+}  // namespace
+
+std::size_t LiveScene::count_events(const std::string& name) {
+  host_.timeline.require_event(name);
+  return host_.test.count_events(name);
+}
+
+const std::vector<TestRecord::Event>& LiveScene::events(const std::string& wanted) {
+  host_.timeline.require_event(wanted);
+  return host_.test.events;
+}
+
+Task<Json> LiveScene::command(const std::string& name, const std::vector<Json>& args) {
+  return host_.actions.run_to_end(name, {args, nullptr});
+}
+
+Task<Json> LiveScene::pack_step(const StepKind& kind, const Json& operand) {
+  Call call;
+  call.args.push_back(operand);
+  Task<Json> task = host_.commands.run(std::string(adapter_prefix) + kind.name, std::move(call));
+  while (!task.poll()) {
+    co_await next_frame;
+    if (kind.jumps) ++host_.clock.jumped_frames;
+  }
+  co_return task.take();
+}
+
+void LiveScene::require_rows(const std::string& user, const Names& rows) {
+  if (const auto lost = host_.bindings.unavailable(user, rows)) throw CommandError(Cause::invalid, *lost);
+}
+
+void LiveScene::require_graphics(const std::string& verb) {
+  if (const auto lack = host_.pack.lack_of(verb)) throw CommandError(Cause::invalid, *lack);
+  if (host_.config.graphics) return;
+  host_.test.lacked_graphics = true;
+  throw invalid_request(
+      "{} needs graphics, and this game has none: give the test \"graphics\": true, or start without --headless",
+      verb);
+}
+
+Task<std::string> LiveScene::capture(std::string name) {
+  // A frame shows textures that the one before drew, such as a menu's preview of a model.
+  host_.draw_next_frame = true;
+  co_await next_frame;
+  hooks::take_picture();
+
+  std::optional<Picture> picture;
+  while (!picture) {
+    host_.draw_next_frame = true;
+    host_.keep_next_frame = true;
+    co_await next_frame;
+    picture = hooks::take_picture();
+  }
+  if (picture->rgb.empty())
+    throw invalid_request("capture: the game's picture cannot be read: switch HDR off in its settings");
+  const fs::path file = unused_file(fs::path(host_.config.output) / "frames", name);
+  picture->save(file);
+  co_return file.generic_string();
+}
+
+Controls::Press LiveScene::press_for(const Input& input) const {
+  if (input.device == Input::Device::axis) return Controls::axis(input.name, input.value);
+  return input.device == Input::Device::key ? Controls::key(input.name) : host_.controls.button(input.name);
+}
+
+Task<> wait_frames(std::int64_t frames) {
+  for (; frames > 0; --frames) co_await next_frame;
+}
+
+Task<Json> run_limited(Host& host, Task<Json> task, Limit limit, Progress progress) {
+  LiveScene scene(host);
+  Task<Json> watched = until_fault(host, within(scene, std::move(task), std::move(limit), progress));
+  co_return co_await std::move(watched);
+}
+
+Task<Json> run_step(Host& host, Step step, Limit limit, bool wants_answers) {
+  LiveScene scene(host, wants_answers);
+  Task<Json> watched = until_fault(host, perform(scene, std::move(step), std::move(limit)));
+  co_return co_await std::move(watched);
+}
+
+Task<Json> run_step(Host& host, const Json& step) {
+  Step parsed = Step::of(step, host.pack);
+  Limit limit = Limit::of_step(parsed.limit_ms(host.pack));
+  return run_step(host, std::move(parsed), std::move(limit), true);
+}
+
+}  // namespace modproof::host

@@ -1,0 +1,238 @@
+#include "runner/run/execute.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <span>
+#include <thread>
+
+#include "os/files/files.hpp"
+#include "runner/report/run_folder.hpp"
+#include "runner/run/polled_start.hpp"
+#include "runner/run/ready_game.hpp"
+#include "runner/run/repeat_command.hpp"
+
+namespace modproof {
+namespace {
+
+TestResult describe(const PlannedTest& planned, const Plan& plan, const RunOptions& options) {
+  const TestBody& body = *planned.test->body;
+  TestResult result{.suite = planned.suite->name,
+                    .id = planned.test->id,
+                    .file = planned.suite->file.string(),
+                    .tags = body.tags,
+                    .order = planned.order,
+                    .repetition = planned.repetition,
+                    .env = plan.options.attach ? "attached" : planned.test->environment.label(),
+                    .reason = "the run ended before this test did"};
+  for (const Step& step : body.steps)
+    result.steps.push_back({.source = step.source, .text = shortened(step.action->text(), 200)});
+  // What told its suite from another of that name is gone when the file runs alone.
+  const std::string id = result.suite.find('@') == std::string::npos ? result.suite + "/" + result.id : result.id;
+  result.command =
+      fmt::format("modproof run {}{}{}", path_to_type(result.file),
+                  body.unlisted.empty() ? " --id " + os::quoted_for_shell(id) : "", options.flags_to_repeat);
+  if (!body.skip.empty()) {
+    result.status = Status::skipped;
+    result.reason = body.skip;
+  } else if (!planned.obstacle.empty()) {
+    result.status = planned.is_unavailable && options.skip_unavailable ? Status::skipped : Status::error;
+    result.reason = planned.obstacle;
+    result.is_refused = planned.test->environment.refusal() == planned.obstacle;
+  }
+  return result;
+}
+
+Report describe(const Plan& plan, const RunOptions& options, const fs::path& folder) {
+  const Pack& pack = plan.workspace->pack;
+  Report report{.folder = folder,
+                .run = os::normal_path(folder).filename().string(),
+                .started = options.started,
+                .game = pack.id,
+                .game_build = plan.variant.game ? plan.variant.game->bindings.version() : "",
+                .seed = plan.variant.seed,
+                .shard = plan.options.selection.shard.index,
+                .shards = plan.options.selection.shard.count,
+                .selection = plan.fingerprint,
+                .content = plan.content,
+                .notes = plan.notes};
+  if (!options.out.empty() && is_taken_for_addon(options.out, {pack}))
+    report.notes.push_back(fmt::format(
+        "the game would take {0} for a mod: remove it before you play, or write --out .{0}", options.out));
+  report.tests.reserve(plan.tests.size());
+  for (const PlannedTest& planned : plan.tests) report.tests.push_back(describe(planned, plan, options));
+  return report;
+}
+
+class BatchRunner {
+ public:
+  BatchRunner(RunContext& context, const RunOptions& options) : context_(context), options_(options) {}
+
+  void run_all() {
+    const Plan& plan = context_.plan;
+    std::vector<const Batch*> together;
+    std::vector<const Batch*> alone;
+    for (const Batch& batch : std::span(plan.batches).first(plan.game_starts()))
+      (batch.runs_alone ? alone : together).push_back(&batch);
+    if (plan.jobs > 1) std::ranges::stable_sort(together, std::greater(), &Batch::work);
+    std::ranges::stable_partition(together, &Batch::is_urgent);
+    run_side_by_side(together, plan.jobs);
+    run_with_graphics();
+    run_side_by_side(alone, 1);
+    std::ranges::sort(context_.report.batches, {}, &BatchResult::index);
+  }
+
+ private:
+  void run_with_graphics() {
+    const Plan& plan = context_.plan;
+    if (lacking_graphics_.empty() || context_.report.interrupted) return;
+    std::ranges::sort(lacking_graphics_);
+    const Pack& pack = plan.workspace->pack;
+    if (const Names missing = options_.make_start ? Names() : missing_for_graphics(pack, plan.variant.game);
+        !missing.empty()) {
+      for (const std::size_t number : lacking_graphics_) {
+        TestResult& result = context_.report.tests[number];
+        result.status = options_.skip_unavailable ? Status::skipped : Status::error;
+        result.reason =
+            fmt::format("unavailable: graphics: needs {} ({})", join(missing), pack.launch.how_to_get_graphics);
+        context_.observer.on_test_done(result);
+      }
+      return;
+    }
+    const std::vector<Batch> batches = plan.batches_with_graphics(lacking_graphics_);
+    std::vector<const Batch*> all;
+    for (const Batch& batch : batches) all.push_back(&batch);
+    is_as_planned_ = false;
+    run_side_by_side(all, plan.jobs);
+    is_as_planned_ = true;
+  }
+
+  void run(const Batch& batch) {
+    const Plan& plan = context_.plan;
+    const auto index =
+        is_as_planned_ ? std::optional(static_cast<std::size_t>(&batch - plan.batches.data()) + 1) : std::nullopt;
+    ReadyGame game(context_, *batch.spec, batch.isolation, batch.tests.size() > 1, index);
+    for (const std::size_t number : batch.tests) {
+      const PlannedTest& planned = plan.tests[number];
+      if (!planned.runs() || game.run(planned, context_.report.tests[number], number != batch.tests.back()))
+        continue;
+      const std::lock_guard lock(context_.mutex);
+      lacking_graphics_.push_back(number);
+    }
+  }
+
+  void run_side_by_side(const std::vector<const Batch*>& batches, std::size_t jobs) {
+    std::atomic<std::size_t> next = 0;
+    const auto work = [&] {
+      const os::StoppedBy stoppable(options_.stop);
+      try {
+        for (std::size_t taken = 0; (taken = next++) < batches.size();) run(*batches[taken]);
+      } catch (const Interrupted&) {
+        const std::lock_guard lock(context_.mutex);
+        context_.report.interrupted = true;
+      } catch (const std::exception& error) {
+        const std::lock_guard lock(context_.mutex);
+        context_.report.errors.emplace_back(error.what());
+      }
+    };
+    std::vector<std::jthread> helpers;
+    for (std::size_t i = 1; i < std::min(jobs, batches.size()); ++i) helpers.emplace_back(work);
+    work();
+  }
+
+  RunContext& context_;
+  const RunOptions& options_;
+  std::vector<std::size_t> lacking_graphics_;
+  bool is_as_planned_ = true;  // the batches in hand
+};
+
+// Every test that could have run gets the reason why it did not.
+void give_up(const std::exception& error, Status status, const std::string& reason, Report& report) {
+  report.errors.push_back(os::describe(error));
+  for (TestResult& test : report.tests) {
+    if (test.status != Status::not_run) continue;
+    test.status = status;
+    test.reason = reason;
+  }
+}
+
+void run_in_game(const Plan& plan, const RunOptions& options, const TestRules& rules, RunObserver& observer,
+                 Report& report) {
+  const Pack& pack = plan.workspace->pack;
+  const auto run_with = [&](const StartMaker& make_start) {
+    RunContext context{plan, make_start, rules, options.retries, options.hang_timeout_s * 1000, observer, report};
+    BatchRunner(context, options).run_all();
+  };
+  try {
+    if (options.make_start) return run_with(options.make_start);
+    if (plan.options.attach)
+      return run_with([&](const StartOrder& order) { return std::make_unique<AttachedStart>(pack, order.output); });
+    const Installation game =
+        plan.variant.game ? *plan.variant.game : Installation::require(pack, plan.workspace->game_dir);
+    const auto lock = GameLock::take_if_needed(pack, game, options.purpose, options.patience,
+                                               [&](const std::string& news) { observer.on_news(news); });
+    if (options.before_first_start) options.before_first_start(pack, game);
+    const GameSetup setup{pack,       game,          plan.variant.seed,       plan.options.headed, options.realtime,
+                          lock.get(), options.swaps, options.passed_variables};
+    run_with([&](const StartOrder& order) { return StagedStart::make(setup, order); });
+    // A run that could not put the player's files back must not end well.
+    if (const auto news = finish_journal(lock.get(), pack)) report.notes.push_back(*news);
+  } catch (const Interrupted&) {
+    report.interrupted = true;
+  } catch (const Busy& busy) {
+    report.was_busy = true;
+    give_up(busy, Status::not_run, "the game was in use", report);
+  } catch (const std::exception& error) {
+    give_up(error, Status::error, plan.variant.game ? "the game could not be started" : "the game is not installed",
+            report);
+  }
+}
+
+void expect_refusal(TestResult& test) {
+  if (test.status == Status::error && test.is_refused) {
+    test.status = Status::pass;
+    test.reason = "as expected, " + test.reason;
+  } else if (test.status == Status::pass) {
+    test.status = Status::fail;
+    test.reason = "it ran, but the manifest expects a refusal";
+    test.failures.push_back({"expect_refusal", "a refusal", "a pass"});
+  }
+}
+
+}  // namespace
+
+Report execute(const Plan& plan, const RunOptions& options, RunObserver& observer) {
+  const os::StoppedBy stoppable(options.stop);
+  os::heed_interrupt();
+  const RunFolder folder =
+      make_run_folder(options.out.empty() ? make_results_folder({plan.workspace->pack}).string() : options.out);
+  Report report = describe(plan, options, folder.path);
+  observer.on_planned(plan, report);
+  // The other shards of a --last-failed run must still find the same list.
+  const Report* const remembered = plan.options.selection.only && report.shards > 1 ? nullptr : &report;
+  // What stands if we are killed: no pass, and no report of an earlier run.
+  report.interrupted = true;
+  write_results(report, folder.path);
+  report.interrupted = false;
+  remember_run(folder.path, remembered);
+
+  FrameUpdates updates;
+  const TestRules rules{options.denies_warnings, options.update_frames ? &updates : nullptr, options.on_failure};
+  if (plan.game_starts() > 0) run_in_game(plan, options, rules, observer, report);
+  if (options.expects_refusal) std::ranges::for_each(report.tests, expect_refusal);
+  for (const std::string& file : updates.written) {
+    report.notes.push_back("wrote the picture " + file);
+    observer.on_file_written(file);
+  }
+
+  report.conclude();
+  report.ms = os::real_ms() - options.started_ms;
+  try {
+    write_results(report, folder.path);
+  } catch (const Error& error) {
+    report.errors.emplace_back(error.what());
+  }
+  remember_run(folder.path, remembered);
+  return report;
+}
+
+}  // namespace modproof

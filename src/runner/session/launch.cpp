@@ -1,0 +1,191 @@
+#include "runner/session/launch.hpp"
+
+#include <algorithm>
+
+#include "os/files/files.hpp"
+#include "os/files/territory.hpp"
+#include "os/process/log_care.hpp"
+#include "os/system.hpp"
+
+namespace modproof {
+namespace {
+
+// The file that the game runs from.
+fs::path real_program(const GameSetup& setup, const StartSpec& spec) {
+  const fs::path program = setup.game.program_for(setup.pack, spec.graphics);
+  return setup.pack.launch.launcher.program.empty() || setup.pack.program.is_for_windows ? program
+                                                                                         : set_aside(program);
+}
+
+// Under Wine, the file beside the log names the relay's socket, and the host's own pipe is named elsewhere.
+fs::path announcement(const GameSetup& setup, const Sandbox& sandbox, const fs::path& output) {
+  if (setup.pack.foreign_host) return expand(setup.pack.foreign_host->announcement, sandbox.placeholders());
+  return (setup.game.wine ? sandbox.runtime() : output) / internal::endpoint_file;
+}
+
+// For a Windows game, a word that starts with a folder is a path, and one after an `=` too.
+std::string expand_word(const std::string& word, const Placeholders& placeholders, const Pack& pack) {
+  if (!pack.program.is_for_windows) return expand(word, placeholders);
+  const std::size_t open = word.starts_with('{') ? 0 : word.find("={") + 1;
+  const std::string rest = expand(word.substr(open), placeholders);
+  const bool is_path = word.compare(open, 1, "{") == 0 && fs::path(rest).is_absolute();
+  return expand(word.substr(0, open), placeholders) + (is_path ? os::windows_path(rest) : rest);
+}
+
+// Of an addon and another version of it, the tests are those of the one that holds the suite.
+std::vector<internal::AddonConfig> test_sources(const Instance& instance) {
+  std::vector<const Addon*> addons = instance.spec.addons;
+  if (const Addon* holder = instance.spec.holder) {
+    std::erase_if(addons, [&](const Addon* addon) { return addon->id == holder->id; });
+    addons.insert(addons.begin(), holder);
+  }
+  std::vector<internal::AddonConfig> sources;
+  for (const Addon* addon : addons) {
+    const fs::path storage = instance.sandbox.storage() / addon->id;
+    os::Territory(instance.sandbox.root()).make_folder(storage);
+    internal::AddonConfig& source = sources.emplace_back(
+        internal::AddonConfig{addon->id, addon->version, instance.spec.settings_of(*addon), storage.string()});
+    source.folder = addon->folder.string();
+    for (const fs::path& file : addon->test_libraries(instance.setup.pack))
+      source.test_libraries.push_back(file.string());
+    for (const fs::path& file : addon->test_scripts()) source.test_scripts.push_back(file.string());
+  }
+  return sources;
+}
+
+fs::path write_host_config(const Instance& instance) {
+  const auto& [setup, spec, sandbox, output, purpose, is_restart, clock_ns] = instance;
+  const fs::path program = real_program(setup, spec);
+  internal::HostConfig config{.pack = setup.pack.folder.string(),
+                              .program = program.filename().string(),
+                              .output = output.string(),
+                              .runtime = sandbox.runtime().string(),
+                              .announcement = announcement(setup, sandbox, output).string(),
+                              .virtual_clock = setup.pack.timing.has_virtual_clock,
+                              .lockstep = purpose == Purpose::tests,
+                              .realtime = setup.realtime || !setup.pack.timing.has_virtual_clock,
+                              .graphics = spec.graphics,
+                              .headed = setup.headed,
+                              .seed = setup.seed,
+                              .env = spec.environment.settings,
+                              .addons = sandbox.addons(),
+                              .is_restart = is_restart,
+                              .clock_ns = clock_ns};
+  if (purpose == Purpose::tests || purpose == Purpose::shell) config.tests = test_sources(instance);
+  for (const std::string& log : setup.pack.log.files)
+    config.log_files.push_back(expand(log, sandbox.placeholders()));
+  fs::path file = sandbox.root() / "host.json";
+  os::write_file(file, to_text(config));
+  return file;
+}
+
+void add_arguments(const Names& group, const Placeholders& placeholders, const Pack& pack, Names& arguments) {
+  for (const std::string& word : group) {
+    for (const std::string& key : Pattern(R"(\{(env\.[^}]*)\})").groups_in(word)) {
+      if (!placeholders.contains(key)) return;
+    }
+  }
+  for (const std::string& word : group) arguments.push_back(expand_word(word, placeholders, pack));
+}
+
+os::Launcher describe_launcher(const Pack& pack, Placeholders placeholders, const fs::path& program) {
+  placeholders["program"] = program.string();
+  os::Launcher launcher{{expand_word(pack.launch.launcher.program, placeholders, pack)}};
+  for (const Names& group : pack.launch.launcher.arguments)
+    add_arguments(group, placeholders, pack, launcher.command);
+  for (const auto& [name, value] : pack.launch.launcher.variables)
+    launcher.variables[name] = expand_word(value, placeholders, pack);
+  for (const std::string& path : pack.launch.launcher_writes)
+    launcher.writable.emplace_back(expand(path, placeholders));
+  return launcher;
+}
+
+void leave_out_our_host(const Pack& pack, const fs::path& output, os::Launch& launch) {
+  launch.inject.clear();
+  if (pack.telemetry) {
+    launch.packet_port = pack.telemetry->port_in_use();
+    launch.packet_file = output / packets_name;
+  }
+  if (!pack.foreign_host || launch.launcher) return;
+  // The program may only have a store start it anew. The game is then the process that its host names.
+  launch.launcher = {launch.arguments};
+  launch.launcher->command.insert(launch.launcher->command.begin(), os::windows_path(launch.program));
+}
+
+// The user's choice wins over a fixed value, but not over one that makes the sandbox.
+void pass_variables(const GameSetup& setup, os::Launch& launch) {
+  static const Pattern ours(
+      R"((?i)\A(HOME|TMPDIR|TE?MP|USERPROFILE|(LOCAL)?APPDATA|WINEPREFIX|XDG_\w+_(HOME|DIR)|LD_PRELOAD|LD_LIBRARY_PATH|MODPROOF_(TEST|HOST_CONFIG))\z)");
+  for (const std::string& name : setup.passed_variables) {
+    if (name.empty() || name.find('=') != std::string::npos)
+      throw Error("--pass-env takes the name of a variable that is set already, without a value");
+    if (name.starts_with("LD_") && ours.found_in(name)) continue;  // the game has those anyway
+    const auto is_a_place = [&](const LaunchOptions* options) {
+      return options->variables.contains(name) && options->variables.at(name).find('{') != std::string::npos;
+    };
+    if (ours.found_in(name) ||
+        std::ranges::any_of(
+            std::array{&setup.pack.launch.always, &setup.pack.launch.headless, &setup.pack.launch.graphics},
+            is_a_place))
+      throw Error("--pass-env {}: that variable leads the game into its sandbox, and cannot be yours", name);
+    if (const auto value = os::variable(name.c_str())) launch.variables[name] = launch.passed[name] = *value;
+  }
+}
+
+// The runner itself watches the log of a test. That of a launch is no part of any results.
+void leave_log_to_keeper(const Sandbox& sandbox, const fs::path& log, Purpose purpose) {
+  const bool is_published = purpose == Purpose::tests || purpose == Purpose::shell;
+  os::PathAliases aliases = sandbox.aliases();
+  std::ranges::copy(os::PathAliases::of_user().pairs, std::back_inserter(aliases.pairs));
+  const os::LogCare care{log, log.parent_path() / internal::endpoint_file,
+                         purpose == Purpose::tests ? 0 : max_log_bytes, is_published ? aliases : os::PathAliases()};
+  care.note_in(sandbox.root());
+}
+
+}  // namespace
+
+os::Launch describe_launch(const Instance& instance) {
+  const auto& [setup, spec, sandbox, output, purpose, is_restart, clock_ns] = instance;
+  if (setup.headed && !os::has_display()) throw Error("--headed needs a display, and this session has none");
+  os::Launch launch{
+      .program = real_program(setup, spec),
+      .inject = host_library(setup.pack),
+      .output = output / internal::log_name,
+      .scratch = sandbox.root(),
+      .home = sandbox.home(),
+      .working_folder = expand(setup.pack.launch.working_folder, sandbox.placeholders()),
+      .temporary = sandbox.temporary(),
+      .writable = sandbox.game_places(),
+      .covers = sandbox.in_place().covers(),
+      .on_display = setup.headed,
+      .own_x_server = ((spec.graphics && setup.pack.launch.needs_x11) || setup.game.wine) && !setup.headed,
+      .wine = setup.game.wine,
+      .announcement = announcement(setup, sandbox, output),
+      .runtime = sandbox.runtime(),
+      .relay_announcement = output / internal::endpoint_file};
+  if (const auto lack = lack_to_start(setup.pack, setup.game)) throw Error(*lack);
+  launch.writable.insert(launch.writable.end(),
+                         {sandbox.runtime(), sandbox.cache().folder(), sandbox.addon_copies(), output});
+  leave_log_to_keeper(sandbox, launch.output, purpose);
+  for (const LaunchOptions* options :
+       {&setup.pack.launch.always, spec.graphics ? &setup.pack.launch.graphics : &setup.pack.launch.headless}) {
+    for (const Names& group : options->arguments)
+      add_arguments(group, sandbox.placeholders(), setup.pack, launch.arguments);
+    for (const auto& [name, value] : options->variables)
+      launch.variables[name] = expand_word(value, sandbox.placeholders(), setup.pack);
+  }
+  pass_variables(setup, launch);
+  launch.variables[internal::config_variable] = write_host_config(instance).string();
+  launch.variables[internal::switch_variable] = purpose == Purpose::play ? "" : "1";
+  if (!setup.pack.launch.launcher.program.empty())
+    launch.launcher = describe_launcher(setup.pack, sandbox.placeholders(), launch.program);
+  if (!setup.pack.has_our_host()) leave_out_our_host(setup.pack, output, launch);
+  if (setup.lock != nullptr) launch.locks = setup.lock->handles();
+  if (sandbox.in_place().has_journal())
+    launch.afterwards = {
+        (tools_folder() / (os::is_windows ? "modproof-put-back.exe" : "modproof-put-back")).string(),
+        setup.pack.id};
+  return launch;
+}
+
+}  // namespace modproof
