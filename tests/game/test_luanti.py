@@ -181,3 +181,13 @@ def test_smoke_and_reload(user: User) -> None:
     assert user.call("send", "console", "#core.registered_globalsteps").out == callbacks
     (addon / "init.lua").write_text("error('no more')")
     assert "init.lua:1: no more" in json.loads(user.call("send", "reload", "counter").out)["fault"]
+
+
+def test_a_wait_for_a_value_to_come_to_rest(user: User) -> None:
+    counts = "n = 0 core.register_globalstep(function() if limit and n < limit then n = n + 1 end end)"
+    still = {"wait": {"still": "n", "for_ms": 500}, "timeout_s": 5}
+    rests, never = (command("console", f"limit = {limit}") for limit in (20, 1000))
+    tests = [case("rests", rests, still, checks=[{"value": "n", "is": 20}]), case("never", never, still)]
+    result = user.run(user.mod(counts, *tests))
+    assert result.statuses == {"rests": "pass", "never": "fail"}, result.text
+    assert result.tests["rests"]["game_ms"] == 1500 and "a change from 99 to 100" in result.tests["never"]["reason"]

@@ -13,6 +13,7 @@ from support import EXAMPLES, KARTS, RACE, ROOT, Json, User, case
 # What no example has.
 RARE_STEPS = [
     {"fn": "f"},
+    {"wait": {"still": "a"}},
     {"restart": {"addons": []}},
     *(
         {"wait": wait}
