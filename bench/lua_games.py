@@ -61,7 +61,9 @@ def seconds_of_lua_tests(files_for: Callable[[int], list[str]], count: int) -> f
 
 def show_lua_tests(layout: str, files_for: Callable[[int], list[str]]) -> None:
     """The run of one test is taken off, as the start would make a test among few look dear."""
-    one, hundred, thousands = medians(*(partial(seconds_of_lua_tests, files_for, n) for n in (1, 100, 5000)))
+    one, hundred, thousands = medians(
+        *(partial(seconds_of_lua_tests, files_for, n) for n in (1, 100, 5000)), rounds=3
+    )
     many, few = (thousands - one) / 4999, (hundred - one) / 99
     detail = f"{many.value * 1000:.2f} ms, {few.value * 1000:.2f} ms"
     show(f"time of one Lua test among 5,000, {layout}", "one among 100", many / few, "at most 1.2", detail)

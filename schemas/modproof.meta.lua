@@ -16,7 +16,7 @@
 ---@field allow_log string[]? regexes for log lines that are no fault and no warning
 ---@field matrix table<string, any[]>? one test for each combination
 ---@field restart modproof.Change? what changes at its first restart
----@field quits boolean? the game must quit by itself once the last function has returned
+---@field quits (boolean|table)? the game must quit once the last function has returned, or at this step
 
 ---@class modproof.Mod
 ---@field settings table<string, any>

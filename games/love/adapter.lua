@@ -16,6 +16,7 @@ local threads = {}
 ---@type function? one turn of the main loop, if love.run gave one
 local main_loop = nil
 local is_broken = false
+local is_asked_to_quit = false
 
 ---@param addon table
 ---@return boolean
@@ -148,7 +149,16 @@ local function hook_modules()
       raise_thread_errors()
     end
     adapter.frame()
+    is_asked_to_quit = false
     return pump(...)
+  end)
+  hook("event", "quit", function(quit, ...)
+    is_asked_to_quit = true
+    return quit(...)
+  end)
+  hook("event", "push", function(push, name, ...)
+    is_asked_to_quit = is_asked_to_quit or name == "quit"
+    return push(name, ...)
   end)
   hook("thread", "newThread", function(new_thread, ...)
     threads[#threads + 1] = new_thread(...)
@@ -202,6 +212,10 @@ setmetatable(love, {
 
 adapter.add_command("adapter.env", "", function(env)
   if env.kind == "boot" then modproof.next_frame() end
+end)
+
+adapter.add_command("adapter.finish", "", function()
+  if is_asked_to_quit then modproof.next_frame() end
 end)
 
 adapter.add_command("adapter.confirm", "", function(_, id)

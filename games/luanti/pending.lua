@@ -1,5 +1,5 @@
--- Work that a test has set off and that is not done when its last step is: core.after, node timers, async jobs
--- and emerges.
+-- Work that a test has set off and that is not done when its last step is: core.after, node timers, async jobs,
+-- emerges and a shutdown.
 
 local adapter = ...
 local source_of = adapter.registry._LOADED.debug.getinfo
@@ -55,6 +55,13 @@ rawset(core, "emerge_area", function(from, to, callback, ...)
     if remaining == 0 then jobs[key] = nil end
     return callback(block, action, remaining, parameter)
   end, ...)
+end)
+
+local request_shutdown = core.request_shutdown
+rawset(core, "request_shutdown", function(message, reconnect, delay)
+  local left = math.max(tonumber(delay) or 0, 0)
+  if is_set_off_by_test() and left <= soon_s then timers_due = math.max(timers_due, now() + left + 0.5) end
+  return request_shutdown(message, reconnect, delay)
 end)
 
 ---@param methods table

@@ -51,6 +51,10 @@ class Runtime {
   virtual std::optional<Task<Json>> list_tests(const std::string& /*addon*/, const std::string& /*file*/) {
     return std::nullopt;
   }
+  // Likewise, and keeps them, so that no test has to run the script again.
+  virtual std::optional<Task<Json>> preload(const std::string& /*addon*/, const std::string& /*file*/) {
+    return std::nullopt;
+  }
   // Nothing if it cannot have such a test.
   virtual std::optional<Task<Json>> run_test(const internal::FunctionCall& call) = 0;
 

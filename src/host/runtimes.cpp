@@ -137,6 +137,13 @@ Task<Json> Runtimes::list_tests(const std::string& addon, const std::string& fil
   throw invalid_request("the game has no runtime for such a file");
 }
 
+Task<Json> Runtimes::preload(const std::string& addon, const std::string& file) {
+  for (const auto& runtime : all_) {
+    if (auto task = runtime->preload(addon, file)) return std::move(*task);
+  }
+  return ready(nullptr);
+}
+
 Task<Json> Runtimes::run_test(const internal::FunctionCall& call) {
   for (const auto& runtime : all_) {
     if (auto task = runtime->run_test(call)) return std::move(*task);

@@ -32,6 +32,7 @@ class Runtimes {
   void require_all_running() const;
 
   Task<Json> list_tests(const std::string& addon, const std::string& file);
+  Task<Json> preload(const std::string& addon, const std::string& file);
   Task<Json> run_test(const internal::FunctionCall& call);
   Names stack_of_hang(const std::function<Names()>& native_stack);
 

@@ -86,10 +86,11 @@ struct HostConfig {
   std::vector<AddonConfig> tests;  // the addons whose test functions are loaded, which the game need not have
   bool is_restart = false;
   std::int64_t clock_ns = 0;  // where the virtual clock begins
+  Names preloaded;            // an addon and a script of it, which runs before the game is copied; or nothing
 };
 MODPROOF_JSON_FIELDS(HostConfig, schema, pack, program, output, runtime, announcement, is_sandboxed, virtual_clock,
                      lockstep, realtime, graphics, headed, seed, env, addons, log_files, tests, is_restart,
-                     clock_ns)
+                     clock_ns, preloaded)
 
 // How a step went.
 struct Outcome {
@@ -110,11 +111,12 @@ MODPROOF_JSON_FIELDS(Outcome, result, error, cause, mismatches, fault_stack, fau
 struct FunctionCall {
   std::string name;
   std::string addon;
-  std::string file;  // empty where the host must look for it
+  std::string file;        // empty where the host must look for it
+  std::size_t listed = 0;  // the tests that this file was found to declare
   std::size_t part = 1;
   std::string data;  // what the function before has returned, as its runtime has written it down
 };
-MODPROOF_JSON_FIELDS(FunctionCall, name, addon, file, part, data)
+MODPROOF_JSON_FIELDS(FunctionCall, name, addon, file, listed, part, data)
 
 // What a test's game leaves when it ends, and the next goes on from.
 struct Handover {

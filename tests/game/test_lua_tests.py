@@ -43,6 +43,10 @@ def test_the_list_follows_the_mod_and_is_not_needed_for_a_plan(user: User) -> No
     assert list(user.run(mod).passed().tests) == ["one"]
     user.files({"m/init.lua": 'm = { "two" }', "nowhere/.keep": ""})
     assert list(user.run(mod).passed().tests) == ["two"]
+    user.files({"m/init.lua": 'm = dofile(core.get_modpath("m") .. "/.names")'})
+    for name in ("three", "four"):
+        user.files({"m/.names": f'return {{ "{name}" }}'})
+        assert list(user.run(mod).passed().tests) == [name]
     pack = user.pack(lambda game: game["program"].update(name="no-such-game"), game="luanti")
     assert "not listed yet" in user.call("plan", mod, "--game", pack).passed().out
     assert user.run(mod, "--game", pack).code == 2
@@ -185,3 +189,48 @@ def test_the_type_definitions_name_all_that_a_test_gets(user: User) -> None:
     result = user.run(lua_mod(user, tests)).passed()
     names = [line.split("t has ")[1] for line in result.log("names").splitlines() if "t has " in line]
     assert len(names) > 15 and [name for name in names if f"---@field {name} " not in definitions] == []
+
+
+NO_PASSES = """
+local helper = require("helper")
+it("uses a helper", function() helper.check(1) end)
+it("fails in a helper", function() require("tests.helper").check(2) end)
+it("same", function() end)
+it("same", function() end)
+it("same (2)", function() error("runs") end)
+it("catches a step's check", function(t) pcall(t.step, { assert = { { log = "never" } } }) end)
+it("misspells", { expect_fail = "known" }, function() assert.are.eqaul(1, 2) end)
+it("fails in a callback", function(t) core.after(0.1, function() t.equal(1, 2) end) end)
+it("ends the game", function() core.request_shutdown() end)
+it("raises a table", function() error({ code = 3 }) end)
+it("hands false over", function() return false end, function(t, before) t.equal(before, false) end)
+"""
+
+
+def test_what_fails_in_a_corner_is_no_pass(user: User) -> None:
+    optional = 'it("listed", { addons = { "m", "other" } }, print) if other then it("unlisted", print) end'
+    helper = "return { check = function(value) assert.are.equal(1, value) end }"
+    user.files({"m/tests/helper.lua": helper, "m/tests/b.test.lua": optional})
+    user.files({"other/mod.conf": "name = other", "other/init.lua": "other = true"})
+    result = user.run(lua_mod(user, NO_PASSES))
+    passed = [name for name, status in result.statuses.items() if status == "pass"]
+    assert passed == ["uses a helper", "same", "same (2)", "hands false over"], result.text
+    for name, reason in {
+        "same (2) (2)": "runs",
+        "fails in a callback": "a.test.lua:10: expected 2, got 1",
+        "ends the game": "the game quit",
+        "raises a table": "{ code = 3 }",
+        "listed": "declares 2 tests, and only 1 were listed",
+    }.items():
+        assert reason in result.tests[name]["reason"]
+
+
+def test_a_file_of_many_tests_runs_once_and_touches_no_other(user: User) -> None:
+    many = """
+    rawset(_G, "runs", (rawget(_G, "runs") or 0) + 1)
+    for i = 1, 201 do it("t" .. i, function(t) t.equal({ runs, i % 201 }, { 1, i }) end) end
+    """
+    user.files({"m/tests/b.test.lua": 'it("apart", function() assert.is_nil(rawget(_G, "runs")) end)'})
+    result = user.run(lua_mod(user, many), "-j1")
+    assert [name for name, status in result.statuses.items() if status != "pass"] == ["t201"]
+    assert result.report["game_starts"] == 2

@@ -160,13 +160,17 @@ def test_a_love_game_restarts_and_quits(user: User) -> None:
         case("stays", {**QUIT, "timeout_s": 1}),
         case("is read when gone", quits, QUIT, checks=kept),
         case("will not go", command("console", "stubborn = true"), {**RESTART, "timeout_s": 1}),
+        case("asks last of all", command("call", "love.event.quit")),
         case("crashes going down", command("call", "doom"), RESTART),
         case("crashes quitting", command("call", "doom"), quits, QUIT),
     )
     manifest = {"id": "g", "game": "love", "game_dir": "."}
     user.files({"g/main.lua": LOVE_GAME, "g/modproof.json": manifest, "g/tests/a.test.json": suite})
+    by_key = 'it("by a key", { quits = { key = { press = "q" } } }, function() end)'
+    user.files({"g/tests/b.test.lua": by_key})
     result = user.run("g")
-    assert list(result.statuses.values()) == ["pass"] * 5 + ["fail", "fail", "error"] + ["fail"] * 3, result.text
+    expected = ["pass"] * 5 + ["fail", "fail", "error"] + ["fail"] * 4 + ["pass"]
+    assert list(result.statuses.values()) == expected, result.text
     assert "which has quit" in result.tests["is read when gone"]["reason"]
     assert all("during shutdown" in result.tests[f"crashes {how}"]["reason"] for how in ("going down", "quitting"))
 

@@ -138,6 +138,10 @@ Task<Json> enter_environment(Host& host, Json env) {
   Task<Json> task = go_to_environment(host, std::move(env));
   Json settings = co_await std::move(task);
   if (is_for_tests) host.runtimes.require_all_running();
+  if (const Names& script = host.config.preloaded; !script.empty()) {
+    Task<Json> running = host.runtimes.preload(script.at(0), script.at(1));
+    co_await std::move(running);
+  }
   host.runtimes.settle();
   host.test.ready = {host.test.events.size(), host.timeline.log().size()};
   co_return settings;

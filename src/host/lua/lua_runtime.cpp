@@ -187,6 +187,10 @@ std::optional<Task<Json>> LuaRuntime::list_tests(const std::string& addon, const
   return file.ends_with(".lua") ? std::optional(run("list_tests", {addon, file})) : std::nullopt;
 }
 
+std::optional<Task<Json>> LuaRuntime::preload(const std::string& addon, const std::string& file) {
+  return file.ends_with(".lua") ? std::optional(run("preload", {addon, file})) : std::nullopt;
+}
+
 Names LuaRuntime::stack_of_hang(const std::function<Names()>& below) {
   constexpr double patience_ms = 300;
   const LuaStack::Hook hook = [](void* state, void* /*details*/) {

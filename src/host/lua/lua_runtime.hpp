@@ -28,6 +28,7 @@ class LuaRuntime : public Runtime {
   bool halts_on_fault() const override { return true; }
   void reload(const std::string& name, Names& done) override;
   std::optional<Task<Json>> list_tests(const std::string& addon, const std::string& file) override;
+  std::optional<Task<Json>> preload(const std::string& addon, const std::string& file) override;
   std::optional<Task<Json>> run_test(const internal::FunctionCall& call) override {
     return run("test", {Json(call)});
   }

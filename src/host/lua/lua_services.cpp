@@ -4,7 +4,6 @@
 #include "host/host.hpp"
 #include "host/lua/lua_runtime.hpp"
 #include "os/files/files.hpp"
-#include "os/files/stamp.hpp"
 
 namespace modproof::host {
 namespace {
@@ -92,7 +91,6 @@ void LuaRuntime::offer_services() {
   services_["read_file"] = [](const Call& call) {
     return fs::is_regular_file(call.text(0)) ? Json(os::read_file(call.text(0))) : Json();
   };
-  services_["file_size"] = [](const Call& call) { return Json(os::stamp_of(call.text(0)).size); };
   services_["list_files"] = [](const Call& call) {
     Json files = Json::array();
     for (const fs::path& file : os::list_files(call.text(0))) files.push_back(file.generic_string());

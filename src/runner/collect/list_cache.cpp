@@ -20,8 +20,7 @@ void describe_files(const fs::path& path, std::uint64_t largest_read, std::strin
         stamp.size <= largest_read ? os::sha256_of_file(path) : fmt::format("{} {}", stamp.size, stamp.modified_ns);
   for (const fs::path& entry : stamp.is_folder() ? os::list_folder(path) : std::vector<fs::path>()) {
     os::heed_interrupt();
-    if (!entry.filename().string().starts_with('.') && !is_tools_folder(entry))
-      describe_files(entry, largest_read, text, links_left);
+    if (!is_tools_folder(entry)) describe_files(entry, largest_read, text, links_left);
   }
 }
 

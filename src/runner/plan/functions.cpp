@@ -10,10 +10,10 @@ FunctionFinder::FunctionFinder(const Workspace& workspace) : pack_(workspace.pac
     holdings.has_unlisted = holdings.has_unlisted || !script.problem.empty();
     for (const ScriptTest& test : script.tests) {
       const bool uses_graphics = test.options.contains("graphics") && test.options["graphics"] == true;
-      holdings.functions.emplace(
-          test.name, Found{{test.name, script.addon != nullptr ? script.addon->id : "", script.file.string()},
-                           &test,
-                           uses_graphics});
+      holdings.functions.emplace(test.name, Found{{test.name, script.addon != nullptr ? script.addon->id : "",
+                                                   script.file.string(), script.tests.size()},
+                                                  &test,
+                                                  uses_graphics});
     }
   }
 }

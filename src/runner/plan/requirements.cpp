@@ -10,6 +10,9 @@
 namespace modproof {
 namespace {
 
+// Each test runs its script anew. With more tests in it, a start of its own in which it runs once costs less.
+constexpr std::size_t most_tests_to_run_past = 200;
+
 // Else the game would start from the first-run profile, and nobody would notice.
 void require_saves(const Fixture& fixture, const EnvironmentKind& kind) {
   for (const Parameter& key : kind.keys) {
@@ -72,7 +75,7 @@ std::string identity(const StartSpec& spec, const Test& test) {
   Json addons = Json::object();
   for (const Addon* addon : spec.addons) addons[addon->folder.string()] = spec.settings_of(*addon);
   return to_text({environment, spec.addons.empty() ? Json(test.body->addons) : addons, spec.graphics,
-                  spec.holder != nullptr ? spec.holder->id : ""});
+                  spec.holder != nullptr ? spec.holder->id : "", spec.preloaded});
 }
 
 }  // namespace
@@ -132,12 +135,15 @@ void Requirements::follow_breaks(PlannedTest& planned, StartSpec& first) {
       first.graphics = first.graphics || (found.uses_graphics && !body.graphics);
       if (found.declared != nullptr && found.declared->options.contains("restart"))
         change = found.declared->options["restart"];
+      if (found.call.listed > most_tests_to_run_past && planned.changes.empty())
+        first.preloaded = {found.call.addon, found.call.file};
       planned.functions.push_back({found.call, !change.empty()});
     } else if (is_attached_) {
       throw Unavailable("unavailable: restart: needs a start of modproof's own, not --attach");
     }
     if (change.empty()) continue;
     auto next = std::make_shared<StartSpec>(now);
+    next->preloaded.clear();
     change_variant(change, suite, ids, *next);
     keep_holder(*next);
     planned.changes.push_back(std::move(next));

@@ -172,12 +172,13 @@ class TestRun : Evidence, Director {
     result_.is_refused = result_.status == Status::not_run && is_refusal(outcome);
     const std::string prefix = place.empty() ? "" : place + ": ";
     // What Lua says of a mistake, at a line that the test's author wrote.
-    static const Pattern slip(R"(\A(\S*\.test\.lua|console):\d+: (attempt to|bad argument))");
+    static const Pattern slip(R"(\A(\S*\.test\.lua|console):\d+: (attempt to|bad argument|luassert: unknown))");
     has_slipped_ = has_slipped_ || slip.found_in(outcome.error.substr(0, longest_reason));
     bool is_explained = outcome.error.empty();
     for (Mismatch& mismatch : outcome.mismatches) {
       is_explained = is_explained || mismatch.describe() == outcome.error;
-      const bool repeats_place = place == mismatch.check || place.ends_with("(" + mismatch.check + ")");
+      const bool repeats_place = place == mismatch.check || place == "the " + mismatch.check ||
+                                 place.ends_with("(" + mismatch.check + ")");
       blame(Status::fail, prefix + (repeats_place ? mismatch.contrast() : mismatch.describe()));
       result_.failures.push_back(std::move(mismatch));
     }

@@ -31,6 +31,7 @@ struct StartSpec {
   bool graphics = false;
   const Addon* holder = nullptr;  // of the test's functions, where it is not among the addons
   std::string base;               // for an engine with several games: the name of the one that runs
+  Names preloaded;                // as the host's
 
   // The addon's options, with the settings over their defaults.
   Json settings_of(const Addon& addon) const {

@@ -70,7 +70,8 @@ fs::path write_host_config(const Instance& instance) {
                               .env = spec.environment.settings,
                               .addons = sandbox.addons(),
                               .is_restart = is_restart,
-                              .clock_ns = clock_ns};
+                              .clock_ns = clock_ns,
+                              .preloaded = spec.preloaded};
   if (purpose == Purpose::tests || purpose == Purpose::shell) config.tests = test_sources(instance);
   for (const std::string& log : setup.pack.log.files)
     config.log_files.push_back(expand(log, sandbox.placeholders()));

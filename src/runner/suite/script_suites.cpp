@@ -36,7 +36,9 @@ Json test_of(const ScriptTest& declared) {
   Json test = declared.options.is_object() ? declared.options : Json::object();
   test["id"] = declared.name;
   test["steps"] = Json::array({{{"fn", declared.name}}});
-  if (test.value("quits", Json()) == true) test["steps"].push_back({{"wait", {{"event", quit_event}}}});
+  const Json quits = test.value("quits", Json(false));
+  if (quits.is_object()) test["steps"].push_back(quits);
+  if (quits != false) test["steps"].push_back({{"wait", {{"event", quit_event}}}});
   for (const char* own : {"quits", "restart"}) test.erase(own);
   // Lua has one kind of empty table.
   for (const char* key : {"env", "settings"}) {

@@ -20,8 +20,10 @@ local checks = {
 local function fail(expected, actual, message, differences)
   local place = test_files.place() .. (message ~= nil and ": " .. tostring(message) or "")
   tasks.run("test.fail", marks.text(place), marks.text(expected), marks.text(actual), differences or {})
-  error(checks.ended, 0)
+  -- In a callback of the game's, an error would be the end of the game, and hide this failure.
+  if tasks.is_in_one() then error(checks.ended, 0) end
 end
+checks.fail = fail
 
 --- For a check that is written so that it proves nothing.
 ---@param advice string
@@ -94,7 +96,7 @@ function all.raises(body, pattern)
   if pattern ~= nil then require_pattern(pattern, "t.raises(function() ... end, pattern)") end
   local wanted = "an error" .. (pattern and " that matches the Lua pattern " .. comparing.show(pattern) or "")
   local worked, problem = tasks.protect(body)
-  if worked then fail(wanted, "no error") end
+  if worked then return fail(wanted, "no error") end
   local text = tostring(problem)
   -- Unless the test names it, a slip of its own is not the error that it means.
   local is_slip = text:find("^%S*%.test%.lua:%d+: attempt to") or host.is_refusal(problem)

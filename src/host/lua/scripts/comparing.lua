@@ -112,8 +112,11 @@ function comparing.compare(actual, expected, tolerance)
       return
     end
     count = count + 1
-    if path ~= "" and count <= most_differences then
-      differences[count] = ("at %s: expected %s, got %s"):format(path, comparing.show(b), comparing.show(a))
+    if type(a) == type(b) and type(a) == "userdata" and comparing.show(a) == comparing.show(b) then
+      local place = path ~= "" and "at " .. path .. ": " or ""
+      table.insert(differences, place .. "two objects that only look alike: compare what they hold")
+    elseif path ~= "" and count <= most_differences then
+      differences[#differences + 1] = ("at %s: expected %s, got %s"):format(path, comparing.show(b), comparing.show(a))
     elseif path == "" and type(a) == "string" and type(b) == "string" and #a > 40 then
       differences[1] = first_difference(a, b)
     end

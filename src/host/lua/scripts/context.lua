@@ -1,6 +1,7 @@
 -- The `t` that a test function gets: what include/modproof/test.hpp gives one in C++, and the checks.
 local import = ...
 local checks = import("checks")
+local host = import("host")
 local plain = import("plain")
 local tasks = import("tasks")
 
@@ -22,14 +23,17 @@ function context.make(mod)
   function actions.step(step, timeout_s)
     step = plain.from(step)
     step.timeout_s = timeout_s or step.timeout_s
-    return plain.unmarked(tasks.run("step", step))
+    if step.assert == nil then return plain.unmarked(tasks.run("step", step)) end
+    local worked, problem = tasks.protect(tasks.run, "step", step)
+    if not worked and host.is_refusal(problem) then error(problem, 0) end
+    if not worked then checks.fail("its checks to hold", tostring(problem)) end
   end
 
   function actions.wait(what, timeout_s) return actions.step({ wait = operand("event", what) }, timeout_s) end
   function actions.at(screen, timeout_s) return actions.wait({ screen = screen }, timeout_s) end
   function actions.log(regex, timeout_s) return actions.wait({ log = regex }, timeout_s) end
   function actions.frames(count) return actions.wait({ frames = count or 1 }) end
-  function actions.ms(duration) return actions.wait({ ms = duration }) end
+  function actions.ms(duration) return actions.wait({ ms = duration or false }) end
   function actions.route(name) return actions.step({ route = name }) end
   function actions.pad(what) return actions.step({ pad = operand("press", what) }) end
   function actions.key(what) return actions.step({ key = operand("press", what) }) end

@@ -124,7 +124,6 @@ function at_once.start_mods()
 end
 
 function at_once.settle()
-  test_files.compile_large_ones()
   -- A collection that is under way would touch every page of every copy.
   collect("collect")
 end
@@ -155,7 +154,7 @@ function at_once.reload(id)
   end)
 end
 
-local over_frames = { console = functions.console, list_tests = tests.list, test = tests.run }
+local over_frames = { console = functions.console, list_tests = tests.list, preload = tests.preload, test = tests.run }
 
 ---@param name string
 ---@return any

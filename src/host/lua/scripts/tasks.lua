@@ -47,6 +47,9 @@ end
 ---@return table?
 local function current_task() return by_thread[coroutine.running() or false] end
 
+---@return boolean
+function tasks.is_in_one() return current_task() ~= nil end
+
 function tasks.next_frame()
   if not current_task() then host.refuse("only a command or a test can wait for a frame") end
   coroutine.yield()

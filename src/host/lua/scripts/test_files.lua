@@ -1,6 +1,7 @@
 -- Running a *.test.lua, which declares its tests: by modproof.test, or by busted's describe and it.
 local import = ...
 local debug = import("native").debug
+local registry = import("native").registry
 local host = import("host")
 local luassert = import("luassert")
 local mods = import("mods")
@@ -24,8 +25,6 @@ local test_files = {}
 ---@field parts function[] with a restart between any two
 ---@field group Group
 
--- A file of more bytes than this is compiled once for all the copies of a game.
-local large = 16384
 local known_options = {
   "addons", "allow_log", "env", "expect_fail", "fresh", "graphics", "matrix", "quits", "restart", "settings", "skip",
   "tags", "timeout_s",
@@ -34,10 +33,11 @@ local known_options = {
 ---@type table[] the addons whose tests this game has
 local sources = {}
 local is_host_on = false
----@type table<string, function>
-local compiled = {}
+--- Of the one file that has run in the ready game, by their names.
+---@type table<string, table<string, Test>>
+local preloaded = {}
 --- While a file runs. With `only`, the other tests are passed over.
----@type {tests: Test[], group: Group, names: table<string, integer>, only: string?}?
+---@type {tests: Test[], group: Group, names: table<string, integer>, count: integer, only: string?}?
 local loading = nil
 --- What the test in hand has left for its end.
 ---@type function[]
@@ -132,13 +132,15 @@ end
 ---@param name any
 local function declare(what, name, ...)
   local file = file_in_hand(what)
-  local full_name = file.group.prefix .. tostring(name)
+  local given = file.group.prefix .. tostring(name)
+  local full_name = given
   -- busted allows the same name twice.
-  local count = file.only and not file.only:find(full_name, 1, true) and 0 or (file.names[full_name] or 0) + 1
-  if count == 0 then return end
-  file.names[full_name] = count
-  if count > 1 and what == "modproof.test" then refuse("another test has the name %s", full_name) end
-  if count > 1 then full_name = ("%s (%d)"):format(full_name, count) end
+  while file.names[full_name] do
+    if what == "modproof.test" then refuse("another test has the name %s", given) end
+    file.names[given] = file.names[given] + 1
+    full_name = ("%s (%d)"):format(given, file.names[given])
+  end
+  file.names[full_name], file.count = 1, file.count + 1
   if file.only and file.only ~= full_name then return end
 
   local own, parts = arguments_of(what, name, ...)
@@ -146,6 +148,9 @@ local function declare(what, name, ...)
   local options = merged(file.group.options, own, name)
   if what == "pending" or not parts[1] then options.skip = options.skip or "pending" end
   if own.restart and not parts[2] then refuse("the option restart needs a second function, to run after it") end
+  if not ({ ["nil"] = true, boolean = true, table = true })[type(options.quits)] then
+    refuse("quits must be true, or the step that makes the game quit")
+  end
   if not parts[2] then options.restart = nil end
   file.tests[#file.tests + 1] =
     { name = full_name, line = callers_line(), options = options, parts = parts, group = file.group }
@@ -202,19 +207,6 @@ for _, manner in ipairs({ "", "lazy_", "strict_" }) do
   busted[manner .. "teardown"] = hook_adder("teardown", "teardowns")
 end
 
---- Those of a test file: the game's, and then busted's, which the game and its mods never see. A global that the
---- game has keeps its meaning, but for assert, which only gains fields.
----@return table
-local function make_globals()
-  return setmetatable({ assert = luassert.assert, require = luassert.require }, {
-    __index = function(_, key)
-      if rawget(_G, key) ~= nil and not (loading and (key == "describe" or key == "it")) then return _G[key] end
-      return busted[key] or luassert.global(key) or _G[key]
-    end,
-    __newindex = function(_, key, value) _G[key] = value end,
-  })
-end
-
 ---@param id string
 ---@return table?
 local function source_of(id)
@@ -225,22 +217,37 @@ end
 
 ---@param source table?
 ---@param file string
----@return function
+---@return function?
 local function compile(source, file)
   local is_within = source and file:sub(1, #source.folder) == source.folder
   local name = is_within and file:sub(#assert(source).folder + 2):gsub("\\", "/") or file:match("[^/\\]*$")
-  return host.load_file(file, name) or host.refuse("%s cannot be read", name)
+  return host.load_file(file, name)
 end
 
-function test_files.compile_large_ones()
-  for _, source in ipairs(sources) do
-    for _, file in ipairs(source.test_scripts) do
-      if host.ask("file_size", file) > large then
-        local worked, chunk = host.try(function() return (compile(source, file)) end)
-        compiled[file] = worked and chunk or nil
-      end
-    end
+--- Those of a test file: the game's, and then busted's, which the game and its mods never see. A global that the
+--- game has keeps its meaning, but assert gains fields, and require looks beside the file first.
+---@param source table?
+---@param file string
+---@return table
+local function make_globals(source, file)
+  local globals, helpers = { assert = luassert.assert }, {}
+  local folder, folder_name = file:match("^(.-([^/\\]*))[/\\][^/\\]*$")
+  function globals.require(name)
+    if helpers[name] ~= nil then return helpers[name] end
+    local path = tostring(name):match("^[%w_%-][%w_%-%./]*$") and not registry._LOADED[name] and name:gsub("%.", "/")
+    if path and path:sub(1, #folder_name + 1) == folder_name .. "/" then path = path:sub(#folder_name + 2) end
+    local chunk = path and compile(source, folder .. "/" .. path .. ".lua")
+    if not chunk then return luassert.require(name) end
+    helpers[name] = host.with_globals(chunk, globals)(name) or true
+    return helpers[name]
   end
+  return setmetatable(globals, {
+    __index = function(_, key)
+      if rawget(_G, key) ~= nil and not (loading and (key == "describe" or key == "it")) then return _G[key] end
+      return busted[key] or luassert.global(key) or _G[key]
+    end,
+    __newindex = function(_, key, value) _G[key] = value end,
+  })
 end
 
 --- Runs the file, which is done anew for each test. So no other file's code touches that test.
@@ -248,17 +255,31 @@ end
 ---@param file string
 ---@param only string?
 ---@return Test[]
+---@return integer count of all that it has declared
 function test_files.load(addon, file, only)
-  local state = { tests = {}, group = new_group(nil, "", {}), names = {}, only = only }
+  if only and preloaded[file] then return { preloaded[file][only] }, 0 end
+  local state = { tests = {}, group = new_group(nil, "", {}), names = {}, count = 0, only = only }
   loading = state
-  -- The shell must see an edit.
-  local chunk = only and compiled[file]
   local worked, problem = tasks.protect(function()
-    host.with_globals(chunk or compile(source_of(addon), file), make_globals())()
+    local chunk = compile(source_of(addon), file) or host.refuse("%s cannot be read", file)
+    host.with_globals(chunk, make_globals(source_of(addon), file))()
   end)
   loading = nil
   if not worked then host.refuse("%s", tostring(problem)) end
-  return state.tests
+  return state.tests, state.count
+end
+
+--- Runs a file of many tests once for them all, in a start that is theirs alone.
+---@param addon string
+---@param file string
+---@return integer count
+function test_files.preload(addon, file)
+  local by_name, tests, count = {}, test_files.load(addon, file)
+  for _, test in ipairs(tests) do
+    by_name[test.name] = test
+  end
+  preloaded[file] = by_name
+  return count
 end
 
 --- For a test that is known by its name alone.
@@ -289,7 +310,7 @@ function test_files.place()
     local info = debug.getinfo(level, "Sl")
     if not info then break end
     if info.currentline > 0 and not info.source:find("^=modproof:") then
-      return info.short_src:match("[^/]*$") .. ":" .. info.currentline
+      return info.source:gsub("^[@=]", ""):gsub("^tests/", ""):gsub("^/.*/", "") .. ":" .. info.currentline
     end
   end
   return test_files.place_of_test

@@ -82,7 +82,7 @@ local function begin_and_run(test, part, t, data)
     end
   end
   local answer, reason = test.parts[part](t, data)
-  if answer == false then
+  if answer == false and part == #test.parts then
     error(host.failure(host.FAILED, "it answered false" .. (reason and ": " .. tostring(reason) or "")), 0)
   end
   return answer
@@ -103,21 +103,42 @@ local function clean_up(test, t)
   end
 end
 
----@param call {name: string, addon: string, file: string, part: integer, data: string}
+---@class FunctionCall
+---@field name string
+---@field addon string
+---@field file string
+---@field listed integer how many tests its file was found to declare
+---@field part integer
+---@field data string
+
+---@type table<string, integer>
+local preloaded_counts = {}
+
+---@param addon string
+---@param file string
+function tests.preload(addon, file) preloaded_counts[file] = test_files.preload(addon, file) end
+
+---@param call FunctionCall
 ---@return Test
 ---@return string addon
 local function find(call)
   if call.file == "" then return test_files.find(call.name) end
-  local test = test_files.load(call.addon, call.file, call.name)[1]
-  if test and test.parts[call.part] then return test, call.addon end
+  local found, count = test_files.load(call.addon, call.file, call.name)
+  count = preloaded_counts[call.file] or count
+  if count > call.listed and call.part == 1 then
+    local advice = "declare each test whatever is loaded, and name what it needs in its options"
+    host.refuse("in this game its file declares %d tests, and only %d were listed: %s", count, call.listed, advice)
+  end
+  if found[1] and found[1].parts[call.part] then return found[1], call.addon end
   return host.refuse("in this game, its file does not declare %s as it did when it was listed", call.name)
 end
 
----@param call {name: string, addon: string, file: string, part: integer, data: string}
+---@param call FunctionCall
 ---@return {data: string}? answer if another function follows
 function tests.run(call)
   local test, addon = find(call)
   if not test.parts[1] then host.refuse("%s is pending: it has no function", test.name) end
+  if test.options.skip then host.refuse("%s has the option skip: skip the test that names it instead", test.name) end
   test_files.finalisers = {}
   test_files.place_of_test = ("the test at line %d"):format(test.line)
   local t = context.make(test_files.mod_of(addon))
@@ -127,6 +148,7 @@ function tests.run(call)
   local failure = nil
   local function attempt(body, ...)
     local worked, result, thread = tasks.protect(body, ...)
+    if not worked and type(result) == "table" and not getmetatable(result) then result = comparing.show(result) end
     if not worked and not failure then failure = host.explain(result, thread) end
     return result
   end
