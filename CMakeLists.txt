@@ -3,6 +3,7 @@ project(modproof VERSION 0.1.0 LANGUAGES CXX)
 
 option(MODPROOF_WERROR "Treat warnings as errors" OFF)
 option(MODPROOF_TESTS "Build the tests and benchmarks" OFF)
+option(MODPROOF_PORTABLE "Build for any Linux, with the compiler and libraries of scripts/build-archive" OFF)
 option(MODPROOF_UNITY "Compile each folder as one file" ON)
 set(MODPROOF_OUTPUT_DIR "${PROJECT_BINARY_DIR}" CACHE PATH "Gets bin/ and lib/; the builds for both systems can share one")
 
@@ -28,6 +29,12 @@ if(WIN32)
   add_link_options(-static)
 else()
   set(MODPROOF_OTHER_SYSTEM windows)
+endif()
+if(MODPROOF_PORTABLE)
+  set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+  # As an RPATH, which also holds for the libraries that the program loads later. The host gets none: it is a guest.
+  string(APPEND CMAKE_EXE_LINKER_FLAGS " -Wl,--disable-new-dtags")
+  add_link_options(-static-libstdc++ -static-libgcc -pthread)
 endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-missing-field-initializers

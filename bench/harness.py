@@ -104,9 +104,9 @@ def medians(*measurements: Callable[[], float], rounds: int = ROUNDS) -> list[Fi
     return [Figure.of(column) for column in zip(*taken)]
 
 
-def speed_of(file: Path, *flags: str) -> float:
+def speed_of(file: Path, *flags: str, program: Sequence[str] = (str(MODPROOF),)) -> float:
     """Game seconds a second, of a run's only test."""
-    seconds_of(command("run", file, *flags))
+    seconds_of([*program, *command("run", file, *flags)[1:]])
     [test] = json.loads((scratch / "out" / "report.json").read_text())["tests"]
     return float(test["game_ms"] / test["ms"])
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from harness import MODPROOF, command, medians, scratch, seconds_of, show, speed_of, suite
+from harness import MODPROOF, ROOT, command, medians, scratch, seconds_of, show, speed_of, suite
 
 WORLD = {"kind": "world"}
 MR_RESCUE = "/usr/share/games/mrrescue/mrrescue.love"
@@ -93,3 +93,31 @@ def measure_love() -> None:
     steps = [{"command": "console", "args": ["level = 1; ingame.enter()"]}, {"wait": {"ms": 60000}}]
     [speed] = medians(lambda: speed_of(suite("love", 1, steps, {"kind": "boot"}), "--game-dir", MR_RESCUE))
     show("60 game-seconds of a Mr. Rescue level", "real time", speed, "at least 100", f"{60 / speed:.2f} s")
+
+
+def measure_love_thread() -> None:
+    def speed(start: str) -> Callable[[], float]:
+        steps = [{"command": "console", "args": [f"level = 1; ingame.enter(); {start}"]}, {"wait": {"ms": 60000}}]
+        return lambda: speed_of(suite("love", 1, steps, {"kind": "boot"}), "--game-dir", MR_RESCUE)
+
+    idle = 'love.thread.newThread("love.thread.getChannel(1):demand()\\n"):start()'
+    with_thread, without = medians(speed(idle), speed(""))
+    detail = f"{with_thread:.0f}, {without:.0f} game-seconds a second"
+    show("speed of Mr. Rescue with an idle thread", "without it", with_thread / without, "at least 0.8", detail)
+
+
+def measure_newest_builds() -> None:
+    """With the archive, which scripts/build-archive leaves unpacked too."""
+    [program] = ROOT.glob("build/portable/*-Linux/bin/modproof")
+    level = [{"command": "console", "args": ["level = 1; ingame.enter()"]}, {"wait": {"ms": 60000}}]
+    world = [{"wait": {"ms": 250_000}}]
+    for what, file, flags in (
+        ("an empty world on Luanti 5.15", suite("luanti", 1, world, WORLD), []),
+        ("Mr. Rescue on LÖVE 11.5", suite("love", 1, level, {"kind": "boot"}), ["--game-dir", MR_RESCUE]),
+    ):
+        newest, own = medians(
+            partial(speed_of, file, *flags, program=[str(ROOT / "scripts/in-root"), "sid", str(program)]),
+            partial(speed_of, file, *flags, program=[str(program)]),
+        )
+        detail = f"{newest:.0f}, {own:.0f} game-seconds a second"
+        show(f"speed of {what}", "Debian 12's build", newest / own, "at least 0.8", detail)

@@ -1,9 +1,13 @@
 # Header-only use of the system's libraries, as one target for each.
 
+if(NOT CMAKE_CROSSCOMPILING AND NOT MODPROOF_PORTABLE)
+  set(MODPROOF_ON_SYSTEM ON)
+endif()
+
 function(modproof_header_library name)
   add_library(modproof_${name} INTERFACE)
-  if(CMAKE_CROSSCOMPILING)
-    # The cross compiler must never see the system's own headers, so it gets links to just these folders.
+  if(NOT MODPROOF_ON_SYSTEM)
+    # That compiler must never see the system's own headers, so it gets links to just these folders.
     set(links "${PROJECT_BINARY_DIR}/cross-include")
     file(MAKE_DIRECTORY "${links}")
     file(CREATE_LINK "/usr/include/${name}" "${links}/${name}" SYMBOLIC)
@@ -13,7 +17,7 @@ function(modproof_header_library name)
   endif()
 endfunction()
 
-if(NOT CMAKE_CROSSCOMPILING)
+if(MODPROOF_ON_SYSTEM)
   find_package(Boost 1.81 CONFIG QUIET)
   if(NOT Boost_FOUND)
     find_package(Boost 1.81 MODULE REQUIRED)
@@ -21,14 +25,16 @@ if(NOT CMAKE_CROSSCOMPILING)
   find_package(CLI11 REQUIRED)
   find_package(fmt REQUIRED)
   find_package(nlohmann_json 3.11 REQUIRED)
+  find_library(PCRE2_LIBRARY NAMES libpcre2-8.a pcre2-8 REQUIRED)
+  find_path(UTF8_INCLUDE_DIR utf8cpp/utf8.h REQUIRED)
+  find_path(STB_INCLUDE_DIR stb/stb_image_write.h REQUIRED)
+endif()
+if(LINUX)
   find_package(OpenSSL REQUIRED)
   find_package(Threads REQUIRED)
   find_library(EDIT_LIBRARY edit REQUIRED)
   find_library(DW_LIBRARY dw REQUIRED)
-  find_library(PCRE2_LIBRARY NAMES libpcre2-8.a pcre2-8 REQUIRED)
   find_path(ARCHIVE_INCLUDE_DIR archive.h REQUIRED)
-  find_path(UTF8_INCLUDE_DIR utf8cpp/utf8.h REQUIRED)
-  find_path(STB_INCLUDE_DIR stb/stb_image_write.h REQUIRED)
 endif()
 
 modproof_header_library(boost Boost::headers)
@@ -38,11 +44,12 @@ modproof_header_library(fmt)
 modproof_header_library(nlohmann nlohmann_json::nlohmann_json)
 modproof_header_library(stb)
 modproof_header_library(utf8cpp)
+modproof_header_library(X11)
 
 # Linked in, as the game may have another version of it.
-if(CMAKE_CROSSCOMPILING)
+if(NOT MODPROOF_ON_SYSTEM)
   enable_language(C)
-  set(pcre2_folder "${MODPROOF_OUTPUT_DIR}/pcre2/source/src")  # from scripts/common.sh
+  set(pcre2_folder "${PROJECT_SOURCE_DIR}/build/pcre2/source/src")  # from scripts/common.sh
   set(pcre2_made "${PROJECT_BINARY_DIR}/pcre2")
   foreach(file config.h.generic pcre2.h.generic pcre2_chartables.c.dist)
     cmake_path(GET file STEM LAST_ONLY name)

@@ -41,17 +41,16 @@ need_packages() {
   fi
 }
 
-need_build_packages() {
-  need_packages g++ cmake ninja-build ccache nlohmann-json3-dev libcli11-dev libfmt-dev "$(boost_package)" \
-    libstb-dev libpcre2-dev libutfcpp-dev libarchive-dev libssl-dev libedit-dev libdw-dev libelf-dev libx11-dev \
-    lua-luassert "$@"
-}
+readonly build_packages=(g++ cmake ninja-build ccache nlohmann-json3-dev libcli11-dev libfmt-dev libstb-dev libpcre2-dev
+  libutfcpp-dev libarchive-dev libssl-dev libedit-dev libdw-dev libelf-dev libx11-dev lua-luassert)
+
+need_build_packages() { need_packages "${build_packages[@]}" "$(boost_package)" "$@"; }
 
 # The game, and Mesa to draw it without a display.
 readonly game_packages=(supertuxkart libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri)
 readonly test_packages=(libgtest-dev libgmock-dev librapidcheck-dev python3 python3-pytest{,-xdist} libxml2-utils xvfb pkgconf
   liblua5.{1-0,2,3,4}-dev)
-readonly other_game_packages=(crawl-tiles starfighter chromium-bsu extremetuxracer
+readonly other_game_packages=(openttd openttd-opengfx crawl-tiles starfighter chromium-bsu extremetuxracer
   love mrrescue minetest minetest-server libglx-mesa0
   minetest-mod-{3d-armor,basic-materials,character-creator,craftguide,currency,ethereal,homedecor,infinite-chest}
   minetest-mod-{lucky-block,maidroid,mesecons,meshport,mobs-redo,moreblocks,moreores,nether,pipeworks,protector}
@@ -89,16 +88,20 @@ configure_preset() {
 
 configure() { configure_preset default "$@"; }
 
+# The mirror and the release from which this machine has its packages.
+debian_origin() {
+  # shellcheck disable=SC2016 # these are apt's own variables
+  apt-get indextargets --no-release-info --format '$(REPO_URI) $(RELEASE)' 'Identifier: Packages' \
+    "Release: $(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)" 'Component: main' | sed -n 1p
+}
+
 # Debian builds PCRE2 for Linux alone. Its source comes from the same place as its package, into build/pcre2.
 need_pcre2_source() {
-  local folder=$PWD/build/pcre2 origin
+  local folder=$PWD/build/pcre2
   [[ ! -e $folder/source/src/pcre2.h.generic ]] || return 0
   echo "Fetching: the source of PCRE2, in build/pcre2/"
   mkdir -p "$folder"/{lists/partial,source}
-  # shellcheck disable=SC2016 # these are apt's own variables
-  origin=$(apt-get indextargets --no-release-info --format '$(REPO_URI) $(RELEASE)' 'Identifier: Packages' \
-    "Release: $(sed -n 's/^VERSION_CODENAME=//p' /etc/os-release)" 'Component: main' | sed -n 1p)
-  echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $origin main" >"$folder/sources.list"
+  echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $(debian_origin) main" >"$folder/sources.list"
   local apt=(apt-get -qq -o "Dir::Etc::SourceList=$folder/sources.list" -o Dir::Etc::SourceParts=-
     -o "Dir::State::Lists=$folder/lists" -o Dir::Cache::pkgcache= -o Dir::Cache::srcpkgcache=)
   (cd "$folder" && "${apt[@]}" update && "${apt[@]}" source --download-only pcre2)

@@ -79,6 +79,7 @@ endforeach()
 
 
 
+add_executable(waits programs/waits.cpp)
 test_mod(probe probe.cpp)
 target_compile_options(probe PRIVATE -g1)
 test_mod(probe_tests probe_tests.cpp)

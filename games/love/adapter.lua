@@ -15,6 +15,7 @@ local replaces_the_game = {}
 local threads = {}
 ---@type function? one turn of the main loop, if love.run gave one
 local main_loop = nil
+local is_loaded = false
 local is_broken = false
 local is_asked_to_quit = false
 
@@ -86,15 +87,6 @@ local function handle_error(problem)
   end
 end
 
--- A thread keeps the real clock, so the game must not run away from it.
-local function pace_for_threads()
-  local is_needed = false
-  for _, thread in ipairs(threads) do
-    is_needed = is_needed or thread:isRunning()
-  end
-  adapter.keep_pace(is_needed and not adapter.config.env.outrun_threads)
-end
-
 --- LÖVE would start again within its process, where the host could not follow.
 ---@param outcome any of love.run, or of its last turn
 ---@return any
@@ -144,11 +136,9 @@ end
 
 local function hook_modules()
   hook("event", "pump", function(pump, ...)
-    if threads[1] then
-      pace_for_threads()
-      raise_thread_errors()
-    end
-    adapter.frame()
+    -- LÖVE 11.5 also reads events before it has run any of the game.
+    if is_loaded then adapter.frame() end
+    if threads[1] then raise_thread_errors() end
     is_asked_to_quit = false
     return pump(...)
   end)
@@ -161,8 +151,14 @@ local function hook_modules()
     return push(name, ...)
   end)
   hook("thread", "newThread", function(new_thread, ...)
-    threads[#threads + 1] = new_thread(...)
-    return threads[#threads]
+    local thread = new_thread(...)
+    if not threads[1] then
+      local methods = getmetatable(thread)
+      local start = methods.start
+      function methods.start(...) return adapter.start_in_turns(start, ...) end
+    end
+    threads[#threads + 1] = thread
+    return thread
   end)
   hook("graphics", "captureScreenshot", function(capture, ...)
     adapter.draw()
@@ -186,9 +182,19 @@ local function pin_error_handler()
   })
 end
 
+--- LÖVE finds its objects in a table by their addresses, which differ from run to run, and so does the moment at
+--- which that table is made anew. One of this size lies apart from the heap, and moves nothing else when it is.
+local function keep_objects_apart()
+  local objects = adapter.registry._loveobjects or {}
+  for filler = 1, 4200 do
+    objects[-filler] = true
+  end
+end
+
 ---@param init function LÖVE's own, which reads conf.lua and main.lua
 local function start_game(init)
   adapter.set_build(love._version)
+  keep_objects_apart()
   pin_error_handler()
   mount_addons()
   hook_modules()
@@ -196,6 +202,11 @@ local function start_game(init)
   for _, addon in ipairs(worked and addons or {}) do
     entry_points.run(addon)
   end
+  -- Also for one that another thread has started.
+  if love.handlers then
+    function love.handlers.threaderror(_, problem) error("a thread failed: " .. tostring(problem), 0) end
+  end
+  is_loaded = true
   if worked then
     hook_main_loop()
   else
@@ -216,6 +227,7 @@ end)
 
 adapter.add_command("adapter.finish", "", function()
   if is_asked_to_quit then modproof.next_frame() end
+  adapter.guard("", raise_thread_errors)
 end)
 
 adapter.add_command("adapter.confirm", "", function(_, id)
@@ -226,12 +238,6 @@ adapter.add_command("adapter.confirm", "", function(_, id)
     adapter.refuse("it has no mod.lua, and none of its files has the name of one of the game's")
   end
 end)
-
-adapter.add_command(
-  "adapter.why_no_copies",
-  "",
-  function() return threads[1] and "the game has threads of its own, which a copy would lack" or nil end
-)
 
 ---@param addon table
 ---@param forget function

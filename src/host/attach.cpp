@@ -8,10 +8,10 @@
 #include "host/hooks/frame.hpp"
 #include "host/hooks/graphics.hpp"
 #include "host/hooks/home.hpp"
+#include "host/hooks/input.hpp"
 #include "host/hooks/libraries.hpp"
 #include "host/hooks/randomness.hpp"
 #include "host/hooks/threads.hpp"
-#include "host/hooks/turns.hpp"
 #include "host/pump.hpp"
 #include "os/code/fault.hpp"
 #include "os/files/files.hpp"
@@ -31,9 +31,10 @@ Pump* pump = nullptr;
 std::optional<internal::HostConfig> config_for_normal_play() {
   const fs::path program = os::program_path();
   for (const auto& [id, folder] : shipped_packs(os::module_path().parent_path())) {
-    // Workers that take turns need the virtual clock.
+    // Without a row, its frames depend on the virtual clock.
     if (const Pack pack = Pack::load(folder);
-        pack.program.name != program.filename() || !pack.timing.turn_threads.empty())
+        std::ranges::count(pack.program.names, program.filename().string()) == 0 ||
+        (pack.timing.frame_row.empty() && !pack.timing.turns.threads.empty()))
       continue;
     const fs::path own = os::data_folder() / "play" / id;
     internal::HostConfig config{
@@ -77,7 +78,8 @@ void attach_with(internal::HostConfig config) {
   const Pack& pack = host->pack;
   hooks::FrameHook frames{.on_frame = [] { pump->on_frame(); },
                           .on = pack.timing.frame_on,
-                          .frame_ns = std::llround(pack.timing.to_ms(1) * 1e6)};
+                          .step_ns = pack.timing.to_ms(1) * 1e6,
+                          .steps_per_round = pack.timing.turns.every};
   if (!pack.timing.frame_row.empty()) {
     frames.function = host->memory.row_value("the host", pack.timing.frame_row);
     frames.size = host->bindings.find(pack.timing.frame_row)->size;
@@ -91,13 +93,15 @@ void attach_with(internal::HostConfig config) {
   hooks::track_threads();
   hooks::hook_new_libraries();
   if (host->config.graphics) hooks::hook_graphics(host->config.headed);
+  if (host->config.graphics && pack.launch.has_early_pad) hooks::plug_in_pad_early();
   pump = new Pump(*host);
-  hooks::hook_frames(frames);
   if (host->config.is_sandboxed) hooks::redirect_home();
-  if (!host->config.virtual_clock) return;
+  if (!host->config.virtual_clock) return hooks::hook_frames(frames);
   hooks::start_virtual_clock(first_date_s + host->config.seed % dates, host->config.clock_ns);
-  hooks::seed_randomness(host->config.seed);
-  if (!pack.timing.turn_threads.empty()) hooks::make_threads_take_turns(pack.timing.turn_threads);
+  hooks::hook_frames(frames);
+  hooks::seed_randomness(host->config.seed, pack.timing.has_chance_by_caller);
+  hooks::steady_addresses_and_paths({host->config.steady_names});
+  hooks::make_threads_take_turns(pack.timing.turns);
 }
 
 }  // namespace

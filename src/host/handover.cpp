@@ -2,6 +2,7 @@
 
 #include "host/hooks/clock.hpp"
 #include "host/hooks/exit.hpp"
+#include "host/hooks/graphics.hpp"
 #include "os/files/files.hpp"
 #include "os/system.hpp"
 
@@ -19,6 +20,7 @@ void hand_over() noexcept {
   try {
     Host& host = *leaving_host;
     host.own_logs.follow(host.timeline.log());
+    host.test.lacked_graphics = host.test.lacked_graphics || hooks::has_missed_drawing();
     const internal::Handover handover{host.test, std::round(host.test_ms() * 1000) / 1000,
                                       hooks::virtual_clock_ns(), host.asks_for_restart};
     os::write_file(handover_file(host), to_marked_text(handover));
@@ -37,7 +39,7 @@ void take_over(Host& host) {
   auto handover = Json::parse(os::read_file(handover_file(host))).get<internal::Handover>();
   std::ranges::move(host.test.events, std::back_inserter(handover.record.events));
   host.test = std::move(handover.record);
-  host.clock = {host.timeline.frame(), 0, handover.game_ms};
+  host.clock = {host.timeline.frame(), hooks::virtual_clock_ns(), handover.game_ms};
 }
 
 }  // namespace modproof::host

@@ -1,19 +1,21 @@
 #include "host/host.hpp"
 
 #include "host/commands/built_in.hpp"
+#include "host/hooks/clock.hpp"
 #include "os/system.hpp"
 
 namespace modproof::host {
 
 double Host::test_ms() const {
-  return clock.carried_ms + pack.timing.to_ms(timeline.frame() - clock.jumped_frames - clock.first_frame);
+  return clock.carried_ms + static_cast<double>(hooks::virtual_clock_ns() - clock.first_ns) / 1e6;
 }
 
 Host::Host(internal::HostConfig settings, bool switched_on)
     : config(std::move(settings)),
       is_on(switched_on),
-      pack(Pack::load(config.pack)),
-      bindings(pack.rows, os::program_path(), pack.program.version_row),
+      pack(Pack::load(config.pack, config.overlays)),
+      bindings(config.bindings.is_null() ? Bindings(pack.rows, os::program_path(), pack.program.version_row)
+                                         : Bindings(config.bindings)),
       timeline(fs::path(config.output) / internal::log_name, test) {
   for (const EventKind& event : pack.vocabulary.events) {
     timeline.declare_event(event.name,

@@ -40,22 +40,22 @@ struct Host {
   Runtimes runtimes{*this};
   struct {
     std::int64_t first_frame = 0;
-    std::int64_t jumped_frames = 0;  // which do not count
-    double carried_ms = 0;           // from before a restart
+    std::int64_t first_ns = 0;  // on the virtual clock, and later by the time that does not count
+    double carried_ms = 0;      // from before a restart
   } clock;
   os::Snapshot snapshot;
+  Json why_no_copies;  // as the adapter says
 
   bool mods_started = false;
+  bool is_quitting = false;
   bool asks_for_restart = false;
   bool is_running_test = false;
-  bool needs_real_time = false;  // the adapter knows of work that keeps the real clock
   bool is_changing_environment = false;
   std::vector<std::function<void()>> after_each_frame;
 
   // Steps renew these before each frame.
   bool draw_next_frame = false;
   bool keep_next_frame = false;
-  bool skips_next_turn = false;
 
   // Real time spent in the game's frames, and in the host between them, waiting aside.
   std::int64_t game_ns = 0;

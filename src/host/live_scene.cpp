@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host/hooks/clock.hpp"
 #include "host/hooks/graphics.hpp"
 
 namespace modproof::host {
@@ -50,8 +51,9 @@ Task<Json> LiveScene::pack_step(const StepKind& kind, const Json& operand) {
   call.args.push_back(operand);
   Task<Json> task = host_.commands.run(std::string(adapter_prefix) + kind.name, std::move(call));
   while (!task.poll()) {
+    const std::int64_t before_ns = hooks::virtual_clock_ns();
     co_await next_frame;
-    if (kind.jumps) ++host_.clock.jumped_frames;
+    if (kind.jumps) host_.clock.first_ns += hooks::virtual_clock_ns() - before_ns;
   }
   co_return task.take();
 }

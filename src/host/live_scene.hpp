@@ -30,7 +30,7 @@ class LiveScene : public Scene {
   void require_rows(const std::string& user, const Names& rows) override;
   void require_graphics(const std::string& verb) override;
   std::string screen() override { return host_.timeline.screen(); }
-  std::int64_t frames_on_screen() override { return host_.timeline.frames_on_screen(); }
+  double ms_on_screen() override { return host_.timeline.ms_on_screen(); }
   Task<std::string> capture(std::string name) override;
   void require_input(const Input& input) override { press_for(input); }
   void hold(const Input& input) override { host_.controls.hold(press_for(input)); }

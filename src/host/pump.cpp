@@ -9,7 +9,6 @@
 #include "host/hooks/graphics.hpp"
 #include "host/hooks/input.hpp"
 #include "host/hooks/threads.hpp"
-#include "host/hooks/turns.hpp"
 #include "os/code/fault.hpp"
 #include "os/files/files.hpp"
 #include "os/system.hpp"
@@ -44,8 +43,6 @@ std::string reply_line(const Request& request, const Body& body) {
   }
 }
 
-std::int64_t to_ns(const Pack& pack, std::int64_t frames) { return std::llround(pack.timing.to_ms(frames) * 1e6); }
-
 }  // namespace
 
 Pump::Pump(Host& host) : host_(host) {
@@ -65,8 +62,7 @@ void Pump::open_endpoint() {
 std::optional<std::string> Pump::answer_off_thread(const Request& request) const {
   if (request.command == internal::pulse) return success_line(request.id, host_.timeline.frame());
   if (request.command == internal::where) {
-    const auto stop = [] { return os::places_of_thread(hooks::worker_at_work()); };
-    return success_line(request.id, host_.runtimes.stack_of_hang(stop));
+    return success_line(request.id, host_.runtimes.stack_of_hang(os::places_of_game_thread));
   }
   if (!loading_ || is_internal(request) || request.command == "wait-frames") return std::nullopt;
   return reply_line(request, [&]() -> Json {
@@ -92,23 +88,21 @@ void Pump::start_mods() {
     jobs_.push_back({std::nullopt, enter_and_log(host_), true});
 }
 
-void Pump::pass_time(std::int64_t frame) {
-  hooks::deliver_input();
-  hooks::advance_clock(to_ns(host_.pack, frame + 1) - to_ns(host_.pack, frame));
-}
-
 void Pump::on_frame() {
-  if (!std::exchange(host_.skips_next_turn, false) && frames_seen_++ % host_.pack.timing.frames_per_turn == 0)
-    hooks::give_turns();
+  // What it waits for on its way out is no time in which a step could be done.
+  if (host_.is_quitting) return;
+  frame_ns_ = hooks::virtual_clock_ns() - std::exchange(clock_ns_, hooks::virtual_clock_ns());
   host_.own_logs.follow(host_.timeline.log());
   // A loading screen may come before the game has any script.
   const bool is_first = !host_.mods_started;
-  if (is_first && !host_.runtimes.are_attached() && host_.runtimes.faults().empty()) return pass_time(0);
+  if (is_first && !host_.runtimes.are_attached() && host_.runtimes.faults().empty()) return hooks::deliver_input();
   const std::int64_t entered_ns = os::real_nanoseconds();
   waited_ns_ = 0;
   if (is_first) {
+    host_.timeline.begin_at(clock_ns_);
     start_mods();
   } else {
+    host_.timeline.move_to(clock_ns_);
     host_.timeline.count_frame();
     host_.game_ns += entered_ns - frame_began_ns_;
     host_.runtimes.run_frame();
@@ -125,7 +119,7 @@ void Pump::on_frame() {
   if (host_.draw_next_frame && host_.pack.timing.frame_on.input) hooks::expose_window();
   hooks::prepare_frame(std::exchange(host_.draw_next_frame, false) || host_.test.measures_frames,
                        std::exchange(host_.keep_next_frame, false));
-  pass_time(host_.timeline.frame());
+  hooks::deliver_input();
   frame_began_ns_ = os::real_nanoseconds();
   if (!is_first) host_.host_ns += frame_began_ns_ - entered_ns - waited_ns_;
 }
@@ -154,16 +148,14 @@ void Pump::serve_requests() {
   }
 
   const auto keeps_pace = [&] {
-    return config.realtime || host_.needs_real_time ||
-           (config.virtual_clock && !config.lockstep && !host_.actions.is_busy() &&
-            std::ranges::none_of(jobs_, &Job::hurries));
+    return config.realtime || (config.virtual_clock && !config.lockstep && !host_.actions.is_busy() &&
+                               std::ranges::none_of(jobs_, &Job::hurries));
   };
   while (keeps_pace() && os::real_nanoseconds() < next_frame_due_ns_) {
     if (auto entry = wait_for_request(next_frame_due_ns_)) accept(std::move(*entry));
   }
   if (keeps_pace()) {
-    const std::int64_t length = to_ns(host_.pack, 1);
-    next_frame_due_ns_ = std::max(next_frame_due_ns_, os::real_nanoseconds() - length) + length;
+    next_frame_due_ns_ = std::max(next_frame_due_ns_, os::real_nanoseconds() - frame_ns_) + frame_ns_;
   }
 }
 
@@ -204,11 +196,9 @@ bool Pump::advance(Job& job) {
 void Pump::fork_copy(const Inbox::Entry& entry) {
   int copy = -1;
   const std::string line = reply_line(entry.request, [&] {
-    hooks::ParkedWorkers workers(host_.pack.timing.snapshot_threads);
     std::unique_lock frozen = inbox_->server().freeze();
     return copy = host_.snapshot.fork_copy([&] {
-      workers.restart();
-      hooks::revive_workers();
+      hooks::note_fork();
       frozen.unlock();
       inbox_.release()->server().close_inherited();
       open_endpoint();

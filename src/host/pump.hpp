@@ -10,7 +10,7 @@
 
 namespace modproof::host {
 
-// Everything that the host does between two frames: mods, running commands, new requests, and the clock.
+// Everything that the host does between two frames: mods, running commands and new requests.
 class Pump {
  public:
   explicit Pump(Host& host);
@@ -27,7 +27,6 @@ class Pump {
   void open_endpoint();
   std::optional<std::string> answer_off_thread(const Request& request) const;
   void start_mods();
-  void pass_time(std::int64_t frame);
   void serve_requests();
   void accept(Inbox::Entry entry);
   bool advance(Job& job);
@@ -45,7 +44,9 @@ class Pump {
   std::int64_t frame_began_ns_ = 0;
   std::int64_t next_frame_due_ns_ = 0;
   std::int64_t waited_ns_ = 0;
-  std::int64_t frames_seen_ = 0;  // those before the mods started too
+  // On the virtual clock: when the last frame ended, and how long it took.
+  std::int64_t clock_ns_ = host_.config.clock_ns;
+  std::int64_t frame_ns_ = 0;
 };
 
 }  // namespace modproof::host

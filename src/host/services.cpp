@@ -76,6 +76,7 @@ void Services::note_fault(const std::string& message, const Names& stack, const 
 
 void Services::note_quitting(bool asks_for_restart) {
   host_.asks_for_restart = asks_for_restart;
+  host_.is_quitting = true;
   log("modproof", internal::quitting_line);
   if (asks_for_restart && !host_.config.lockstep)
     log("modproof", "it asked for a restart, which only a test carries out");

@@ -49,7 +49,7 @@ void Timeline::emit(const std::string& name, const std::string& detail) {
 void Timeline::show_screen(const std::string& name, const Names& tiles) {
   if (name == screen_) return;
   screen_ = name;
-  screen_since_ = frame();
+  screen_since_ns_ = now_ns_;
   write("test", "screen " + name);
   if (!tiles.empty()) write("test", fmt::format("tile screen {}: {}", name, join(tiles)));
 }

@@ -25,6 +25,9 @@ class Timeline {
 
   std::int64_t frame() const { return frame_.load(std::memory_order_relaxed); }
   void count_frame() { frame_.store(frame() + 1, std::memory_order_relaxed); }
+  // The mods start now, on the virtual clock.
+  void begin_at(std::int64_t clock_ns) { screen_since_ns_ = now_ns_ = clock_ns; }
+  void move_to(std::int64_t clock_ns) { now_ns_ = clock_ns; }
 
   const LogFile& log() const { return log_; }
 
@@ -44,7 +47,7 @@ class Timeline {
 
   void show_screen(const std::string& name, const Names& tiles);
   const std::string& screen() const { return screen_; }
-  std::int64_t frames_on_screen() const { return frame() - screen_since_; }
+  double ms_on_screen() const { return static_cast<double>(now_ns_ - screen_since_ns_) / 1e6; }
 
  private:
   LogFile log_;
@@ -53,7 +56,8 @@ class Timeline {
   std::map<std::string, Declared> declared_;
 
   std::string screen_;
-  std::int64_t screen_since_ = 0;
+  std::int64_t now_ns_ = 0;
+  std::int64_t screen_since_ns_ = 0;
 };
 
 }  // namespace modproof::host

@@ -44,6 +44,7 @@ void read_addon_rules(const Node& node, Pack& pack) {
                                    marker ? marker->text_or_texts() : Names(), folder.boolean("any"),
                                    folder.boolean("merged"), folder.text("chosen_by"), folder.text("chosen_in"),
                                    folder.text("players_own"), read_first_test(folder)});
+    pack.addons.folders.back().how_to_get = folder.text("get");
     for (const Node& item : folder.items("first_tests")) {
       Fields other(item);
       const auto path = other.require("path");

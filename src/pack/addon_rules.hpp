@@ -28,6 +28,7 @@ struct AddonFolder {
   Json first_test;  // for `init`; null for the pack's
 
   std::vector<FirstTest> first_tests;  // come before that
+  std::string how_to_get;              // one that is chosen and is not there
 
   bool is_marked(const fs::path& addon) const;
 };

@@ -22,12 +22,20 @@ std::string read_folder_in_home(const Node& node) {
 
 void read_program(const Node& node, Pack& pack) {
   Fields fields(node);
-  pack.program.name = fields.required_text("name");
+  if (const auto name = fields.require("name")) pack.program.names = name->text_or_texts();
+  pack.program.name = pack.program.names.empty() ? "" : pack.program.names.front();
+  pack.program.other_names = fields.texts("or_else");
+  pack.program.libraries = fields.texts("libraries");
   pack.program.folders = fields.texts("folders");
   pack.program.is_for_windows = is_windows_program(pack.program.name);
   if (const auto app = fields.integer("steam_app", {.min = 1})) pack.program.steam_app = std::to_string(*app);
   pack.program.how_to_get = fields.text("get");
   pack.program.version_row = fields.text("version");
+  if (const auto asking = fields.find("tells_version")) {
+    Fields how(*asking);
+    pack.program.version_arguments = how.texts("arguments");
+    if (const auto find = how.require("find")) pack.program.version_pattern = Pattern::read(*find);
+  }
   pack.program.content = fields.text("runs");
 }
 
@@ -57,8 +65,10 @@ void read_launch_rules(const Node& node, Pack& pack) {
     pack.launch.graphics = read_launch_options(mode);
     pack.launch.graphics_libraries = mode.texts("libraries");
     pack.launch.how_to_get_graphics = mode.text("get");
-    pack.launch.graphics.program = mode.text("program");
+    if (const auto program = mode.find("program")) pack.launch.graphics_programs = program->text_or_texts();
+    pack.launch.graphics_note = mode.text("note");
     pack.launch.always_has_graphics = mode.boolean("always");
+    pack.launch.has_early_pad = mode.boolean("early_pad");
     pack.launch.needs_x11 = mode.boolean("x11");
   }
 }

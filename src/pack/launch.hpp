@@ -1,17 +1,22 @@
 // Which program the game is, and how it is started.
 #pragma once
 
-#include "protocol/document.hpp"
+#include "protocol/pattern.hpp"
 
 namespace modproof {
 
 struct Program {
-  std::string name;
+  std::string name;  // the first of `names`
+  Names names;
+  Names other_names;  // if there is none of those
   Names folders;
+  Names libraries;  // folders that it may bring its own in
   bool is_for_windows = false;
   std::string steam_app;
   std::string how_to_get;
   std::string version_row;
+  Names version_arguments;  // with which it prints its version, where that row does not tell
+  std::optional<Pattern> version_pattern;
   std::string content;  // for an engine: what --game-dir must name, in words
 };
 
@@ -19,7 +24,7 @@ struct Program {
 bool is_windows_program(const std::string& name);
 
 struct LaunchOptions {
-  std::string program;  // in the place of the pack's own
+  std::string program;  // of a launcher
   // Words in groups. A group is left out if it names a key that the environment lacks.
   std::vector<Names> arguments;
   std::map<std::string, std::string> variables;
@@ -29,9 +34,12 @@ struct LaunchRules {
   LaunchOptions always;
   LaunchOptions headless;
   LaunchOptions graphics;
+  Names graphics_programs;  // in the place of the pack's own
   Names graphics_libraries;
   std::string how_to_get_graphics;
+  std::string graphics_note;  // how a start with them differs from one without
   bool always_has_graphics = false;
+  bool has_early_pad = false;
   bool needs_x11 = false;
   std::string working_folder;
   Names cached_folders;

@@ -24,6 +24,15 @@ LuaOptions read_lua(const Node& node) {
   return {fields.texts("has"), fields.text("engine"), fields.text("adapter")};
 }
 
+Overlay read_overlay(const Node& node, const Pack& pack) {
+  Fields fields(node);
+  Overlay overlay{fields.required_text("help"), fields.text("version"), fields.texts("program")};
+  for (const Node& row : fields.items("lacks")) overlay.lost_rows.push_back(row.one_of(names_of(pack.rows)));
+  overlay.is_fused = fields.boolean("fused");
+  for (const char* key : {"game", "rows"}) fields.members(key);
+  return overlay;
+}
+
 void read_other_sources(Fields& fields, Pack& pack) {
   if (const auto node = fields.find("host")) {
     Fields host(*node);
@@ -61,20 +70,32 @@ void read_pack(const Node& root, Pack& pack) {
   if (const auto node = fields.find("lua")) pack.lua = read_lua(*node);
   if (const auto node = fields.find("addons")) read_addon_rules(*node, pack);
   read_vocabulary(fields, pack);
+  for (const Node& node : fields.items("overlays")) pack.overlays.push_back(read_overlay(node, pack));
   // Two starts cannot both have the player's own folders.
   if (pack.works_in_place()) pack.launch.most_at_once = 1;
 }
 
 }  // namespace
 
-Pack Pack::load(const fs::path& folder) {
+Pack Pack::load(const fs::path& folder, const std::vector<std::size_t>& overlays) {
+  std::optional<Document> document(std::in_place, folder / "game.json");
+  Json rows = Json::object();
+  if (!overlays.empty()) {
+    Json description = document->take_value();
+    for (const std::size_t number : overlays) {
+      const Json overlay = description.at("overlays").at(number);
+      description.merge_patch(overlay.value("game", Json::object()));
+      rows.update(overlay.value("rows", Json::object()));
+    }
+    document.emplace((folder / "game.json").string() + ", with its overlays", to_text(description, 1));
+  }
   Pack pack;
   pack.folder = os::normal_path(folder);
-  if (fs::exists(folder / "rows.json")) pack.rows = Row::read_all(folder / "rows.json");
+  pack.applied_overlays = overlays;
+  if (fs::exists(folder / "rows.json")) pack.rows = Row::read_all(folder / "rows.json", rows);
   if (fs::exists(folder / "telemetry.json")) pack.telemetry = Telemetry::load(folder / "telemetry.json");
-  const Document document(folder / "game.json");
-  if (document.has_root()) read_pack(document.root(), pack);
-  document.throw_if_errors();
+  if (document->has_root()) read_pack(document->root(), pack);
+  document->throw_if_errors();
   return pack;
 }
 

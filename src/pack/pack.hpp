@@ -26,6 +26,15 @@ struct ForeignHost {
   std::string log;
 };
 
+// What differs for some builds of the game. It is laid over game.json if all that it names holds.
+struct Overlay {
+  std::string help;
+  std::string version;  // comparisons, as an addon's requirement has them
+  Names programs;       // one of which is the program's name
+  Names lost_rows;      // one of which does not hold
+  bool is_fused = false;
+};
+
 struct Pack {
   fs::path folder;
   std::string id;
@@ -49,7 +58,10 @@ struct Pack {
   Names needs;
   std::map<std::string, std::string> lacks;  // why, by the name of a built-in step or check
 
-  static Pack load(const fs::path& folder);
+  std::vector<Overlay> overlays;
+  std::vector<std::size_t> applied_overlays;
+
+  static Pack load(const fs::path& folder, const std::vector<std::size_t>& overlays = {});
 
   bool has_our_host() const { return !foreign_host && !telemetry; }
   // Whether a start has anything to do with the player's own files.

@@ -57,7 +57,9 @@ Row read_row(const Node& node, const Names& earlier, const Names& builds) {
     row.kind = Row::Kind::group;
     for (const Node& member : chosen->items()) row.members.push_back(member.one_of(earlier));
   } else {
-    row.text = chosen->text();
+    if (chosen->key() == "symbol") row.other_symbols = chosen->text_or_texts();
+    row.text = row.other_symbols.empty() ? chosen->text() : row.other_symbols.front();
+    if (!row.other_symbols.empty()) row.other_symbols.erase(row.other_symbols.begin());
     if (chosen->key() == "absent") row.kind = Row::Kind::absent;
     if (chosen->key() != "bytes") return row;
     row.kind = Row::Kind::bytes;
@@ -70,11 +72,22 @@ Row read_row(const Node& node, const Names& earlier, const Names& builds) {
 
 class RowFinder {
  public:
-  RowFinder(const fs::path& file, const std::vector<Row>& rows) : image_(file) {
-    for (const Row& row : rows) symbols_[row.kind == Row::Kind::symbol ? row.text : row.used_by];
-    for (const os::Image::Symbol& symbol : image_.exports()) {
-      if (const auto wanted = symbols_.find(symbol.name); wanted != symbols_.end()) wanted->second = &symbol;
+  RowFinder(const fs::path& file, const std::vector<Row>& rows, const Bindings::Sources& sources) : image_(file) {
+    for (const Row& row : rows) {
+      symbols_[row.kind == Row::Kind::symbol ? row.text : row.used_by];
+      for (const std::string& name : row.other_symbols) symbols_[name];
     }
+    symbols_.erase("");
+    for (const os::Image::Symbol& symbol : image_.exports()) {
+      if (const auto wanted = symbols_.find(symbol.name); wanted != symbols_.end()) wanted->second = symbol;
+    }
+    std::set<std::string> missing;
+    for (const auto& [name, symbol] : symbols_) {
+      if (!symbol) missing.emplace(name);
+    }
+    if (missing.empty() || !sources.unexported) return;
+    for (const auto& [name, symbol] : sources.unexported(missing))
+      symbols_.at(name) = {{}, symbol.first, symbol.second};
   }
 
   std::string text_at(const Binding& binding) const {
@@ -86,16 +99,19 @@ class RowFinder {
     if (row.kind == Row::Kind::bytes) bind_bytes(row, binding);
     if (row.kind == Row::Kind::offset && !row.used_by.empty()) check_use(row, binding);
     if (row.kind != Row::Kind::symbol) return;
-    if (const os::Image::Symbol* symbol = exported(row.text, binding)) {
+    const auto other = std::ranges::find_if(row.other_symbols,
+                                            [&](const std::string& name) { return symbols_.at(name).has_value(); });
+    if (const auto& symbol =
+            exported(symbols_.at(row.text) || other == row.other_symbols.end() ? row.text : *other, binding)) {
       binding.value = symbol->address;
       binding.size = symbol->size;
     }
   }
 
  private:
-  const os::Image::Symbol* exported(const std::string& name, Binding& binding) const {
-    const os::Image::Symbol* symbol = symbols_.at(name);
-    if (symbol == nullptr) binding.problem = "the game does not export " + os::demangle(name);
+  const std::optional<os::Image::Symbol>& exported(const std::string& name, Binding& binding) const {
+    const std::optional<os::Image::Symbol>& symbol = symbols_.at(name);
+    if (!symbol) binding.problem = "the game does not export " + os::demangle(name);
     return symbol;
   }
 
@@ -122,8 +138,8 @@ class RowFinder {
 
   // An instruction holds a small offset as one byte, and a larger one as four.
   void check_use(const Row& row, Binding& binding) const {
-    const os::Image::Symbol* user = exported(row.used_by, binding);
-    if (user == nullptr) return;
+    const std::optional<os::Image::Symbol>& user = exported(row.used_by, binding);
+    if (!user) return;
     const auto displacement = static_cast<std::int32_t>(row.offset);
     std::string encoded(std::in_range<std::int8_t>(displacement) ? 1 : sizeof displacement, '\0');
     std::memcpy(encoded.data(), &displacement, encoded.size());
@@ -133,13 +149,18 @@ class RowFinder {
   }
 
   os::Image image_;
-  std::unordered_map<std::string_view, const os::Image::Symbol*> symbols_;
+  std::unordered_map<std::string_view, std::optional<os::Image::Symbol>> symbols_;
 };
 
 }  // namespace
 
-std::vector<Row> Row::read_all(const fs::path& file) {
-  const Document document(file);
+MODPROOF_JSON_FIELDS(Bindings::Binding, value, size, is_address, from, problem, cause)
+
+std::vector<Row> Row::read_all(const fs::path& file, const Json& changes) {
+  Json changed;
+  if (!changes.empty()) (changed = Document(file).take_value())["rows"].update(changes);
+  const Document document =
+      changes.empty() ? Document(file) : Document(file.string() + ", with the overlays", to_text(changed, 1));
   std::vector<Row> rows;
   if (document.has_root()) {
     Fields fields(document.root());
@@ -156,14 +177,15 @@ std::vector<Row> Row::read_all(const fs::path& file) {
 }
 
 Bindings::Bindings(const std::vector<Row>& rows, const std::optional<fs::path>& program,
-                   const std::string& version_row) {
+                   const std::string& version_row, const Sources& sources) {
   std::optional<RowFinder> image;
-  if (program) image.emplace(*program, rows);
+  if (program && !rows.empty()) image.emplace(*program, rows, sources);
   if (const Row* row = find_named(rows, version_row); row != nullptr && image) {
     Binding text;
     image->bind(*row, text);
     if (text.problem.empty()) version_ = image->text_at(text);
   }
+  if (version_.empty() && sources.version) version_ = sources.version();
   for (const Row& row : rows) {
     Binding& binding = bindings_[row.name];
     binding.value = static_cast<std::uintptr_t>(row.offset);
@@ -183,6 +205,16 @@ Bindings::Bindings(const std::vector<Row>& rows, const std::optional<fs::path>& 
       binding.cause = used.cause;
     }
   }
+}
+
+Bindings::Bindings(const Json& written) : version_(written.at("version").get<std::string>()) {
+  for (const Json& row : written.at("rows")) bindings_[row.at(0).get<std::string>()] = row.at(1).get<Binding>();
+}
+
+Json Bindings::to_json() const {
+  Json rows = Json::array();
+  for (const auto& [name, binding] : bindings_) rows.push_back(Json::array({name, binding}));
+  return {{"version", version_}, {"rows", std::move(rows)}};
 }
 
 const Binding* Bindings::find(const std::string& row) const {

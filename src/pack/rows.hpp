@@ -3,8 +3,10 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -25,8 +27,10 @@ struct Row {
   Names members;
   bool follows = false;  // the bytes hold a displacement at that offset, and the row is where it leads
 
-  // A row may use only those before it.
-  static std::vector<Row> read_all(const fs::path& file);
+  Names other_symbols;  // which stand in for that one, in this order
+
+  // A row may use only those before it. `changes` are rows, by name, in the place of the file's or after them.
+  static std::vector<Row> read_all(const fs::path& file, const Json& changes);
 };
 
 class Bindings {
@@ -40,9 +44,19 @@ class Bindings {
     std::string cause;    // the row at the root of the problem
   };
 
+  // Where a program's file does not tell all.
+  struct Sources {
+    using Symbol = std::pair<std::uintptr_t, std::size_t>;  // its address and size
+    std::function<std::map<std::string, Symbol>(const std::set<std::string>&)> unexported;
+    std::function<std::string()> version;
+  };
+
   // `version_row` is the row of the text that names the build. Without a program, only rows that the pack
   // declares absent are lost.
-  Bindings(const std::vector<Row>& rows, const std::optional<fs::path>& program, const std::string& version_row);
+  Bindings(const std::vector<Row>& rows, const std::optional<fs::path>& program, const std::string& version_row,
+           const Sources& sources = {});
+  explicit Bindings(const Json& written);
+  Json to_json() const;
 
   const std::string& version() const { return version_; }
 

@@ -27,8 +27,8 @@ void read_frame(const Node& node, Pack& pack) {
 
 void read_turns(const Node& node, Pack& pack) {
   Fields fields(node);
-  if (const auto threads = fields.require("threads")) pack.timing.turn_threads = threads->texts();
-  pack.timing.frames_per_turn = fields.integer("every", {1, 1000}).value_or(1);
+  pack.timing.turns = {fields.texts("threads"), fields.texts("on_time"), fields.texts("free"),
+                       fields.integer("every", {1, 1000}).value_or(1)};
 }
 
 }  // namespace
@@ -38,8 +38,11 @@ void read_timing(Fields& fields, Pack& pack) {
   if (const auto node = fields.find("turns")) read_turns(*node, pack);
   if (const auto node = fields.find("snapshots")) {
     pack.timing.snapshots = true;
-    pack.timing.snapshot_threads = Fields(*node).texts("threads");
+    // A copy has the threads that take turns.
+    std::ranges::move(Fields(*node).texts("threads"), std::back_inserter(pack.timing.turns.threads));
   }
+  if (const auto node = fields.find("chance"))
+    pack.timing.has_chance_by_caller = node->one_of({"shared", "by_caller"}) == "by_caller";
 }
 
 }  // namespace modproof

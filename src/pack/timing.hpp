@@ -15,23 +15,25 @@ struct FrameTriggers {
   bool adapter = false;
 };
 
+// Each list has parts of the names of threads.
+struct Turns {
+  Names threads;
+  Names on_time;  // those of them that go on when they are due, and not only between two frames
+  Names free;     // others that keep time by themselves, and have no part in the game's logic
+  std::int64_t every = 1;
+};
+
 struct Timing {
   std::string frame_row;
   FrameTriggers frame_on;
   bool has_virtual_clock = true;
   double frames_per_second = 0;
   std::int64_t frames_to_give_up = 0;  // after an error
-  Names turn_threads;
-  std::int64_t frames_per_turn = 1;
+  Turns turns;
   bool snapshots = false;
-  Names snapshot_threads;
+  bool has_chance_by_caller = false;
 
   double to_ms(std::int64_t frames) const { return static_cast<double>(frames) * 1000 / frames_per_second; }
-
-  // The fewest frames that take this long.
-  std::int64_t to_frames(double ms) const {
-    return static_cast<std::int64_t>(std::ceil(ms * frames_per_second / 1000 - 1e-6));
-  }
 };
 
 }  // namespace modproof

@@ -117,8 +117,7 @@ Task<Json> InputStep::perform(Scene& scene, Progress& progress) const {
   for (const Input& input : then_) scene.require_input(input);
   for (const Input& input : release_) scene.require_input(input);
   progress.expected = fmt::format("a screen that stays for {} ms", settle_ms_);
-  while (!press_.empty() && scene.frames_on_screen() < scene.pack().timing.to_frames(settle_ms_))
-    co_await next_frame;
+  while (!press_.empty() && !scene.has_screen_lasted(settle_ms_)) co_await next_frame;
 
   progress.expected = "the presses to finish";
   if (!press_.empty()) co_await press_until_heeded(scene, progress);

@@ -31,13 +31,14 @@ constexpr std::string_view prefix = "modproof.";
 constexpr const char* pulse = "modproof.pulse";  // the frame count, even while the game's thread is busy
 constexpr const char* where = "modproof.where";  // likewise: stops that thread for good, and answers its stack
 constexpr const char* enter = "modproof.enter";  // [env] -> Outcome: confirms the addons, goes to the start
-constexpr const char* begin = "modproof.begin";  // [measure frames?]
+constexpr const char* begin = "modproof.begin";  // [measure frames?, look at pictures?]
 constexpr const char* step = "modproof.step";    // [step, limit in ms, the limit's name] -> Outcome
 constexpr const char* function = "modproof.function";  // [FunctionCall, limit in ms, its name] -> Outcome
 constexpr const char* list = "modproof.list";  // [addon, file] -> Outcome, with the tests that the script declares
 constexpr const char* quit = "modproof.quit";  // [limit in ms, its name] -> Outcome, unless the game ends in time
 constexpr const char* resume = "modproof.resume";  // goes on with the test in the handover file
 constexpr const char* ask = "modproof.ask";        // [command, args...] -> Outcome
+constexpr const char* stray = "modproof.stray";    // the name of a thread that keeps its own time, or ""
 constexpr const char* costs = "modproof.costs";    // the cost of each frame of this test
 constexpr const char* end =
     "modproof.end";  // [let its work finish?] -> Outcome, with the patterns that found a line
@@ -87,10 +88,13 @@ struct HostConfig {
   bool is_restart = false;
   std::int64_t clock_ns = 0;  // where the virtual clock begins
   Names preloaded;            // an addon and a script of it, which runs before the game is copied; or nothing
+  std::vector<std::size_t> overlays;                              // of the pack
+  Json bindings;                                                  // of its rows; null if the host is to find them
+  std::vector<std::pair<std::string, std::string>> steady_names;  // for folders: the real one, and the game's
 };
 MODPROOF_JSON_FIELDS(HostConfig, schema, pack, program, output, runtime, announcement, is_sandboxed, virtual_clock,
                      lockstep, realtime, graphics, headed, seed, env, addons, log_files, tests, is_restart,
-                     clock_ns, preloaded)
+                     clock_ns, preloaded, overlays, bindings, steady_names)
 
 // How a step went.
 struct Outcome {

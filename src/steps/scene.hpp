@@ -40,7 +40,7 @@ class Scene : public Evidence {
   virtual void require_rows(const std::string& user, const Names& /*rows*/) { throw refusal(user); }
   virtual void require_graphics(const std::string& verb) { throw refusal(verb); }
   virtual std::string screen() { throw refusal("a screen"); }
-  virtual std::int64_t frames_on_screen() { throw refusal("a screen"); }
+  virtual double ms_on_screen() { throw refusal("a screen"); }
   // Answers the picture's file.
   virtual Task<std::string> capture(std::string /*name*/) { throw refusal("capture"); }
 
@@ -57,6 +57,8 @@ class Scene : public Evidence {
   double rounded_ms() { return std::round(now_ms() * 1000) / 1000; }
   // The sum of some frames' lengths is seldom exact.
   bool has_reached(double ms) { return now_ms() >= ms - 1e-5; }
+
+  bool has_screen_lasted(double ms) { return ms_on_screen() >= ms - 1e-5; }
 
   Task<> pass(double ms) {
     for (const double end_ms = now_ms() + ms; !has_reached(end_ms);) co_await next_frame;

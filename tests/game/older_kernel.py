@@ -1,4 +1,4 @@
-"""older_kernel.py FEATURE COMMAND... runs the command as on a system that lacks `landlock` or `namespaces`."""
+"""older_kernel.py FEATURE COMMAND... runs the command as on a system that lacks `landlock`, `namespaces` or `personality`."""
 
 import ctypes
 import errno
@@ -7,7 +7,7 @@ import struct
 import sys
 
 # The number of the first system call that each needs, on x86-64, and how such a system refuses it.
-REFUSALS = {"landlock": (444, errno.ENOSYS), "namespaces": (272, errno.EPERM)}
+REFUSALS = {"landlock": (444, errno.ENOSYS), "namespaces": (272, errno.EPERM), "personality": (135, errno.EPERM)}
 LOAD_NUMBER, JUMP_IF_EQUAL, ANSWER = 0x20, 0x15, 0x06
 FAIL_WITH, ALLOW = 0x00050000, 0x7FFF0000
 SET_SECCOMP, SET_NO_NEW_PRIVILEGES, BY_FILTER = 22, 38, 2

@@ -151,7 +151,7 @@ class User:
         """Ends what the user keeps running."""
 
     def without(self, feature: str) -> None:
-        """From now on, the system lacks `landlock` or `namespaces`."""
+        """From now on, the system lacks `landlock`, `namespaces` or `personality`."""
         self.program[:0] = older_kernel(feature)
 
     def become_ordinary(self) -> None:
@@ -218,7 +218,7 @@ class User:
         return self.work / name
 
     def love_mod(self, source: str, *tests: Json, name: str = "m", game: object = MR_RESCUE) -> Path:
-        manifest = {"id": name, "game": "love", "game_dir": str(game)}
+        manifest = {"id": Path(name).name, "game": "love", "game_dir": str(game)}
         self.files({f"{name}/modproof.json": manifest, f"{name}/mod.lua": source})
         self.files({f"{name}/tests/a.test.json": suite_of(*tests or [case("t", wait_ms(200))])})
         return self.work / name

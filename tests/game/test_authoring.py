@@ -25,7 +25,7 @@ def test_a_recorded_session_passes(user: User) -> None:
     assert session.code == 1 and "line 3: error" in session.err, session.text
     file = user.work / "my race.test.json"
     steps = json.loads(file.read_text())["tests"][0]["steps"]
-    assert steps[:3] == [GO, {"wait": {"frames": 60}}, {"set": {"car[0].nitro": 7}}]
+    assert steps[:3] == [GO, {"wait": {"ms": 1000}}, {"set": {"car[0].nitro": 7}}]
     assert [next(iter(check.values())) for check in steps[4]["assert"]] == ["car[0].speed", "race.track"]
     run = session.out.split("Run it: ")[1]
     assert user.shell(run).returncode == 0

@@ -103,3 +103,41 @@ function Player.create(...) local player = create(...); player.x = player.x + %d
 
     shell = user.call("shell", "--game-dir", MR_RESCUE, stdin='console #"a  b", WIDTH\n').passed()
     assert shell.out.splitlines()[0] == "[4,256]"
+
+
+PAINTER = """
+canvas = love.graphics.newCanvas(4, 4)
+function love.draw()
+  if red then canvas:renderTo(function() love.graphics.clear(1, 0, 0) end) end
+  love.graphics.rectangle("fill", 0, 0, 8, 8)
+end
+function love.quit() love.filesystem.write("thumb", tostring(canvas:newImageData():getPixel(1, 1))) end
+function love.threaderror() end
+"""
+LOOKS = """
+it("reads a canvas", function(t) red = true t.frames(2) t.equal((canvas:newImageData():getPixel(1, 1)), 1) end)
+it("reads one as it quits", function(t) red = true t.frames(2) end,
+  function(t) t.equal((love.filesystem.read("thumb")), "1") end)
+it("takes a screenshot", function(t)
+  local seen
+  love.graphics.captureScreenshot(function(picture) seen = picture:getPixel(1, 1) end)
+  t.frames(2)
+  t.equal(seen, 1)
+end)
+it("polls a thread", function()
+  love.thread.newThread("require('love.timer').sleep(0.2)\\nlove.thread.getChannel('c'):push(1)"):start()
+  while not love.thread.getChannel("c"):pop() do end
+end)
+it("has a thread's thread fail", function(t)
+  love.thread.newThread("local inner = love.thread.newThread('\\\\nerror(1)')\\ninner:start() inner:wait()"):start()
+  t.ms(200)
+end)
+"""
+
+
+def test_what_a_test_turns_out_to_look_at_is_drawn_and_its_threads_are_heard(user: User) -> None:
+    manifest = {"id": "g", "game": "love", "game_dir": "."}
+    user.files({"g/main.lua": PAINTER, "g/modproof.json": manifest, "g/tests/a.test.lua": LOOKS})
+    result = user.run("g", "--hang-timeout", "20s")
+    assert list(result.statuses.values()) == ["pass"] * 4 + ["fail"], result.text
+    assert "a thread failed" in result.out

@@ -47,7 +47,7 @@ def test_the_list_follows_the_mod_and_is_not_needed_for_a_plan(user: User) -> No
     for name in ("three", "four"):
         user.files({"m/.names": f'return {{ "{name}" }}'})
         assert list(user.run(mod).passed().tests) == [name]
-    pack = user.pack(lambda game: game["program"].update(name="no-such-game"), game="luanti")
+    pack = user.pack(lambda game: game["program"].update(name="no-such-game", or_else=[]), game="luanti")
     assert "not listed yet" in user.call("plan", mod, "--game", pack).passed().out
     assert user.run(mod, "--game", pack).code == 2
 

@@ -158,7 +158,7 @@ def test_a_missing_game_says_how_to_get_it_and_can_still_be_planned(user: User) 
     assert result.code == 2 and "apt install supertuxkart" in result.err
     assert set(result.statuses.values()) == {"error"}
     plan = user.json("plan", EXAMPLES / "heavy-karts", "--game-dir", user.home)
-    assert (plan["tests"], plan["game_starts"]) == (6, 3)
+    assert (plan["tests"], plan["game_starts"]) == (7, 3)
     assert [game["id"] for game in user.json("game", "list") if not game["installed"]] == ["f1_25", "lodestone"]
 
 

@@ -8,6 +8,9 @@
          split_screen_horizontally="true" enable_texture_compression="false" enable_glow="false"
          enable_bloom="false" enable_light_shaft="false" enable_dynamic_lights="false" enable_dof="false"
          hq_mipmap="false" vulkan_fullscreen_desktop="false"/>
+  <!-- With vsync, which 1.5 has by default, the game would not sleep between its frames. -->
+  <GFX swap-interval-vsync="0" animated-characters="true" motionblur_enabled="false" mlaa="false" ssao="false"
+       light_scatter="true" pcss="false" Degraded_IBL="true"/>
   <server-bookmarks/>
   <address-history/>
   <ipv4-stun-servers/>

@@ -33,7 +33,7 @@ Json check_for_value(const std::string& path, const Json& value) {
 
 class Recorder {
  public:
-  Recorder(Game& game, const Pack& pack) : game_(game), pack_(pack) { game.begin(false, 0); }
+  Recorder(Game& game, const Pack& pack) : game_(game), pack_(pack) { game.begin({}, 0); }
 
   Json execute(const Request& request) {
     static const Names only_looking{"ping",    "status", "mods",      "log",  "list-commands",
@@ -53,7 +53,7 @@ class Recorder {
     const double took_ms = outcome.game_ms - std::exchange(game_ms_, outcome.game_ms);
     if (!outcome.error.empty()) {
       // The time has passed all the same.
-      if (took_ms > 0) steps_.push_back({{"wait", {{"frames", std::llround(took_ms / pack_.timing.to_ms(1))}}}});
+      if (took_ms > 0) steps_.push_back({{"wait", {{"ms", std::floor(took_ms)}}}});
       throw Error("{}\nThis line is not recorded. If it has changed the game, the test will differ.",
                   outcome.error);
     }

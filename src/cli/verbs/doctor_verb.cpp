@@ -3,6 +3,7 @@
 #include "cli/common_flags.hpp"
 #include "cli/terminal.hpp"
 #include "cli/verbs.hpp"
+#include "runner/installation/builds.hpp"
 #include "runner/installation/doctor.hpp"
 
 namespace modproof::cli {
@@ -43,7 +44,7 @@ int examine(const DoctorOptions& options) {
   std::vector<Pack> packs;
   const std::string& game_dir = options.game.game_dir;
   if (options.game.game.empty() && game_dir.empty() && !Addon::has_manifest(".")) {
-    packs = all_packs();
+    for (Pack& pack : all_packs()) packs.push_back(fitted(std::move(pack), ""));
   } else {
     packs.push_back(Workspace::with_addons({}, options.game)->pack);
   }

@@ -1,5 +1,6 @@
 #include "host/commands/built_in.hpp"
 #include "host/hooks/graphics.hpp"
+#include "host/hooks/randomness.hpp"
 #include "host/live_scene.hpp"
 #include "os/system.hpp"
 
@@ -20,6 +21,7 @@ Json status(const Host& host) {
           {"renderer", hooks::renderer()},
           {"shows", hooks::way_of_showing()},
           {"pad", hooks::has_pad()},
+          {"steadyAddresses", hooks::are_addresses_steady()},
           {"gameMs", static_cast<double>(host.game_ns) / 1e6},
           {"hostMs", static_cast<double>(host.host_ns) / 1e6}};
 }

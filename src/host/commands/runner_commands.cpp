@@ -1,6 +1,9 @@
 // The requests of protocol/internal.hpp, but for those that the pump and the inbox answer themselves.
 #include "host/commands/built_in.hpp"
 #include "host/handover.hpp"
+#include "host/hooks/clock.hpp"
+#include "host/hooks/frame.hpp"
+#include "host/hooks/graphics.hpp"
 #include "host/hooks/input.hpp"
 #include "host/hooks/threads.hpp"
 #include "host/live_scene.hpp"
@@ -28,7 +31,7 @@ Task<Json> report_outcome(Host& host, Task<Json> task) {
     outcome.fault_stack = fault.stack;
     outcome.result = fault.message;
   }
-  outcome.lacked_graphics = host.test.lacked_graphics;
+  outcome.lacked_graphics = host.test.lacked_graphics || hooks::has_missed_drawing();
   outcome.game_ms = LiveScene(host).rounded_ms();
   outcome.gathered = std::exchange(host.test.unreported, {});
   co_return outcome;
@@ -58,10 +61,11 @@ Task<Json> list_tests(Host& host, std::string addon, std::string file) {
   co_return co_await std::move(task);
 }
 
-Task<Json> begin_test(Host& host, bool measures_frames) {
+Task<Json> begin_test(Host& host, bool measures_frames, bool looks) {
+  hooks::skip_all_drawing(!looks && !measures_frames);
   host.test.begin(host.timeline.log().size());
   host.test.measures_frames = measures_frames;
-  host.clock = {host.timeline.frame()};
+  host.clock = {host.timeline.frame(), hooks::virtual_clock_ns()};
   return ready(nullptr);
 }
 
@@ -94,19 +98,26 @@ Task<Json> end_test(Host& host, bool lets_work_finish) {
   const std::int64_t frames =
       host.timeline.frame() > host.clock.first_frame ? host.pack.timing.frames_to_give_up : 0;
   for (std::int64_t left = frames; left > 0; --left) {
-    host.skips_next_turn = left == 1;
+    if (left == 1) hooks::withhold_turns();
     co_await next_frame;
+  }
+  if (const std::string name =
+          lets_work_finish && host.timeline.frame() > host.clock.first_frame ? hooks::thread_on_real_time() : "";
+      !name.empty()) {
+    throw invalid_request(
+        "the game's thread {0} keeps its own time, on the real clock, so its work was not done for the {1:.0f} ms "
+        "of this "
+        "test: the pack lacks \"turns\": {{\"threads\": [\"{0}\"], \"on_time\": [\"{0}\"]}}, or {{\"free\": "
+        "[\"{0}\"]}} if it has no "
+        "part in the game's logic",
+        name, host.test_ms());
   }
   co_return host.test.lines.used().met;
 }
 
 Task<Json> prepare_copies(Host& host) {
   if (hooks::has_thread_of_mod()) return ready("a mod has a thread of its own, which a copy would lack");
-  if (const std::string own = std::string(adapter_prefix) + "why_no_copies"; host.commands.find(own) != nullptr) {
-    if (Json obstacle = host.commands.run_now(own, {}); !obstacle.is_null()) return ready(std::move(obstacle));
-  }
-  // A file that a worker is still reading is none of the ready game's.
-  const hooks::ParkedWorkers workers(host.pack.timing.snapshot_threads);
+  if (!host.why_no_copies.is_null()) return ready(host.why_no_copies);
   if (!host.snapshot.note_open_files())
     return ready("the game writes to a file without a name, which copies would share");
   return ready(nullptr);
@@ -142,6 +153,9 @@ Task<Json> enter_environment(Host& host, Json env) {
     Task<Json> running = host.runtimes.preload(script.at(0), script.at(1));
     co_await std::move(running);
   }
+  // Whatever the isolation, so that the game has been through the same.
+  if (const std::string own = std::string(adapter_prefix) + "why_no_copies"; host.commands.find(own) != nullptr)
+    host.why_no_copies = host.commands.run_now(own, {});
   host.runtimes.settle();
   host.test.ready = {host.test.events.size(), host.timeline.log().size()};
   co_return settings;
@@ -173,7 +187,9 @@ void add_runner_commands(Host& host) {
     return host.commands.run(command, {{call.args.begin() + 1, call.args.end()}, nullptr});
   });
   add_reported(internal::end, [&](const Call& call) { return end_test(host, call.args.at(0) == true); });
-  add(internal::begin, [&](const Call& call) { return begin_test(host, call.args.at(0).get<bool>()); });
+  add(internal::begin,
+      [&](const Call& call) { return begin_test(host, call.args.at(0) == true, call.args.at(1) == true); });
+  add(internal::stray, [](const Call&) { return ready(hooks::thread_on_real_time()); });
   add(internal::costs, [&](const Call&) { return ready(host.test.frame_costs_ms); });
   add(internal::prepare_copies, [&](const Call&) { return prepare_copies(host); });
   add(internal::wake, [&](const Call&) { return ready(host.snapshot.take_over_files()); });

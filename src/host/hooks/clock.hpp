@@ -5,11 +5,14 @@
 
 namespace modproof::host::hooks {
 
-// From now on, time stands still for the calling thread, but for `advance_clock`. Other threads keep the real
+// From now on, time stands still for the calling thread, but for `move_clock_to`. Other threads keep the real
 // clock, so that their timeouts work, and share only the date, unless they call `share_virtual_clock`.
 void start_virtual_clock(std::int64_t date_s, std::int64_t elapsed_ns);
 void share_virtual_clock();
-void advance_clock(std::int64_t nanoseconds);
+// Never back.
+void move_clock_to(std::int64_t elapsed_ns);
+// The thread in hand has waited, so it is not watching the clock in a loop.
+void forget_clock_reads();
 
 // The time that has passed on it.
 std::int64_t virtual_clock_ns();
@@ -22,8 +25,6 @@ bool has_virtual_time();
 std::int64_t look_at_virtual_clock();
 std::int64_t virtual_start_date_s();
 constexpr std::int64_t virtual_uptime_at_start_s = 1000;
-// Call when the game is about to sleep. False if that is not to take real time.
-bool must_really_sleep(std::int64_t nanoseconds);
 
 // While it lives, the game's thread has the real clock: for the host's own waiting.
 class RealTime {

@@ -1,8 +1,10 @@
-// The moment between two of the game's frames.
+// The game's thread: where its frames end, and how long they take. A sleep takes as long as it says. A frame with a
+// picture takes one step at least, as it would on a display.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 
 #include "pack/pack.hpp"
 
@@ -13,9 +15,10 @@ struct FrameHook {
   // A frame lies where this function first asks for the time...
   std::uintptr_t function = 0;
   std::size_t size = 0;
-  // ...or else at these. A sleep counts if it is half a frame long.
+  // ...or else at these. A sleep counts once a step has passed.
   FrameTriggers on;
-  std::int64_t frame_ns = 0;
+  double step_ns = 0;
+  std::int64_t steps_per_round = 1;  // of turns for the workers that need not be on time
 };
 
 // Call on the game's thread. No other thread makes frames.
@@ -23,12 +26,19 @@ void hook_frames(const FrameHook& hook);
 
 bool is_game_thread();
 
-// Whether nothing but the clock itself can end a loop that waits for the clock.
-bool needs_creeping_clock();
+// No worker runs before the next frame ends.
+void withhold_turns();
 
-// For the other hooks, to tell what the game did. Those that return something say whether it made a frame.
+// For the other hooks, to tell what the game did.
 void notice_clock_reader(const void* return_address);
-bool notice_sleep(std::int64_t nanoseconds);
+// A thread looks at the clock again and again. Returns whether only the clock can end that.
+bool notice_watched_clock();
+// The game's thread takes a lock, and may be polling for a worker's result.
+void notice_lock(const void* mutex);
+// Call when a thread is about to sleep. False if that is not to take real time.
+bool must_really_sleep(std::int64_t nanoseconds);
+// Lets the workers run and the time pass. Returns whether it is over before the deadline.
+bool wait_on_game_thread(const std::function<bool()>& is_over, std::int64_t deadline_ns);
 void notice_picture();
 
 // The game has no input and would wait for some. False if that makes no frame.

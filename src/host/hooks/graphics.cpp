@@ -6,6 +6,8 @@ namespace modproof::host::hooks {
 namespace {
 
 constinit Viewing state;
+bool has_skipped = false;
+bool has_missed = false;
 
 struct Seen {
   std::optional<Picture> picture;
@@ -30,12 +32,22 @@ void prepare_frame(bool draw, bool keep) {
 
 void draw_rest_of_frame() { state.drawing = true; }
 
+void skip_all_drawing(bool skips) { state.skips_all = skips; }
+
+void note_skipped() { has_skipped = true; }
+
+void note_look() { has_missed = has_skipped; }
+
+bool has_missed_drawing() { return has_missed; }
+
 void note_picture(const char* way, const std::function<std::string()>& renderer,
                   const std::function<Picture()>& read) {
   if (!state.is_hooked) return;
   seen->way = way;
   if (seen->renderer.empty()) seen->renderer = renderer();
-  if (state.keeping) seen->picture = read();
+  if (!state.keeping) return;
+  note_look();
+  seen->picture = read();
 }
 
 Picture from_rgba(int width, int height, const std::vector<unsigned char>& rgba, bool is_upside_down) {

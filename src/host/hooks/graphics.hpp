@@ -15,6 +15,11 @@ void hook_graphics(bool on_display);
 // Call between frames: whether the next one is drawn, and whether it is kept for `take_picture`.
 void prepare_frame(bool draw, bool keep);
 
+// For a test that is not known to look at any picture: also what goes into the game's own framebuffers is skipped.
+void skip_all_drawing(bool skips);
+// Whether somebody has looked after all, and may have missed something.
+bool has_missed_drawing();
+
 // For a game that is about to look at its own picture.
 void draw_rest_of_frame();
 std::optional<Picture> take_picture();

@@ -17,6 +17,8 @@ struct Control {
 
 // Call on the game's thread, once it has a window.
 void plug_in_pad();
+// For a game that binds its pads as it starts: it is plugged in as soon as that reads events.
+void plug_in_pad_early();
 bool has_pad();
 
 const std::vector<Control>& pad_controls();

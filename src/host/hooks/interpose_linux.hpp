@@ -10,6 +10,9 @@
 
 namespace modproof::host::hooks {
 
+// One of the same library as `other`; null if that has none.
+void* function_beside(const void* other, const char* name);
+
 // The library's own function of this name.
 template <class Function>
 Function* original(const char* name) {

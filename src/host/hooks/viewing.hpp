@@ -12,8 +12,13 @@ struct Viewing {
   bool on_display = false;
   bool drawing = false;
   bool keeping = false;
+  bool skips_all = false;
 };
 const Viewing& viewing();
+
+// A draw call that could be needed later is skipped; pixels are read.
+void note_skipped();
+void note_look();
 
 // Call just before the game shows a picture. Each function is called only if its answer is wanted.
 void note_picture(const char* way, const std::function<std::string()>& renderer,

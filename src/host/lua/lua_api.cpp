@@ -51,11 +51,9 @@ struct Api {
   void (*pushcclosure)(void*, LuaStack::Function, int) = Symbol("lua_pushcclosure");
   void (*createtable)(void*, int, int) = Symbol("lua_createtable");
   void (*rawget)(void*, int) = Symbol("lua_rawget");
-  void (*rawgeti)(void*, int, std::int64_t) = Symbol("lua_rawgeti");
   void (*rawset)(void*, int) = Symbol("lua_rawset");
   int (*next)(void*, int) = Symbol("lua_next");
   void* (*newthread)(void*) = Symbol("lua_newthread");
-  int (*ref)(void*, int) = Symbol("luaL_ref");
   int (*loadbuffer)(void*, const char*, std::size_t, const char*, const char*) = Symbol("luaL_loadbufferx",
                                                                                         "luaL_loadbuffer");
   int (*pcall)(void*, int, int, int, std::intptr_t, void*) = Symbol("lua_pcallk", "lua_pcall");
@@ -138,15 +136,21 @@ bool LuaStack::push_chunk(const std::string& source, const std::string& name) co
 LuaStack LuaStack::make_thread() const {
   lua().checkstack(state_, 2);
   const LuaStack thread(lua().newthread(state_));
-  keep();
+  keep("modproof.thread");
   return thread;
 }
 
-int LuaStack::keep() const { return lua().ref(state_, lua().registry); }
+// Not by luaL_ref, as a game may write numbered slots of the registry without asking for them.
+void LuaStack::keep(const std::string& name) const {
+  push(name);
+  push_copy(-2);
+  lua().rawset(state_, lua().registry);
+  resize(size() - 1);
+}
 
-void LuaStack::push_kept(int reference) const {
-  lua().checkstack(state_, 1);
-  lua().rawgeti(state_, lua().registry, reference);
+void LuaStack::push_kept(const Json& key) const {
+  push(key);
+  lua().rawget(state_, lua().registry);
 }
 
 Json LuaStack::read(int index) const { return read(index < 0 ? size() + index + 1 : index, 0); }

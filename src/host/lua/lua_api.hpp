@@ -32,8 +32,8 @@ class LuaStack {
   // A coroutine that lives as long as the state.
   LuaStack make_thread() const;
   // Moves the top value to where `push_kept` finds it.
-  int keep() const;
-  void push_kept(int reference) const;
+  void keep(const std::string& name) const;
+  void push_kept(const Json& key) const;
 
   // Tables must be lists, or have only text as keys; an empty one is a list. What JSON lacks is null.
   Json read(int index) const;

@@ -9,12 +9,14 @@
 #include "host/host.hpp"
 #include "host/native/abi_json.hpp"
 #include "os/files/files.hpp"
+#include "os/files/path_aliases.hpp"
 #include "os/system.hpp"
 
 namespace modproof::host {
 namespace {
 
 LuaRuntime* only_runtime = nullptr;
+constexpr const char* dispatcher = "modproof.dispatcher";
 
 fs::path own_scripts() { return os::module_path().parent_path() / "lua"; }
 
@@ -69,13 +71,13 @@ void LuaRuntime::attach(const LuaStack& stack) {
   const LuaStack thread = stack.make_thread();
   if (!thread.push_chunk(os::read_file(own_scripts() / "start.lua"), "=modproof:start"))
     throw Error(display(thread.read(-1)));
-  thread.push(own_scripts().string());
+  thread.push(with_steady_names(own_scripts().string()));
   thread.push_function(serve_lua);
   thread.push_function(compile);
   thread.push_registry();
   thread.push_function(reinterpret_cast<LuaStack::Function>(hooks::library_function("luaopen_debug")));
   if (!thread.call(5, 1)) throw Error(display(thread.read(-1)));
-  dispatcher_ = thread.keep();
+  thread.keep(dispatcher);
   identity_ = stack.identity();
   thread_ = thread;
   games_own_ = stack.main_thread();
@@ -93,7 +95,15 @@ void LuaRuntime::attach(const LuaStack& stack) {
                     {"virtual_clock", host_.config.virtual_clock},
                     {"addons", host_.config.addons},
                     {"tests", host_.config.tests}};
-  ask("configure", {config});
+  ask("configure", {with_steady_names(config)});
+}
+
+Json LuaRuntime::with_steady_names(Json value) const {
+  if (value.is_string()) return os::PathAliases{host_.config.steady_names}.in(value.get<std::string>());
+  for (auto item = value.begin(); value.is_structured() && item != value.end(); ++item) {
+    if (!value.is_object() || item.key() != "settings") *item = with_steady_names(std::move(*item));
+  }
+  return value;
 }
 
 void LuaRuntime::detach() {
@@ -130,7 +140,7 @@ std::optional<Json> LuaRuntime::exchange(const std::string& request, const std::
   if (!thread_) throw CommandError(Cause::absent, "the game has no Lua state now");
   const LuaStack stack = caller_.value_or(*thread_);
   const int before = stack.size();
-  stack.push_kept(dispatcher_);
+  stack.push_kept(dispatcher);
   stack.push(request);
   for (const Json& argument : args) stack.push(argument);
   const bool returned = stack.call(static_cast<int>(args.size()) + 1, 2);
@@ -184,11 +194,11 @@ bool LuaRuntime::write(const ValuePath& path, const Json& value) {
 }
 
 std::optional<Task<Json>> LuaRuntime::list_tests(const std::string& addon, const std::string& file) {
-  return file.ends_with(".lua") ? std::optional(run("list_tests", {addon, file})) : std::nullopt;
+  return file.ends_with(".lua") ? std::optional(run("list_tests", {addon, with_steady_names(file)})) : std::nullopt;
 }
 
 std::optional<Task<Json>> LuaRuntime::preload(const std::string& addon, const std::string& file) {
-  return file.ends_with(".lua") ? std::optional(run("preload", {addon, file})) : std::nullopt;
+  return file.ends_with(".lua") ? std::optional(run("preload", {addon, with_steady_names(file)})) : std::nullopt;
 }
 
 Names LuaRuntime::stack_of_hang(const std::function<Names()>& below) {

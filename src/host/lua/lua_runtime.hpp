@@ -30,7 +30,7 @@ class LuaRuntime : public Runtime {
   std::optional<Task<Json>> list_tests(const std::string& addon, const std::string& file) override;
   std::optional<Task<Json>> preload(const std::string& addon, const std::string& file) override;
   std::optional<Task<Json>> run_test(const internal::FunctionCall& call) override {
-    return run("test", {Json(call)});
+    return run("test", {with_steady_names(call)});
   }
   std::optional<Json> read(const ValuePath& path) override;
   bool write(const ValuePath& path, const Json& value) override;
@@ -64,6 +64,8 @@ class LuaRuntime : public Runtime {
   void consider(const LuaStack& stack);
   void attach(const LuaStack& stack);
   void detach();
+  // Lua gets no path that differs from run to run.
+  Json with_steady_names(Json value) const;
   // Nothing if it needs more frames.
   std::optional<Json> exchange(const std::string& request, const std::vector<Json>& args);
 
@@ -80,7 +82,6 @@ class LuaRuntime : public Runtime {
   Names hung_at_;
   std::atomic<bool> has_stack_of_hang_ = false;
   const void* identity_ = nullptr;
-  int dispatcher_ = 0;
   std::int64_t last_task_ = 0;
   bool has_given_up_ = false;
 };

@@ -1,6 +1,7 @@
 // The part of LuaRuntime that answers scripts/host.lua.
 #include "host/hooks/frame.hpp"
 #include "host/hooks/graphics.hpp"
+#include "host/hooks/threads.hpp"
 #include "host/host.hpp"
 #include "host/lua/lua_runtime.hpp"
 #include "os/files/files.hpp"
@@ -80,10 +81,13 @@ void LuaRuntime::offer_services() {
     machine_code_[address + call.args.at(1).get<std::uint64_t>()] = {address, call.text(2)};
   });
   offer("log_call", [this](const Call& call) { host_.timeline.write_call(call.text(0), call.args.at(1)); });
-  offer("keep_pace", [this](const Call& call) { host_.needs_real_time = call.args.at(0) == true; });
+  offer("in_script", [](const Call& call) { hooks::set_in_script(call.args.at(0) == true); });
   offer("build", [this](const Call& call) { host_.build = call.text(0); });
   offer("frame", [](const Call&) { hooks::notice_adapters_frame(); });
-  offer("draw", [](const Call&) { hooks::draw_rest_of_frame(); });
+  offer("draw", [this](const Call&) {
+    hooks::draw_rest_of_frame();
+    host_.draw_next_frame = true;  // which is the one that is meant, between two frames
+  });
   services_["waiting"] = [](const Call&) {
     return hooks::input_wait().is_endless ? Json(hooks::input_wait().place) : Json();
   };

@@ -20,8 +20,8 @@ struct Fault {
   std::vector<std::string> rough_names;  // of the same, for the log
 };
 
-// Stops that thread for good, or with 0 the game's. Empty if it does not answer.
-Places places_of_thread(std::uintptr_t thread);
+// Stops it for good. Empty if it does not answer.
+Places places_of_game_thread();
 
 // Call on the game's thread. A fault outside `guarded` leaves its stack in `crash_file`, then takes its course.
 void watch_for_faults(const fs::path& crash_file);

@@ -122,13 +122,13 @@ void on_question(int /*number*/) {
 
 }  // namespace
 
-Places places_of_thread(std::uintptr_t thread) {
+Places places_of_game_thread() {
   constexpr int patience_ms = 500;
   const int question = SIGRTMAX - 3;
   struct sigaction action{};
   action.sa_handler = on_question;
   sigaction(question, &action, nullptr);
-  pthread_kill(thread != 0 ? thread : game_thread, question);
+  pthread_kill(game_thread, question);
   for (int waited = 0; waited < patience_ms && !has_answered; ++waited) poll(nullptr, 0, 1);
   return has_answered ? asked_stack.places() : Places();
 }

@@ -84,7 +84,7 @@ extern "C" EXCEPTION_DISPOSITION modproof_on_guarded_exception(EXCEPTION_RECORD*
   return ExceptionContinueExecution;
 }
 
-Places places_of_thread(std::uintptr_t /*thread*/) {
+Places places_of_game_thread() {
   CONTEXT machine{.ContextFlags = CONTEXT_FULL};
   if (SuspendThread(game_thread) == DWORD(-1) || GetThreadContext(game_thread, &machine) == 0) return {};
   Stack stack;

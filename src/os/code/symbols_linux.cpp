@@ -45,6 +45,18 @@ class Module {
     return text;
   }
 
+  auto find(const std::set<std::string>& names) const {
+    std::map<std::string, std::pair<std::uintptr_t, std::size_t>> found;
+    for (int number = dwfl_module_getsymtab(module_) - 1; number > 0; --number) {
+      GElf_Sym symbol{};
+      GElf_Addr address = 0;
+      const char* name = dwfl_module_getsym_info(module_, number, &symbol, &address, nullptr, nullptr, nullptr);
+      if (name != nullptr && symbol.st_shndx != SHN_UNDEF && names.contains(name))
+        found.try_emplace(name, address, symbol.st_size);
+    }
+    return found;
+  }
+
  private:
   static constexpr Dwfl_Callbacks callbacks{.find_debuginfo = dwfl_standard_find_debuginfo,
                                             .section_address = dwfl_offline_section_address};
@@ -54,6 +66,11 @@ class Module {
 };
 
 }  // namespace
+
+std::map<std::string, std::pair<std::uintptr_t, std::size_t>> find_symbols(const fs::path& program,
+                                                                           const std::set<std::string>& names) {
+  return Module(program).find(names);
+}
 
 std::vector<std::string> symbolise(const std::vector<std::string>& places) {
   std::map<std::string, Module> modules;

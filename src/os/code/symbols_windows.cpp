@@ -106,6 +106,11 @@ Places Stack::places() const {
   return lines;
 }
 
+std::map<std::string, std::pair<std::uintptr_t, std::size_t>> find_symbols(const fs::path& /*program*/,
+                                                                           const std::set<std::string>& /*names*/) {
+  return {};
+}
+
 std::vector<std::string> symbolise(const std::vector<std::string>& places) { return places; }
 
 }  // namespace modproof::os

@@ -52,6 +52,15 @@ std::size_t length_of_rest(std::string_view text, std::string_view folder) {
 
 }  // namespace
 
+std::vector<std::pair<std::string, std::string>> steady_names(const std::vector<fs::path>& folders) {
+  std::vector<std::pair<std::string, std::string>> names;
+  for (std::size_t place = 0; place < folders.size(); ++place) {
+    if (folders[place].has_relative_path()) names.emplace_back(folders[place].string(), steady_name(place));
+  }
+  std::ranges::stable_sort(names, std::greater(), [](const auto& pair) { return pair.first.size(); });
+  return names;
+}
+
 const PathAliases& PathAliases::of_user() {
   static const PathAliases aliases = [] {
     PathAliases all;

@@ -16,6 +16,9 @@ namespace modproof::os {
 namespace {
 
 // Landlock's interface, spelt out because the build machine's headers may be older than the running kernel.
+constexpr long create_ruleset = 444;
+constexpr long add_rule = 445;
+constexpr long restrict_self = 446;
 constexpr std::uint64_t write_file = 1 << 1;
 constexpr std::uint64_t remove_and_make = 0x1ff0;
 constexpr std::uint64_t refer = 1 << 13;           // from version 2
@@ -67,24 +70,24 @@ Namespace enter_private_network() {
 Confinement raise_fence(const std::vector<fs::path>& writable, bool has_private_network) {
   Confinement held;
   if (has_private_network) held.network = "loopback only";
-  const long version = syscall(SYS_landlock_create_ruleset, nullptr, 0, ask_version);
-  if (version < 1) return held;
+  const long version = syscall(create_ruleset, nullptr, 0, ask_version);
+  // The first version, of Linux 5.13 to 5.18, forbids every move to another folder, by which games save.
+  if (version < 2) return held;
 
-  const Ruleset handled{
-      write_file | remove_and_make | (version >= 2 ? refer : 0) | (version >= 3 ? truncate_file : 0),
-      version >= 4 && !has_private_network ? bind_and_connect_tcp : 0};
-  const Descriptor ruleset(static_cast<int>(syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0)));
+  const Ruleset handled{write_file | remove_and_make | refer | (version >= 3 ? truncate_file : 0),
+                        version >= 4 && !has_private_network ? bind_and_connect_tcp : 0};
+  const Descriptor ruleset(static_cast<int>(syscall(create_ruleset, &handled, sizeof handled, 0)));
   if (!ruleset) throw system_error("cannot create the write fence");
   for (const fs::path& path : writable) {
     const Descriptor place(open(path.c_str(), O_PATH | O_CLOEXEC));
     if (!place) continue;
     const PathRule rule{handled.files & (fs::is_directory(path) ? ~std::uint64_t{0} : write_file | truncate_file),
                         place.get()};
-    if (syscall(SYS_landlock_add_rule, ruleset.get(), rule_path_beneath, &rule, 0) != 0) {
+    if (syscall(add_rule, ruleset.get(), rule_path_beneath, &rule, 0) != 0) {
       throw system_error("cannot open the write fence for " + path.string());
     }
   }
-  if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 || syscall(SYS_landlock_restrict_self, ruleset.get(), 0) != 0) {
+  if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 || syscall(restrict_self, ruleset.get(), 0) != 0) {
     throw system_error("cannot raise the write fence");
   }
   held.fence = version >= 3 ? "landlock" : "landlock without truncation";

@@ -9,6 +9,7 @@
 #include <cstdlib>
 
 #include "os/descriptor_linux.hpp"
+#include "os/files/files.hpp"
 #include "os/network/datagrams.hpp"
 #include "os/process/process_linux.hpp"
 #include "os/system.hpp"
@@ -21,7 +22,9 @@ constexpr char retry_without_namespace = 'r';
 // The game's loopback is its own, so the listener must be in there with it. `order` is "<port> <file>".
 void start_recorder(const std::string& order) {
   if (fork() != 0) return;
-  close_range(STDERR_FILENO + 1, ~0U, 0);
+  for (const fs::path& entry : list_folder("/proc/self/fd")) {
+    if (const int file = std::stoi(entry.filename()); file > STDERR_FILENO) close(file);
+  }
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   try {
     const PacketRecorder recorder(std::stoi(order), order.substr(order.find(' ') + 1));
@@ -37,6 +40,7 @@ using Words = std::vector<std::string>;
 struct Orders {
   std::string folder;
   std::vector<fs::path> writable;
+  std::vector<fs::path> held;
   std::map<std::string, std::string> variables;
   std::vector<Cover> covers;
   std::string recording;
@@ -52,6 +56,7 @@ Orders read_orders(const Words& words) {
     const std::string& operand = words.at(at + 1);
     const std::size_t sign = operand.find('=');
     if (order == "write") orders.writable.emplace_back(operand);
+    if (order == "hold") orders.held.emplace_back(operand);
     if (order == "set") orders.variables[operand.substr(0, sign)] = operand.substr(sign + 1);
     if (order == "keep") orders.variables.emplace(operand, variable(operand.c_str()).value_or(""));
     if (order == "source") orders.covers.push_back({operand});
@@ -75,6 +80,10 @@ Orders read_orders(const Words& words) {
     const Orders orders = read_orders(words);
     lay_covers(orders.covers);
     if (chdir(orders.folder.c_str()) != 0) throw system_error("cannot enter " + orders.folder);
+    for (int number = first_steady_folder; const fs::path& folder : orders.held) {
+      const Descriptor opened(open(folder.c_str(), O_PATH | O_CLOEXEC));
+      if (dup2(opened.get(), number++) < 0 && opened) throw system_error("cannot hold " + folder.string());
+    }
     clearenv();
     for (const auto& [name, value] : orders.variables) {
       if (!value.empty()) set_variable(name.c_str(), value.c_str());

@@ -49,6 +49,13 @@ struct Wine {
   fs::path prefix;
 };
 
+constexpr int first_steady_folder = 600;
+inline std::string steady_name(std::size_t place) {
+  return fmt::format("/proc/self/fd/{}", first_steady_folder + place);
+}
+// Of each folder, the real name and that one. A folder comes before any that it lies in.
+std::vector<std::pair<std::string, std::string>> steady_names(const std::vector<fs::path>& folders);
+
 struct Launch {
   fs::path program;
   std::vector<std::string> arguments;
@@ -61,6 +68,9 @@ struct Launch {
   fs::path working_folder;
   fs::path temporary;
   std::vector<fs::path> writable;
+  std::vector<fs::path> libraries;  // folders with more of those that it needs
+  // It has these open, and knows each by `steady_name` of its place here, also in its arguments and variables.
+  std::vector<fs::path> steady_folders;
   std::vector<Cover> covers;  // laid in this order
   bool on_display = false;    // may show a window and use the GPU
   bool own_x_server = false;  // gets an X11 display that nobody sees

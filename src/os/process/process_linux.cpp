@@ -14,6 +14,7 @@
 #include "os/descriptor_linux.hpp"
 #include "os/files/fields.hpp"
 #include "os/files/files.hpp"
+#include "os/files/path_aliases.hpp"
 #include "os/system.hpp"
 #include "os/windows_games/wine_linux.hpp"
 
@@ -69,6 +70,9 @@ Variables game_variables(const Launch& launch) {
   add_own(variables, {"PATH", "LD_LIBRARY_PATH", "LD_PRELOAD", "LIBGL_DRIVERS_PATH", "__GLX_VENDOR_LIBRARY_NAME",
                       "__EGL_VENDOR_LIBRARY_DIRS", "__EGL_VENDOR_LIBRARY_FILENAMES"});
   if (!launch.inject.empty()) add_preload(variables, launch.inject);
+  for (const fs::path& folder : launch.libraries)
+    variables["LD_LIBRARY_PATH"] =
+        folder.string() + (variables["LD_LIBRARY_PATH"].empty() ? "" : ":") + variables["LD_LIBRARY_PATH"];
   if (launch.on_display) {
     add_display(variables);
   } else {
@@ -96,12 +100,20 @@ Words fence_words(const Launch& launch, const Variables& variables) {
 }
 
 Words game_words(const Launch& launch) {
-  Words words = fence_words(launch, game_variables(launch));
+  const PathAliases steady{steady_names(launch.steady_folders)};
+  Variables variables = game_variables(launch);
+  for (auto& [name, value] : variables) {
+    if (name != "PATH" && !name.starts_with("LD_") && !name.starts_with("MODPROOF_") &&
+        !launch.passed.contains(name))
+      value = steady.in(value);
+  }
+  Words words = fence_words(launch, variables);
+  for (const fs::path& folder : launch.steady_folders) words.insert(words.end(), {"hold", folder});
   if (launch.own_x_server) words.insert(words.end(), {"display", x_server});
   if (launch.packet_port != 0)
     words.insert(words.end(), {"record", fmt::format("{} {}", launch.packet_port, launch.packet_file.string())});
   words.insert(words.end(), {"run", launch.program});
-  words.insert(words.end(), launch.arguments.begin(), launch.arguments.end());
+  for (const std::string& argument : launch.arguments) words.push_back(steady.in(argument));
   return words;
 }
 
@@ -154,7 +166,11 @@ pid_t spawn_keeper(Words words, const Launch& launch, int channel) {
   posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, launch.output.c_str(), O_WRONLY | O_CREAT | O_APPEND,
                                    0666);
   posix_spawn_file_actions_adddup2(&files, STDOUT_FILENO, STDERR_FILENO);
-  posix_spawn_file_actions_addclosefrom_np(&files, first_unused);
+  // An older C library cannot close all from a number on. What we open ourselves closes anyway.
+  for (const fs::path& entry : list_folder("/proc/self/fd")) {
+    const int file = std::stoi(entry.filename());
+    if (file >= first_unused && fcntl(file, F_GETFD) == 0) posix_spawn_file_actions_addclose(&files, file);
+  }
 
   // A session of its own keeps Ctrl-C from reaching the game before we have written down what ran.
   posix_spawnattr_t attributes;

@@ -1,6 +1,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <cstring>
 #include <fstream>
@@ -11,10 +12,22 @@
 #include "os/process/process_linux.hpp"
 
 namespace modproof::os {
+namespace {
+
+// The C library has a function for it only from 2.32 on.
+const char* abbreviation_of(int signal) {
+  constexpr std::array names{"HUP",  "INT",    "QUIT", "ILL",   "TRAP", "ABRT", "BUS",  "FPE",
+                             "KILL", "USR1",   "SEGV", "USR2",  "PIPE", "ALRM", "TERM", "STKFLT",
+                             "CHLD", "CONT",   "STOP", "TSTP",  "TTIN", "TTOU", "URG",  "XCPU",
+                             "XFSZ", "VTALRM", "PROF", "WINCH", "POLL", "PWR",  "SYS"};
+  return signal >= 1 && signal <= std::ssize(names) ? names.at(static_cast<std::size_t>(signal - 1)) : nullptr;
+}
+
+}  // namespace
 
 Exit decode_wait_status(int status) {
   if (!WIFSIGNALED(status)) return {WEXITSTATUS(status), ""};
-  const char* name = sigabbrev_np(WTERMSIG(status));
+  const char* name = abbreviation_of(WTERMSIG(status));
   return {128 + WTERMSIG(status),
           name != nullptr ? fmt::format("SIG{}", name) : fmt::format("signal {}", WTERMSIG(status))};
 }

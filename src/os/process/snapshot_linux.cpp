@@ -35,13 +35,24 @@ bool Snapshot::note_open_files() {
     struct flock whole{.l_type = F_UNLCK};
     fcntl(file, F_SETLK, &whole);
     files_[file] = {name_of(file), lseek(file, 0, SEEK_CUR)};
-    if (status.st_nlink == 0 && (fcntl(file, F_GETFL) & O_ACCMODE) != O_RDONLY) return false;
+    // Newer Mesa keeps one for memory that it could share with another process, and never does.
+    const bool is_memory = name_of(file).string().starts_with("/memfd:allocation fd");
+    if (status.st_nlink == 0 && !is_memory && (fcntl(file, F_GETFL) & O_ACCMODE) != O_RDONLY) return false;
   }
   return true;
 }
 
 bool Snapshot::take_over_files() const {
-  for (const auto& [number, file] : files_) lseek(number, file.position, SEEK_SET);
+  constexpr int patience_ms = 10'000;
+  for (int waited = 0; const auto& [number, file] : files_) {
+    lseek(number, file.position, SEEK_SET);
+    // The copy before us keeps its locks until it has given back all its memory.
+    for (struct flock whole{.l_type = F_WRLCK};
+         waited < patience_ms && fcntl(number, F_GETLK, &whole) == 0 && whole.l_type != F_UNLCK; ++waited) {
+      whole = {.l_type = F_WRLCK};
+      poll(nullptr, 0, 1);
+    }
+  }
   return std::ranges::all_of(files_, [](const auto& entry) { return name_of(entry.first) == entry.second.path; });
 }
 

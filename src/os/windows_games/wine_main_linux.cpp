@@ -13,6 +13,7 @@
 #include "os/descriptor_linux.hpp"
 #include "os/files/files.hpp"
 #include "os/network/endpoint.hpp"
+#include "os/process/process_linux.hpp"
 #include "os/windows_games/windows_start.hpp"
 
 namespace modproof::os {
@@ -23,7 +24,7 @@ constexpr std::size_t line_limit = std::size_t{2} << 20;
 
 [[noreturn]] void end_as(const Exit& exit) {
   for (const int number : {SIGKILL, SIGABRT, SIGSEGV, SIGILL, SIGFPE}) {
-    if (exit.signal == fmt::format("SIG{}", sigabbrev_np(number))) std::raise(number);
+    if (exit.signal == decode_wait_status(number).signal) std::raise(number);
   }
   // Linux keeps only the low byte.
   if (exit.code != (exit.code & 0xff))

@@ -62,6 +62,8 @@ std::vector<Finding> examine_game(const Pack& pack, const fs::path& game_dir) {
     const Installation game = Installation::require(pack, game_dir);
     return fmt::format("{} {}", pack.name, game.describe());
   })};
+  for (const std::size_t number : pack.applied_overlays)
+    findings.push_back({Level::note, "build", pack.overlays[number].help, ""});
   if (const auto game = pack.program.is_for_windows ? Installation::find(pack, game_dir) : std::nullopt) {
     findings.push_back(attempt("start", "", [&] {
       if (const auto lack = lack_to_start(pack, *game)) throw Error(*lack);
@@ -81,6 +83,16 @@ std::vector<Finding> examine_game(const Pack& pack, const fs::path& game_dir) {
 
 std::vector<Finding> examine_rows(const Pack& pack, const Installation& game) {
   std::vector<Finding> findings;
+  // The pack knows that such a build lacks them, so they are nothing to mend.
+  if (std::ranges::any_of(pack.applied_overlays,
+                          [&](std::size_t number) { return !pack.overlays[number].lost_rows.empty(); })) {
+    const auto lost = std::ranges::count_if(
+        pack.rows, [&](const Row& row) { return game.bindings.unavailable("", {row.name}).has_value(); });
+    return {{Level::note, "rows",
+             fmt::format("{} of {} do not hold for this build: tests that need those are unavailable", lost,
+                         pack.rows.size()),
+             ""}};
+  }
   for (const Row& row : pack.rows) {
     const Bindings::Binding& binding = *game.bindings.find(row.name);
     if (binding.problem.empty()) {

@@ -5,9 +5,11 @@
 
 #include "os/code/image.hpp"
 #include "os/code/library.hpp"
+#include "os/code/symbols.hpp"
 #include "os/files/files.hpp"
 #include "os/process/process.hpp"
 #include "os/system.hpp"
+#include "runner/installation/builds.hpp"
 #include "runner/installation/steam.hpp"
 #include "runner/installation/steam_saves.hpp"
 #include "runner/installation/wine.hpp"
@@ -33,14 +35,44 @@ bool can_be_run(const fs::path& file) {
 bool needs_wine(const Pack& pack) { return pack.program.is_for_windows && !os::is_windows; }
 
 // The program itself is better than a script that starts it, and may bring folders of its own.
-std::optional<fs::path> search(const std::string& name, const std::vector<fs::path>& folders) {
+std::optional<fs::path> search(const Names& names, const std::vector<fs::path>& folders) {
   std::optional<fs::path> script;
   for (const fs::path& folder : folders) {
-    if (!can_be_run(folder / name)) continue;
-    if (!os::Image(folder / name).code().empty()) return folder / name;
-    if (!script) script = folder / name;
+    for (const std::string& name : names) {
+      if (!can_be_run(folder / name)) continue;
+      if (!os::read_file(folder / name, 2).starts_with("#!")) return folder / name;
+      if (!script) script = folder / name;
+    }
   }
   return script;
+}
+
+// An unpacked archive, AppImage or package has the layout of a system, or a part of it.
+std::vector<fs::path> folders_below(const fs::path& top, const Pack& pack) {
+  std::vector<fs::path> folders{top};
+  for (const char* usual : {"bin", "games", "usr/bin", "usr/games"}) folders.push_back(top / usual);
+  for (const std::string& folder : pack.program.folders) folders.push_back(top / fs::path(folder).relative_path());
+  return folders;
+}
+
+void refuse_packed(const fs::path& file) {
+  if (file.extension() == ".AppImage" && fs::is_regular_file(file))
+    throw Error("{} is packed: run it with --appimage-extract, and name the folder squashfs-root that it makes",
+                file.string());
+}
+
+// A game that is one file with its engine, or an unpacked AppImage of one.
+std::optional<fs::path> fused_program(const fs::path& game_dir) {
+  refuse_packed(game_dir);
+  std::vector<fs::path> files{game_dir};
+  for (const char* folder : {"bin", "usr/bin"}) {
+    if (fs::exists(game_dir / "AppRun"))
+      std::ranges::move(os::list_folder(game_dir / folder), std::back_inserter(files));
+  }
+  std::erase_if(files, [](const fs::path& file) {
+    return !os::is_program(file) || !os::read_file(file, 4).starts_with("\177ELF");
+  });
+  return files.size() == 1 ? std::optional(files.front()) : std::nullopt;
 }
 
 // For a pack that serves any Windows program.
@@ -72,10 +104,13 @@ std::string read_stored_name(const StoredName& stored, const fs::path& file) {
 }
 
 fs::path find_program(const Pack& pack, const fs::path& game_dir) {
+  refuse_packed(game_dir);
   if (!game_dir.empty() && can_be_run(game_dir)) return game_dir;
   if (pack.program.name.starts_with('*')) return only_program_in(game_dir, pack);
-  const std::vector<fs::path> given{game_dir, game_dir / "bin", game_dir / "games"};
-  if (const auto found = search(pack.program.name, game_dir.empty() ? usual_folders(pack) : given)) return *found;
+  for (const Names& names : {pack.program.names, pack.program.other_names}) {
+    if (const auto found = search(names, game_dir.empty() ? usual_folders(pack) : folders_below(game_dir, pack)))
+      return *found;
+  }
   throw Error("{} is not installed{}: {}{}", pack.name, game_dir.empty() ? "" : " in " + game_dir.string(),
               pack.program.how_to_get.empty() ? "" : fmt::format("get it with `{}`, or ", pack.program.how_to_get),
               pack.program.content.empty()
@@ -86,7 +121,7 @@ fs::path find_program(const Pack& pack, const fs::path& game_dir) {
 std::optional<fs::path> find_graphics_program(const Pack& pack, const fs::path& program) {
   std::vector<fs::path> folders = usual_folders(pack);
   folders.insert(folders.begin(), program.parent_path());
-  return search(pack.launch.graphics.program, folders);
+  return search(pack.launch.graphics_programs, folders);
 }
 
 Placeholders users_folders() {
@@ -104,7 +139,9 @@ void require_harmless(const std::string& name, const std::string& value) {
 
 // The program, and the placeholders that follow from where it is.
 std::pair<fs::path, Placeholders> locate(const Pack& pack, const fs::path& game_dir) {
-  const fs::path program = fs::canonical(find_program(pack, pack.program.content.empty() ? game_dir : fs::path()));
+  const bool is_engine = !pack.program.content.empty();
+  const std::optional<fs::path> fused = is_engine && !game_dir.empty() ? fused_program(game_dir) : std::nullopt;
+  const fs::path program = fs::canonical(fused ? *fused : find_program(pack, is_engine ? fs::path() : game_dir));
   Placeholders folders = needs_wine(pack) ? users_folders_in(wine_for(program).prefix) : users_folders();
   folders.insert({{"game", program.parent_path().string()}, {"pack", pack.folder.string()}});
   for (const auto& [name, candidates] : pack.folders) {
@@ -201,13 +238,27 @@ std::vector<fs::path> built_in_addon_folders(const Pack& pack, const fs::path& g
 }
 
 Installation Installation::require(const Pack& pack, const fs::path& game_dir) {
-  auto [program, folders] = locate(pack, game_dir);
-  const fs::path content =
-      pack.program.content.empty() || game_dir.empty() ? fs::path() : os::normal_path(game_dir);
+  fs::path program;
+  Placeholders folders;
+  std::tie(program, folders) = locate(pack, game_dir);
+  fs::path content = pack.program.content.empty() || game_dir.empty() ? fs::path() : os::normal_path(game_dir);
+  if (!content.empty() && fused_program(content)) content = program;
   folders["content"] = content.string();
   const fs::path real = fs::exists(set_aside(program)) ? set_aside(program) : program;
-  return {program, folders, Bindings(pack.rows, real, pack.program.version_row), content,
-          needs_wine(pack) ? std::optional(wine_for(program)) : std::nullopt};
+  std::vector<fs::path> libraries;
+  for (const std::string& folder : pack.program.libraries) {
+    // The loader knows the system's.
+    const fs::path place = os::normal_path(expand(folder, folders));
+    if (fs::is_directory(place) && !os::is_within(place, "/usr") && place != "/lib") libraries.push_back(place);
+  }
+  const Bindings::Sources sources{[&](const std::set<std::string>& names) { return os::find_symbols(real, names); },
+                                  [&] { return ask_for_version(pack, real, libraries); }};
+  return {program,
+          folders,
+          Bindings(pack.rows, real, pack.program.version_row, sources),
+          content,
+          needs_wine(pack) ? std::optional(wine_for(program)) : std::nullopt,
+          libraries};
 }
 
 fs::path set_aside(const fs::path& program) {
@@ -225,7 +276,7 @@ std::string Installation::flags(const Pack& pack) const {
 std::vector<fs::path> Installation::programs(const Pack& pack) const {
   std::vector<fs::path> all{program, set_aside(program)};
   if (const auto other =
-          pack.launch.graphics.program.empty() ? std::nullopt : find_graphics_program(pack, program)) {
+          pack.launch.graphics_programs.empty() ? std::nullopt : find_graphics_program(pack, program)) {
     all.insert(all.end(), {fs::canonical(*other), set_aside(fs::canonical(*other))});
   }
   return all;
@@ -242,9 +293,9 @@ fs::path Installation::program_for(const Pack& pack, bool graphics) const {
         "modproof.json",
         content.empty() ? "" : content.string() + " does not exist, and ", pack.name, pack.program.content);
   }
-  if (!graphics || pack.launch.graphics.program.empty()) return program;
+  if (!graphics || pack.launch.graphics_programs.empty()) return program;
   if (const auto found = find_graphics_program(pack, program)) return fs::canonical(*found);
-  throw Error("graphics need {}: run `{}`", pack.launch.graphics.program, pack.launch.how_to_get_graphics);
+  throw Error("graphics need {}: run `{}`", pack.launch.graphics_programs.front(), pack.launch.how_to_get_graphics);
 }
 
 std::optional<Installation> Installation::find(const Pack& pack, const fs::path& game_dir) {
@@ -280,10 +331,10 @@ Names missing_for_graphics(const Pack& pack, const std::optional<Installation>& 
   Names missing = pack.launch.graphics_libraries;
   std::erase_if(missing, os::Library::can_load);
   if ((needs_wine(pack) || (pack.launch.needs_x11 && !os::is_windows)) &&
-      !search(os::x_server, os::program_folders()))
+      !search({os::x_server}, os::program_folders()))
     missing.emplace_back(os::x_server);
-  if (!pack.launch.graphics.program.empty() && !find_graphics_program(pack, game ? game->program : fs::path())) {
-    missing.push_back(pack.launch.graphics.program);
+  if (!pack.launch.graphics_programs.empty() && !find_graphics_program(pack, game ? game->program : fs::path())) {
+    missing.push_back(join(pack.launch.graphics_programs, " or "));
   }
   return missing;
 }

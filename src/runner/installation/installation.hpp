@@ -39,7 +39,8 @@ struct Installation {
   Bindings bindings;
   fs::path content;  // what an engine is to run; empty if nobody said
 
-  std::optional<os::Wine> wine;  // for a Windows game on Linux
+  std::optional<os::Wine> wine;     // for a Windows game on Linux
+  std::vector<fs::path> libraries;  // folders of those that it brings
 
   // "1.4 at /usr/games/x"
   std::string describe() const;

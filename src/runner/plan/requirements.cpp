@@ -214,7 +214,28 @@ void Requirements::bring_addons(const Names& ids, StartSpec& spec) {
   }
   spec.addons = workspace_.catalog.resolve(ids, spec.base);
   for (const Addon* addon : spec.addons) require_content(*addon);
-  if (spec.fixture) require_fixtures_addons(spec);
+  spec.fixture ? require_fixtures_addons(spec) : require_base(spec);
+}
+
+// A game may take a folder whose name has an ending more or less, so only it can refuse those.
+void Requirements::require_base(const StartSpec& spec) {
+  const Pack& pack = workspace_.pack;
+  const auto kind =
+      std::ranges::find_if(pack.addons.folders, [](const AddonFolder& one) { return !one.how_to_get.empty(); });
+  if (!game_ || kind == pack.addons.folders.end() || spec.base.empty() ||
+      std::ranges::count(spec.addons, spec.base, &Addon::id) > 0)
+    return;
+  if (!bases_) {
+    bases_.emplace();
+    for (const fs::path& folder : built_in_addon_folders(pack, workspace_.game_dir))
+      bases_->push_back(folder.parent_path().filename().string());
+  }
+  if (std::ranges::any_of(*bases_, [&](const std::string& name) {
+        return name.starts_with(spec.base) || spec.base.starts_with(name);
+      }))
+    return;
+  throw Unavailable("unavailable: {}: needs {}, which is not installed{}: {}", kind->chosen_by, spec.base,
+                    bases_->empty() ? "" : fmt::format(" (there is {})", join(*bases_)), kind->how_to_get);
 }
 
 void Requirements::require_content(const Addon& addon) {

@@ -29,6 +29,7 @@ class Requirements {
 
  private:
   void require_content(const Addon& addon);
+  void require_base(const StartSpec& spec);
   void require_fixtures_addons(const StartSpec& spec);
   // Its functions, and the restarts that change its addons or settings.
   void follow_breaks(PlannedTest& planned, StartSpec& first);
@@ -49,6 +50,7 @@ class Requirements {
 
   Names& notes_;
   std::map<const Addon*, std::string> examined_;  // each with why it cannot be tested
+  std::optional<Names> bases_;                    // that are installed
   std::optional<Names> missing_libraries_;
   FunctionFinder functions_;
   std::map<fs::path, std::pair<std::shared_ptr<const Fixture>, Names>> fixtures_;  // each with its damage

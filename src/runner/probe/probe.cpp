@@ -33,6 +33,7 @@ Json first_guess(const fs::path& program, const Names& arguments) {
     return static_cast<char>(std::isalnum(c) != 0 ? std::tolower(c) : '-');
   });
   const bool is_for_windows = is_windows_program(program.string());
+  const Names timers = is_for_windows ? Names() : Names{"SDLTimer"};
   const Json fixture{{"fixture", {{"type", "fixture"}, {"label", "{}"}}}};
   return {{"schema", 1},
           {"id", id},
@@ -47,6 +48,7 @@ Json first_guess(const fs::path& program, const Names& arguments) {
             {"start_timeout_s", 15}}},
           {"saves", "{home}"},
           {"frame", {{"on", {"picture", "input"}}, {"per_second", 60}, {"clock", "virtual"}}},
+          {"turns", {{"threads", timers}, {"on_time", timers}}},
           {"environments",
            {{"none", {{"help", "the first frame"}}}, {"boot", {{"help", "the same"}, {"keys", fixture}}}}}};
 }
@@ -68,6 +70,7 @@ class Prober {
     note("picture",
          fmt::format("{}, drawn by {}{}", display(base_.status["shows"]), display(base_.status["renderer"]),
                      has_own_x_server() ? ", on an X server of its own" : ""));
+    drive_threads();
     judge_input();
     judge_clock_and_copies();
     judge_lua();
@@ -94,7 +97,7 @@ class Prober {
   void find_a_way() {
     if (mentions(bytes_, R"((libSDL-1\.2\.so))"))
       throw Error("{} is built on SDL 1, whose picture and input the host cannot reach", program_.string());
-    const bool likes_x11 = !mentions(bytes_, R"((libSDL2-))");
+    const bool likes_x11 = !mentions(bytes_, R"((libSDL(?:2-|3\.)))");
     std::string problem;
     for (const char* clock : {"virtual", "real"}) {
       bool has_stayed_up = false;
@@ -113,7 +116,8 @@ class Prober {
       if (!has_stayed_up) break;
     }
     throw Error(
-        "{} showed no picture that the host can see: {}. It sees OpenGL through SDL 2, GLX or EGL, and SDL 2's own "
+        "{} showed no picture that the host can see: {}. It sees OpenGL through SDL 2 or 3, GLX or EGL, and SDL's "
+        "own "
         "drawing; not SDL 1, GLFW, Vulkan or a terminal. If the game needs arguments, pass each with --arg",
         program_.string(), problem);
   }
@@ -134,10 +138,31 @@ class Prober {
         program_.string(), problem);
   }
 
+  void drive_threads() {
+    constexpr std::size_t most = 4;
+    Names found;
+    while (!base_.stray_thread.empty() && found.size() < most) {
+      const std::string name = base_.stray_thread;
+      Json driven = pack();
+      for (const char* list : {"threads", "on_time"}) driven["turns"][list].push_back(name);
+      Trial trial = attempt(fmt::format("with the thread {} on that clock", name), driven);
+      if (!trial.problem.empty() || trial.stray_thread == name) {
+        found.push_back(
+            name +
+            " keeps its own time, and cannot take turns: list it under turns.free if it has no part in the logic");
+        break;
+      }
+      pack() = std::move(driven);
+      base_ = std::move(trial);
+      found.push_back(name + " takes turns");
+    }
+    if (!found.empty()) note("threads", join(found, "; "));
+  }
+
   void judge_input() {
-    const char* way = is_for_windows() ? "XInput" : "SDL 2";
-    const bool has_pad =
-        (is_for_windows() || display(base_.status["shows"]).ends_with(way)) && base_.status["pad"] == true;
+    const char* way = is_for_windows() ? "XInput" : "SDL";
+    const bool has_pad = (is_for_windows() || display(base_.status["shows"]).find(way) != std::string::npos) &&
+                         base_.status["pad"] == true;
     if (!has_pad) pack()["lacks"]["pad"] = fmt::format("a game that reads pads through {}", way);
     note("input",
          has_pad ? "pad, keys and mouse" : fmt::format("keys and mouse; no pad, as it reads none through {}", way));

@@ -20,12 +20,14 @@ Game::Outcome perform(Game& game, const Pack& pack, const Json& source) {
 }
 
 void play(Game& game, const Pack& pack, Trial& trial) {
-  game.begin(false, 0);
+  game.begin({}, 0);
   const double begun_ms = os::real_ms();
   perform(game, pack, {{"wait", {{"ms", played_ms}}}});
   trial.speed = played_ms / (os::real_ms() - begun_ms);
   trial.picture = os::read_file(perform(game, pack, {{"capture", "frame"}}).gathered.frames.at("frame"));
   trial.status = perform(game, pack, {{"command", "status"}, {"as", "it"}}).gathered.values.at("it");
+  trial.stray_thread =
+      display(perform(game, pack, {{"command", internal::stray}, {"as", "it"}}).gathered.values.at("it"));
   if (pack.lua) trial.lua = display(game.read("_VERSION"));
 }
 

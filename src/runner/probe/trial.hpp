@@ -11,10 +11,11 @@ struct Trial {
   std::string problem;  // empty if the game ran and was captured
   bool has_ended = false;
   Json status;
-  std::string picture;  // a PNG
-  double speed = 0;     // against real time
-  std::string lua;      // its version, if the bridge answered
-  Names written;        // files, from the home folder
+  std::string picture;       // a PNG
+  double speed = 0;          // against real time
+  std::string stray_thread;  // the name of one that keeps its own time
+  std::string lua;           // its version, if the bridge answered
+  Names written;             // files, from the home folder
 
   // Runs some seconds of the game, or with `in_a_copy` of a snapshot of it. `folder` takes the pack and the log.
   static Trial run(const Json& pack, const fs::path& folder, bool in_a_copy);

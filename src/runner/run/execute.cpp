@@ -76,6 +76,7 @@ class BatchRunner {
     if (plan.jobs > 1) std::ranges::stable_sort(together, std::greater(), &Batch::work);
     std::ranges::stable_partition(together, &Batch::is_urgent);
     run_side_by_side(together, plan.jobs);
+    context_.rules.draws_all = true;
     run_with_graphics();
     run_side_by_side(alone, 1);
     std::ranges::sort(context_.report.batches, {}, &BatchResult::index);

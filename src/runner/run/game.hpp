@@ -41,8 +41,13 @@ class Game {
 
   virtual ~Game() = default;
 
+  struct Watching {
+    bool measures_frames = false;
+    bool looks = true;  // else nothing is drawn, and an outcome says `lacked_graphics` if something was needed
+  };
+
   // `limit_ms` is that of the whole test.
-  virtual void begin(bool measures_frames, double limit_ms) = 0;
+  virtual void begin(Watching watching, double limit_ms) = 0;
   virtual Outcome perform(const Step& step, const Limit& limit) = 0;
   virtual Outcome run_function(const internal::FunctionCall& call, const Limit& limit) = 0;
   // Asks the game to quit as a player would. Throws GameQuit once it has; an outcome tells why it has not.

@@ -15,10 +15,10 @@ HostedGame::~HostedGame() {
   }
 }
 
-void HostedGame::begin(bool measures_frames, double /*limit_ms*/) {
+void HostedGame::begin(Watching watching, double /*limit_ms*/) {
   begun_offset_ = log_.size();
   lines_ = LogSearch({start_.ready_offset_, begun_offset_});
-  request(internal::begin, {measures_frames});
+  request(internal::begin, {watching.measures_frames, watching.looks});
 }
 
 Game::Outcome HostedGame::perform(const Step& step, const Limit& limit) {
@@ -113,7 +113,8 @@ void HostedGame::report_fault(const TestRecord::Fault& fault) const {
 std::string HostedGame::phase_of(const Names& stack) const {
   bool is_leaving = is_shutting_down_ ||
                     std::ranges::any_of(stack, [](const std::string& frame) { return frame.starts_with("exit+"); });
-  log_.scan(latest_lines(), [&](std::uint64_t, std::string_view line) {
+  // Without a stack it has left in order, perhaps for an error that came before.
+  log_.scan(stack.empty() ? LogSpan() : latest_lines(), [&](std::uint64_t, std::string_view line) {
     is_leaving = is_leaving || line.ends_with(internal::quitting_line);
     return !is_leaving;
   });

@@ -17,7 +17,7 @@ class HostedGame : public Game {
   bool wake() { return request(internal::wake, {}) == true; }
   Outcome outcome_of(const std::string& command, std::vector<Json> args);
 
-  void begin(bool measures_frames, double limit_ms) override;
+  void begin(Watching watching, double limit_ms) override;
   Outcome perform(const Step& step, const Limit& limit) override;
   Outcome run_function(const internal::FunctionCall& call, const Limit& limit) override;
   Outcome shut_down(const Limit& limit) override;

@@ -30,6 +30,13 @@ bool HostedStart::enter_environment() {
     Json status = link_->request("status");
     facts.renderer = display(status["renderer"]);
     facts.build = display(status["build"]);
+    if (const Pack& pack = stage_.setup().pack;
+        status["steadyAddresses"] == false && (pack.lua || !pack.program.is_for_windows)) {
+      facts.notes.emplace_back(
+          "this system gives the game other addresses in each run, so a table or set whose keys are objects may "
+          "have "
+          "another order, and a result that depends on that may differ");
+    }
     return true;
   } catch (const os::Disconnected&) {
     const std::optional<os::Exit> exit = stage_.tree().wait_for_exit(exit_grace_ms);

@@ -12,7 +12,7 @@ namespace modproof {
 struct RunContext {
   const Plan& plan;
   const StartMaker& make_start;
-  const TestRules& rules;
+  TestRules rules;
   std::size_t retries;
   double hang_timeout_ms;
   RunObserver& observer;

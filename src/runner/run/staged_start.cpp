@@ -31,6 +31,8 @@ void StagedStart::get_ready() {
                                           order_.spec.environment.label(), *obstacle));
     }
     watch_files();
+    if (const std::string& note = stage_.setup().pack.launch.graphics_note; order_.spec.graphics && !note.empty())
+      facts.notes.push_back(note);
     std::ranges::move(stage_.missing_guards(), std::back_inserter(facts.notes));
   } catch (const std::runtime_error& error) {
     throw describe_failure(error);

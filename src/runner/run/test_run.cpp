@@ -24,8 +24,8 @@ class TestRun : Evidence, Director {
         denies_warnings_(rules.denies_warnings) {}
 
   // Only the last line here makes a test pass.
-  void run() {
-    game_.begin(planned_.measures_frames, time_left_ms());
+  void run(bool looks) {
+    game_.begin({planned_.measures_frames, looks}, time_left_ms());
     bool goes_on = true;
     for (std::size_t i = 0; i < body_.steps.size() && goes_on; ++i) goes_on = perform(i);
     is_at_own_work_ = true;
@@ -248,8 +248,10 @@ void apply_expectation(const std::string& expected_failure, bool has_slipped, Te
 TestEnd run_test(Game& game, const PlannedTest& planned, const Pack& pack, bool has_graphics,
                  const TestRules& rules, TestResult& result) {
   TestRun run(game, planned, pack, rules, result);
+  const TestBody& body = *planned.test->body;
+  const bool looks = rules.draws_all || body.needs.looks || body.graphics.value_or(false);
   try {
-    run.run();
+    run.run(looks);
   } catch (const GameLost& lost) {
     run.blame(Status::fail, run.place().empty() ? lost.what() : fmt::format("{} in {}", lost.what(), run.place()));
     result.failures.push_back({"no_crash", "the game and its mods to keep running", lost.what()});
@@ -261,7 +263,8 @@ TestEnd run_test(Game& game, const PlannedTest& planned, const Pack& pack, bool 
   } catch (const std::exception& error) {
     run.blame(Status::error, error.what());
   }
-  if (run.lacked_graphics() && !planned.test->body->graphics) return {.lacks_graphics = true};
+  if (run.lacked_graphics() && !rules.draws_all && (has_graphics || !body.graphics))
+    return {.lacks_graphics = true};
   const TestEnd end{result.status == Status::pass && !run.is_down()};
   if (!planned.test->body->expect_fail.empty())
     apply_expectation(planned.test->body->expect_fail, run.has_slipped(), result);

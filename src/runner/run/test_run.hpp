@@ -10,6 +10,7 @@ struct TestRules {
   bool denies_warnings = false;
   FrameUpdates* frame_updates = nullptr;
   std::function<void(const TestResult&, const Game::Address&)> on_failure;  // while that test's game is still there
+  bool draws_all = false;
 };
 
 struct TestEnd {

@@ -151,8 +151,8 @@ void InPlace::cover() {
          is_new ? fs::directory_iterator(folder.target) : fs::directory_iterator()) {
       if (claims_.contains(other.path())) continue;
       const fs::path stub = folder.source / other.path().filename();
-      sandbox_.remove(stub);
       if (other.is_symlink()) {
+        sandbox_.remove(stub);
         sandbox_.link(fs::read_symlink(other), stub);
         continue;
       }

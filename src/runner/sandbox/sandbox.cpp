@@ -164,7 +164,23 @@ void Sandbox::change_addons(const GameSetup& setup, const StartSpec& earlier, co
   bring_addons(setup.pack, spec, output);
   std::ranges::copy(so_far.pairs, std::back_inserter(real_folders_.pairs));
   switch_other_copies_off(setup.pack, spec);
+  steady_names(setup, spec);
   in_place_->lay();
+}
+
+// The order of Lua's tables depends on every text that it has seen. A restart only adds names, as the log has the
+// old.
+void Sandbox::steady_names(const GameSetup& setup, const StartSpec& spec) {
+  constexpr std::size_t most_folders = 300;
+  const Pack& pack = setup.pack;
+  if (!pack.lua || pack.program.is_for_windows || pack.works_in_place()) return;
+  if (steady_folders_.empty())
+    steady_folders_ = {root(), tools_folder(), pack.folder, setup.game.content.parent_path()};
+  for (const Addon* addon : spec.addons) steady_folders_.push_back(addon->folder);
+  if (spec.holder != nullptr) steady_folders_.push_back(spec.holder->folder);
+  steady_folders_.resize(std::min(steady_folders_.size(), most_folders));
+  for (const auto& [real, steady] : os::steady_names(steady_folders_))
+    real_folders_.pairs.emplace(real_folders_.pairs.begin(), steady, real);
 }
 
 // Its mods may write to their folders as any other.
@@ -217,6 +233,7 @@ Sandbox::Sandbox(const GameSetup& setup, const StartSpec& spec, const fs::path& 
   if (!pack.launch.launcher.program.empty() && pack.has_our_host())
     install_decoy(pack, setup.game.program_for(pack, spec.graphics));
   real_folders_.add(root(), "{sandbox}");
+  steady_names(setup, spec);
   in_place_->lay();
 }
 

@@ -49,6 +49,9 @@ class Sandbox {
   // The addons' own folders for the places in which the game knows them, and a name for the sandbox.
   const os::PathAliases& aliases() const { return real_folders_; }
 
+  // Those that the game knows by a name that is the same in every run.
+  const std::vector<fs::path>& steady_folders() const { return steady_folders_; }
+
   // Call while no game runs. Gives it the addons and settings of `spec` in the place of those of `earlier`.
   void change_addons(const GameSetup& setup, const StartSpec& earlier, const StartSpec& spec,
                      const fs::path& output);
@@ -64,6 +67,7 @@ class Sandbox {
   void bring_addons(const Pack& pack, const StartSpec& spec, const fs::path& output);
   void bring_base(const Pack& pack, const StartSpec& spec);
   void switch_other_copies_off(const Pack& pack, const StartSpec& spec);
+  void steady_names(const GameSetup& setup, const StartSpec& spec);
   void swap_files(const Swaps& swaps);
   // Puts in the game's folder what brings the game to us when a launcher starts it.
   void install_decoy(const Pack& pack, const fs::path& program);
@@ -78,6 +82,7 @@ class Sandbox {
   std::vector<internal::AddonConfig> addons_;
   std::vector<fs::path> delivered_;
   os::PathAliases real_folders_;
+  std::vector<fs::path> steady_folders_;
 };
 
 }  // namespace modproof

@@ -72,6 +72,9 @@ fs::path write_host_config(const Instance& instance) {
                               .is_restart = is_restart,
                               .clock_ns = clock_ns,
                               .preloaded = spec.preloaded};
+  config.overlays = setup.pack.applied_overlays;
+  if (program == setup.game.program) config.bindings = setup.game.bindings.to_json();
+  if (purpose == Purpose::tests) config.steady_names = os::steady_names(sandbox.steady_folders());
   if (purpose == Purpose::tests || purpose == Purpose::shell) config.tests = test_sources(instance);
   for (const std::string& log : setup.pack.log.files)
     config.log_files.push_back(expand(log, sandbox.placeholders()));
@@ -167,6 +170,8 @@ os::Launch describe_launch(const Instance& instance) {
   if (const auto lack = lack_to_start(setup.pack, setup.game)) throw Error(*lack);
   launch.writable.insert(launch.writable.end(),
                          {sandbox.runtime(), sandbox.cache().folder(), sandbox.addon_copies(), output});
+  launch.libraries = setup.game.libraries;
+  if (purpose == Purpose::tests) launch.steady_folders = sandbox.steady_folders();
   leave_log_to_keeper(sandbox, launch.output, purpose);
   for (const LaunchOptions* options :
        {&setup.pack.launch.always, spec.graphics ? &setup.pack.launch.graphics : &setup.pack.launch.headless}) {

@@ -1,5 +1,7 @@
 #include "runner/session/stage.hpp"
 
+#include <fstream>
+
 #include "os/code/fault.hpp"
 #include "os/code/symbols.hpp"
 #include "os/files/files.hpp"
@@ -92,7 +94,8 @@ std::string Stage::await_endpoint(double deadline_ms) {
     const fs::path theirs = place_of(pack_.foreign_host->announcement);
     if (fs::exists(theirs) && tree_.process_id() != 0) os::replace_file(file, os::read_file(theirs));
   }
-  while (!fs::exists(file))
+  // On Windows it is there, but cannot be opened, for as long as it is being renamed.
+  while (!std::ifstream(file))
     pause(deadline_ms,
           pack_.launch.launcher.program.empty() ? "the host attached" : "the launcher started the game");
   tree_.wait_for_exit(0);  // hears which process the game is
@@ -161,7 +164,8 @@ Names Stage::missing_guards() const {
   Names notes;
   if (held.fence == "none") {
     notes.emplace_back(
-        "the write fence is off, as this system has no Landlock: a mod can write to any file of yours that it "
+        "the write fence is off, as this system has no Landlock, or only that of Linux 5.13 to 5.18: a mod can "
+        "write to any file of yours that it "
         "names in full");
   } else if (held.fence != "landlock") {
     notes.emplace_back(

@@ -6,6 +6,7 @@
 #include "os/files/files.hpp"
 #include "os/system.hpp"
 #include "runner/addon/zip_addon.hpp"
+#include "runner/installation/builds.hpp"
 #include "runner/installation/installation.hpp"
 #include "runner/suite/discovery.hpp"
 
@@ -60,7 +61,7 @@ std::unique_ptr<Workspace> open(const std::vector<Addon>& addons, Pack pack, con
     }
     settled.game_dir = addon.game_dir;
   }
-  auto workspace = std::make_unique<Workspace>(std::move(pack), settled);
+  auto workspace = std::make_unique<Workspace>(fitted(std::move(pack), settled.game_dir), settled);
   for (const Addon& addon : addons) workspace->addon_ids.push_back(workspace->catalog.add(addon).id);
   return workspace;
 }

@@ -12,7 +12,7 @@ class CaptureStep : public Action {
   }
 
   std::string text() const override { return "Capture the frame as " + name_; }
-  void tell(Needs& needs, const Pack& /*pack*/) const override { needs.graphics = true; }
+  void tell(Needs& needs, const Pack& /*pack*/) const override { needs.graphics = needs.looks = true; }
 
   Task<Json> perform(Scene& scene, Progress& progress) const override {
     scene.require_graphics("capture");

@@ -28,7 +28,7 @@ class WaitForScreen : public Action {
     if (std::ranges::count(names.screens, screen) == 0 && screen != scene.screen())
       throw CommandError(Cause::invalid, unknown_name("screen", screen, names.screens));
     progress.expected = "the screen " + screen;
-    while (scene.screen() != screen || scene.frames_on_screen() < scene.pack().timing.to_frames(settle_ms_)) {
+    while (scene.screen() != screen || !scene.has_screen_lasted(settle_ms_)) {
       progress.actual = scene.screen();
       co_await next_frame;
     }

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <utility>
 
+#include "host/hooks/libraries.hpp"
 #include "host/hooks/viewing.hpp"
 
 namespace modproof::host::hooks {
@@ -43,12 +44,13 @@ using Word = std::uintptr_t;
 using DrawCall = void(Word, Word, Word, Word, Word, Word, Word, Word, Word, Word, Word);
 
 struct OpenGl {
-  // What goes into a framebuffer of the game's own may be shown or read at any later time, so it is never skipped.
+  // What goes into a framebuffer of the game's own may be shown or read at any later time.
   bool draws_to_framebuffer = false;
   bool is_recording_list = false;
 
   // Looked up once: in a forked copy, asking the GL library again makes it forget its context.
   std::array<DrawCall*, draw_calls.size()> real_draws{};
+  std::array<DrawCall*, 2> real_reads{};
   void (*bind_framebuffer)(unsigned, unsigned) = nullptr;
   void (*read_pixels)(int, int, int, int, unsigned, unsigned, void*) = nullptr;
   void (*get_integer)(unsigned, int*) = nullptr;
@@ -69,6 +71,12 @@ constexpr auto draw_hooks = []<std::size_t... Index>(std::index_sequence<Index..
   return std::array<DrawCall*, sizeof...(Index)>{draw_if_seen<Index>...};
 }(std::make_index_sequence<draw_calls.size()>());
 
+template <std::size_t Index>
+void read_and_tell(Word a, Word b, Word c, Word d, Word e, Word f, Word g, Word h, Word i, Word j, Word k) {
+  note_look();
+  gl().real_reads[Index](a, b, c, d, e, f, g, h, i, j, k);
+}
+
 void bind_framebuffer(unsigned target, unsigned name) {
   gl().bind_framebuffer(target, name);
   if (target == gl_read_framebuffer) return;
@@ -77,7 +85,9 @@ void bind_framebuffer(unsigned target, unsigned name) {
 
 template <class Function>
 void look_up(Function*& function, const char* name, Lookup lookup) {
-  if (function == nullptr) function = reinterpret_cast<Function*>(lookup(name));
+  if (function != nullptr) return;
+  function = reinterpret_cast<Function*>(lookup(name));
+  keep_loaded(reinterpret_cast<void*>(function));
 }
 
 Picture read_back_buffer(std::pair<int, int> size) {
@@ -94,7 +104,9 @@ Picture read_back_buffer(std::pair<int, int> size) {
 }  // namespace
 
 bool is_gl_drawing_seen() {
-  return !viewing().is_hooked || viewing().drawing || gl().draws_to_framebuffer || gl().is_recording_list;
+  if (!viewing().is_hooked || viewing().drawing || gl().is_recording_list) return true;
+  if (gl().draws_to_framebuffer && viewing().skips_all) note_skipped();
+  return gl().draws_to_framebuffer && !viewing().skips_all;
 }
 
 void note_gl_list(bool is_recording) { gl().is_recording_list = is_recording; }
@@ -105,8 +117,14 @@ void* substitute_gl(const char* name, Lookup lookup) {
   const std::string_view wanted = name;
   if (const auto* found = std::ranges::find(draw_calls, wanted); found != draw_calls.end()) {
     const auto index = static_cast<std::size_t>(found - draw_calls.begin());
+    keep_loaded(real);
     gl().real_draws.at(index) = reinterpret_cast<DrawCall*>(real);
     return reinterpret_cast<void*>(draw_hooks.at(index));
+  }
+  if (wanted == "glReadPixels" || wanted == "glGetTexImage") {
+    const bool is_first = wanted == "glReadPixels";
+    gl().real_reads.at(is_first ? 0 : 1) = reinterpret_cast<DrawCall*>(real);
+    return reinterpret_cast<void*>(is_first ? read_and_tell<0> : read_and_tell<1>);
   }
   if (wanted == "glBindFramebuffer" || wanted == "glBindFramebufferEXT" || wanted == "glBindFramebufferOES") {
     look_up(gl().bind_framebuffer, name, lookup);

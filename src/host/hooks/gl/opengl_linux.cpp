@@ -20,6 +20,11 @@ MODPROOF_DRAW_HOOK(glClear)
 MODPROOF_DRAW_HOOK(glDrawArrays)
 MODPROOF_DRAW_HOOK(glDrawElements)
 
+MODPROOF_HOOK void glReadPixels(Word a, Word b, Word c, Word d, Word e, Word f, Word g) {
+  note_look();
+  original<decltype(glReadPixels)>("glReadPixels")(a, b, c, d, e, f, g);
+}
+
 MODPROOF_HOOK void glNewList(unsigned list, unsigned mode) {
   static auto* const real = original<decltype(glNewList)>("glNewList");
   note_gl_list(true);

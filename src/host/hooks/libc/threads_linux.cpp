@@ -1,178 +1,274 @@
+// Starting, naming and ending threads.
+#include <execinfo.h>
+#include <link.h>
 #include <poll.h>
-#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include <algorithm>
-#include <array>
-#include <atomic>
-#include <list>
-#include <mutex>
-#include <set>
+#include <cstdarg>
+#include <fstream>
+#include <map>
+#include <span>
 
+#include "host/hooks/clock.hpp"
 #include "host/hooks/interpose_linux.hpp"
-#include "host/hooks/libc/turns_linux.hpp"
-#include "host/hooks/threads.hpp"
-#include "os/error.hpp"
+#include "host/hooks/libc/thread_linux.hpp"
+
+// The linker defines them: where the file that this code is in begins, and where its code ends.
+extern "C" const char __ehdr_start[];  // NOLINT(readability-identifier-naming)
+extern "C" const char etext[];
 
 namespace modproof::host::hooks {
+
 namespace {
 
-constexpr int longest_wait_ms = 30'000;
-
-struct Thread {
-  void* (*routine)(void*) = nullptr;
-  void* argument = nullptr;
-  bool is_of_mod = false;
-  std::atomic<pthread_t> handle = 0;
-  // Set and cleared with `mutex` held, so whoever holds that mutex sees them stand still.
-  std::atomic<pthread_cond_t*> condition = nullptr;
-  std::atomic<pthread_mutex_t*> mutex = nullptr;
-};
+using Role = Thread::Role;
 
 struct Registry {
-  std::mutex mutex;
-  std::list<Thread> threads;
-  std::set<pthread_t> lost;  // in a fork
+  std::atomic_flag is_locked;
+  std::vector<Thread*> running;
+  std::map<pthread_t, Thread*> joinable;  // those with a body, and those that a fork has lost
+  std::optional<Turns> rules;
 };
 Registry* registry = nullptr;
-MODPROOF_PER_THREAD Thread* this_thread = nullptr;
 MODPROOF_PER_THREAD bool is_in_mod = false;
+MODPROOF_PER_THREAD bool is_in_script = false;
 
-int create_untracked(pthread_t* handle, const pthread_attr_t* attributes, void* (*routine)(void*), void* argument) {
-  static auto* const real = original<decltype(pthread_create)>("pthread_create");
-  const std::optional<int> error = create_for_turns(handle, attributes, routine, argument);
-  return error ? *error : real(handle, attributes, routine, argument);
+pid_t own_id() { return static_cast<pid_t>(syscall(SYS_gettid)); }
+
+bool is_named(const Thread& thread, const Names& parts) {
+  return std::ranges::any_of(parts, [&](const std::string& part) {
+    return std::string_view(thread.name.data()).find(part) != std::string_view::npos;
+  });
 }
 
-bool is_hosts_own(void* (*routine)(void*)) {
-  Dl_info theirs{};
-  Dl_info ours{};
-  dladdr(reinterpret_cast<void*>(routine), &theirs);
-  dladdr(static_cast<void*>(&registry), &ours);
-  return theirs.dli_fbase == ours.dli_fbase;
-}
-
-void forget(Thread* thread) {
-  const std::lock_guard lock(registry->mutex);
-  registry->threads.remove_if([&](const Thread& other) { return &other == thread; });
-}
-
-void* run_tracked(void* record) {
+void* run_thread(void* record) {
+  // Also when it ends by pthread_exit.
   struct Scope {
     Thread* thread;
     ~Scope() {
       this_thread = nullptr;
-      forget(thread);
+      std::erase(Threads().all(), thread);
+      if (thread->stack == nullptr) delete thread;
     }
   } const scope{static_cast<Thread*>(record)};
-  this_thread = scope.thread;
-  this_thread->handle = pthread_self();
-  is_in_mod = this_thread->is_of_mod;
-  return this_thread->routine(this_thread->argument);
+  Thread& thread = *(this_thread = scope.thread);
+  thread.handle = pthread_self();
+  thread.id = own_id();
+  is_in_mod = thread.is_of_mod;
+  is_in_script = thread.is_of_script;
+  if (thread.stack == nullptr) return thread.routine(thread.argument);
+  if (thread.is_of_script) share_virtual_clock();
+  run_body(thread);
+  return thread.result;
 }
 
-bool is_named(const Thread& thread, const std::vector<std::string>& name_parts) {
-  std::array<char, 16> name{};
-  if (thread.handle == 0 || pthread_getname_np(thread.handle, name.data(), name.size()) != 0) return false;
-  return std::ranges::any_of(name_parts, [&](const std::string& part) {
-    return std::string_view(name.data()).find(part) != std::string_view::npos;
+// The C library would hand a stack of its own making to another thread after a fork, with the storage on it.
+bool give_stack(Thread& thread, const pthread_attr_t* wishes, pthread_attr_t& attributes) {
+  constexpr std::size_t guard_bytes = std::size_t{64} << 10;
+  constexpr std::size_t own_bytes = std::size_t{1} << 20;
+  std::size_t wanted = 0;
+  int detachment = PTHREAD_CREATE_JOINABLE;
+  if (wishes != nullptr) pthread_attr_getstacksize(wishes, &wanted);
+  if (wishes != nullptr) pthread_attr_getdetachstate(wishes, &detachment);
+  thread.body_bytes = std::max(wanted / own_bytes * own_bytes + own_bytes, 8 * own_bytes);
+  void* memory = mmap(nullptr, guard_bytes + thread.body_bytes + own_bytes, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORESERVE, -1, 0);
+  if (memory == MAP_FAILED) return false;
+  mprotect(memory, guard_bytes, PROT_NONE);
+  thread.stack = static_cast<char*>(memory) + guard_bytes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstack(&attributes, thread.stack, thread.body_bytes + own_bytes);
+  pthread_attr_setdetachstate(&attributes, detachment);
+  return true;
+}
+
+bool is_called_by_program() {
+  std::array<void*, 32> frames{};
+  const auto depth = static_cast<std::size_t>(backtrace(frames.data(), frames.size()));
+  return std::ranges::any_of(std::span(frames).first(depth), [](const void* address) {
+    Dl_info info{};
+    link_map* module = nullptr;
+    return dladdr1(address, &info, reinterpret_cast<void**>(&module), RTLD_DL_LINKMAP) != 0 &&
+           *module->l_name == '\0';
   });
 }
 
+bool is_free(const Thread& thread) { return thread.role == Role::free || thread.role == Role::unknown; }
+
 }  // namespace
 
-void track_threads() { registry = new Registry; }
+Threads::Threads() {
+  while (registry->is_locked.test_and_set(std::memory_order_acquire)) syscall(SYS_sched_yield);
+}
+
+Threads::~Threads() { registry->is_locked.clear(std::memory_order_release); }
+
+std::vector<Thread*>& Threads::all() const { return registry->running; }
+
+bool is_in_host(const void* address) {
+  return std::less_equal<const void*>()(__ehdr_start, address) && std::less<const void*>()(address, etext);
+}
+
+void note_name(Thread& thread, std::string_view name) {
+  thread.name = {};
+  name.copy(thread.name.data(), thread.name.size() - 1);
+  if (thread.role == Role::unknown) thread.role = Role::free;
+  if (thread.stack == nullptr || thread.role == Role::worker) return;
+  thread.is_on_time = is_named(thread, registry->rules.value().on_time);
+  thread.role = is_named(thread, registry->rules.value().threads) ? Role::worker : Role::free;
+  if (&thread == this_thread) waits_in_turn(true);
+}
+
+void track_threads() {
+  registry = new Registry;
+  this_thread = new Thread{.handle = pthread_self(), .id = own_id(), .role = Role::game};
+  registry->running.push_back(this_thread);
+}
+
+void make_threads_take_turns(const Turns& rules) { registry->rules = rules; }
 
 bool set_in_mod(bool in_mod) { return std::exchange(is_in_mod, in_mod); }
 
+void set_in_script(bool in_script) { is_in_script = in_script && has_virtual_time(); }
+
 bool has_thread_of_mod() {
-  const std::lock_guard lock(registry->mutex);
-  return std::ranges::any_of(registry->threads, &Thread::is_of_mod);
+  return std::ranges::any_of(Threads().all(),
+                             [](const Thread* thread) { return thread->is_of_mod && is_free(*thread); });
 }
 
-bool was_lost_in_fork(pthread_t handle) {
-  if (registry == nullptr) return false;
-  const std::lock_guard lock(registry->mutex);
-  return registry->lost.contains(handle);
+bool are_free_threads_at_work() {
+  std::vector<pid_t> ids;
+  for (const Threads threads; const Thread* thread : threads.all()) {
+    if (is_free(*thread) && !thread->is_lost) ids.push_back(thread->id);
+  }
+  return std::ranges::any_of(ids, [](pid_t id) {
+    std::string status;
+    std::getline(std::ifstream(fmt::format("/proc/self/task/{}/stat", id)), status);
+    const std::size_t name_end = status.rfind(") ");
+    return id == 0 ||
+           (name_end != std::string::npos && (status[name_end + 2] == 'R' || status[name_end + 2] == 'D'));
+  });
 }
 
-struct ParkedWorkers::State {
-  std::unique_lock<std::mutex> registry_lock{registry->mutex};
-  std::vector<Thread*> workers;
-  std::set<pthread_mutex_t*> held;
-
-  ~State() {
-    for (pthread_mutex_t* mutex : held) pthread_mutex_unlock(mutex);
+std::string thread_on_real_time() {
+  if (!registry->rules) return {};
+  // One that has only just begun has not come to a wait yet.
+  constexpr int patience_ms = 50;
+  for (int waited = 0; waited < patience_ms && are_free_threads_at_work(); ++waited) poll(nullptr, 0, 1);
+  for (const Threads threads; const Thread* thread : threads.all()) {
+    if (!is_free(*thread) || !thread->waits_in_program || is_named(*thread, registry->rules->free)) continue;
+    if (thread->is_in_short_wait || thread->short_waits >= 3) return thread->name.data();
   }
-
-  // A waiting thread cannot leave its wait while we hold the mutex that it waits with.
-  bool hold(const Thread& worker) {
-    pthread_mutex_t* mutex = worker.mutex;
-    if (mutex == nullptr || (!held.contains(mutex) && pthread_mutex_trylock(mutex) != 0)) return false;
-    held.insert(mutex);
-    return worker.mutex == mutex;
-  }
-};
-
-ParkedWorkers::ParkedWorkers(const std::vector<std::string>& name_parts) {
-  for (int waited_ms = 0; waited_ms < longest_wait_ms; ++waited_ms) {
-    state_ = std::make_unique<State>();
-    for (Thread& thread : registry->threads) {
-      if (!name_parts.empty() && is_named(thread, name_parts)) state_->workers.push_back(&thread);
-    }
-    if (std::ranges::all_of(state_->workers, [&](const Thread* worker) { return state_->hold(*worker); })) return;
-    state_.reset();
-    poll(nullptr, 0, 1);
-  }
-  throw Error("the game's workers never came to rest, so it cannot be copied: use --isolation fresh");
+  return {};
 }
 
-ParkedWorkers::~ParkedWorkers() = default;
-
-void ParkedWorkers::restart() {
-  const std::vector<Thread*> workers = state_->workers;
-  // A condition still counts the original's waiters, and would spend its signals on them.
-  for (const Thread* worker : workers) *worker->condition = PTHREAD_COND_INITIALIZER;
-  for (const Thread& thread : registry->threads) registry->lost.insert(thread.handle);
-  state_.reset();
-  for (Thread* worker : workers) {
-    pthread_t handle{};
-    if (create_untracked(&handle, nullptr, run_tracked, worker) != 0) throw Error("cannot restart a worker");
-  }
+FreeWait::FreeWait(std::int64_t length_ns) {
+  constexpr std::int64_t longest_ns = 250'000'000;
+  Thread* thread = this_thread;
+  if (thread == nullptr || !is_free(*thread) || length_ns <= 0 || length_ns > longest_ns) return;
+  if (thread->short_waits++ == 0) thread->waits_in_program = is_called_by_program();
+  thread->is_in_short_wait = true;
 }
 
-MODPROOF_HOOK int pthread_create(pthread_t* handle, const pthread_attr_t* attributes, void* (*routine)(void*),
+FreeWait::~FreeWait() {
+  if (this_thread != nullptr) this_thread->is_in_short_wait = false;
+}
+
+void note_fork() {
+  registry->is_locked.clear();
+  for (Thread* thread : registry->running) {
+    thread->is_lost = thread != this_thread;
+    if (thread->is_lost) registry->joinable[thread->handle] = thread;
+  }
+  for (const auto& [handle, thread] : registry->joinable) thread->is_lost = true;
+  // A mutex that it holds has its old number.
+  registry->running.push_back(new Thread{.id = this_thread->id.exchange(own_id()), .role = Role::game});
+}
+
+MODPROOF_HOOK int pthread_create(pthread_t* handle, const pthread_attr_t* wishes, void* (*routine)(void*),
                                  void* argument) noexcept {
-  if (registry == nullptr) return create_untracked(handle, attributes, routine, argument);
-  std::unique_lock lock(registry->mutex);
-  Thread& thread = registry->threads.emplace_back();
-  thread.routine = routine;
-  thread.argument = argument;
-  thread.is_of_mod = is_in_mod;
-  lock.unlock();
-  const int error = create_untracked(handle, attributes, run_tracked, &thread);
-  if (error != 0) forget(&thread);
-  // A new thread often gets the stack, and so the handle, of a lost one. The game knows only of its own.
-  if (error == 0 && !is_hosts_own(routine)) {
-    lock.lock();
-    registry->lost.erase(*handle);
+  static auto* const real = original<decltype(pthread_create)>("pthread_create");
+  if (registry == nullptr || is_in_host(reinterpret_cast<void*>(routine)))
+    return real(handle, wishes, routine, argument);
+  auto* thread = new Thread{.routine = routine,
+                            .argument = argument,
+                            .role = is_in_script ? Role::worker : Role::unknown,
+                            .is_of_mod = is_in_mod,
+                            .is_of_script = is_in_script,
+                            .is_on_time = is_in_script};
+  pthread_attr_t attributes;
+  const bool has_body = is_in_script || (registry->rules && !registry->rules->threads.empty());
+  int error = has_body && !give_stack(*thread, wishes, attributes) ? EAGAIN : 0;
+  Threads().all().push_back(thread);
+  if (error == 0) error = real(handle, has_body ? &attributes : wishes, run_thread, thread);
+  if (error != 0) {
+    std::erase(Threads().all(), thread);
+    delete thread;
+    return error;
   }
-  return error;
+  if (const Threads locked; has_body) {
+    registry->joinable[*handle] = thread;
+  } else {
+    // A new thread often gets the stack, and so the handle, of a lost one.
+    registry->joinable.erase(*handle);
+  }
+  if (has_body) await_start(*thread);
+  return 0;
 }
 
-MODPROOF_HOOK int pthread_cond_wait(pthread_cond_t* condition, pthread_mutex_t* mutex) {
-  // On x86-64, a lookup by name alone may find the version for programs of before 2003.
-  static auto* const real = [] {
-    void* current = dlvsym(RTLD_NEXT, "pthread_cond_wait", "GLIBC_2.3.2");
-    using Wait = int(pthread_cond_t*, pthread_mutex_t*);
-    return current != nullptr ? reinterpret_cast<Wait*>(current) : original<Wait>("pthread_cond_wait");
-  }();
-  if (wait_in_turn(mutex)) return 0;
-  if (this_thread == nullptr) return real(condition, mutex);
-  this_thread->condition = condition;
-  this_thread->mutex = mutex;
-  const int result = real(condition, mutex);
-  this_thread->mutex = nullptr;
-  return result;
+MODPROOF_HOOK int pthread_join(pthread_t handle, void** result) {
+  static auto* const real = original<decltype(pthread_join)>("pthread_join");
+  Thread* thread = nullptr;
+  if (registry != nullptr && !is_in_host(__builtin_return_address(0))) {
+    const Threads locked;
+    if (const auto entry = registry->joinable.extract(handle)) thread = entry.mapped();
+  }
+  if (thread != nullptr && thread->role == Role::worker) {
+    const Condition has_ended = [thread] { return thread->stage == Thread::finished; };
+    if (waits_in_turn(false)) wait_until(has_ended, never);
+  }
+  if (thread == nullptr || !thread->is_lost) return real(handle, result);
+  if (result != nullptr) *result = thread->result;
+  return 0;
+}
+
+// The real one would unwind into the system thread, which a worker has left.
+MODPROOF_HOOK void pthread_exit(void* result) {
+  if (this_thread != nullptr && this_thread->stack != nullptr) {
+    this_thread->result = result;
+    end_body(*this_thread);
+  }
+  original<void(void*)>("pthread_exit")(result);
+  std::abort();
+}
+
+MODPROOF_HOOK int pthread_setname_np(pthread_t handle, const char* name) noexcept {
+  static auto* const real = original<int(pthread_t, const char*)>("pthread_setname_np");
+  Thread* named = pthread_equal(handle, pthread_self()) != 0 ? this_thread : nullptr;
+  if (named == nullptr && registry != nullptr) {
+    const Threads threads;
+    const auto found = std::ranges::find(threads.all(), handle, &Thread::handle);
+    if (found != threads.all().end()) named = *found;
+  }
+  if (named != nullptr) note_name(*named, name);
+  return named != nullptr && named->stage == Thread::lent ? 0 : real(handle, name);
+}
+
+MODPROOF_HOOK int prctl(int option, ...) noexcept {  // NOLINT(cert-dcl50-cpp)
+  std::array<long, 4> words{};
+  va_list list;
+  va_start(list, option);
+  for (long& word : words) word = va_arg(list, long);
+  va_end(list);
+  if (option == PR_SET_NAME && this_thread != nullptr) {
+    note_name(*this_thread, reinterpret_cast<const char*>(words[0]));
+    if (this_thread->stage == Thread::lent) return 0;
+  }
+  return static_cast<int>(syscall(SYS_prctl, option, words[0], words[1], words[2], words[3]));
 }
 
 }  // namespace modproof::host::hooks

@@ -1,5 +1,6 @@
 #include "host/hooks/lua/lua.hpp"
 
+#include "host/hooks/clock.hpp"
 #include "host/hooks/frame.hpp"
 
 namespace modproof::host::hooks {
@@ -9,7 +10,7 @@ constinit LuaWatchers watchers{};
 bool is_telling = false;
 
 void tell(void (*watcher)(void*), void* state) {
-  if (watcher == nullptr || !is_game_thread() || is_telling) return;
+  if (watcher == nullptr || !(is_game_thread() || has_virtual_time()) || is_telling) return;
   is_telling = true;
   watcher(state);
   is_telling = false;

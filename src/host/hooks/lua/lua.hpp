@@ -8,7 +8,7 @@ struct LuaWatchers {
   void (*before_close)(void* state);
 };
 
-// They are told of what the game's thread does, and not of what they do themselves.
+// They are told of what the game's thread and its workers do, and not of what they do themselves.
 void watch_lua(LuaWatchers watchers);
 
 // For the hooks of each system.

@@ -110,6 +110,9 @@ const Hooks& all_hooks() {
 
 // It keeps no list of what is done, and takes no lock: a library may come back at the same address, and this may
 // be called while the loader holds its own.
+// Windows never unloads opengl32.dll under a game.
+void keep_loaded(const void* /*function*/) {}
+
 void hook_new_libraries() {
   for (HMODULE module : loaded_modules()) {
     const std::wstring file = os::file_of(module);

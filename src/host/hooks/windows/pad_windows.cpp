@@ -42,6 +42,8 @@ Hooks pad_hooks() {
 // It is there from the start, as games look for pads only once in a while.
 void plug_in_pad() {}
 
+void plug_in_pad_early() { plug_in_pad(); }
+
 bool has_pad() { return real<get_state> != nullptr; }
 
 // The axes have the numbers that they have on Linux.

@@ -1,33 +1,31 @@
 // Threads matter only to snapshots and to turns, and a Windows game has neither.
 
 #include "host/hooks/threads.hpp"
-#include "host/hooks/turns.hpp"
 #include "os/error.hpp"
 
 namespace modproof::host::hooks {
 
 void track_threads() {}
 
+void make_threads_take_turns(const Turns& rules) {
+  if (!rules.threads.empty())
+    throw Error("the threads of a Windows game cannot take turns: remove \"turns\" from the pack");
+}
+
 bool set_in_mod(bool /*in_mod*/) { return false; }
+
+void set_in_script(bool /*in_script*/) {}
 
 bool has_thread_of_mod() { return false; }
 
-struct ParkedWorkers::State {};
+std::string thread_on_real_time() { return {}; }
 
-ParkedWorkers::ParkedWorkers(const std::vector<std::string>& /*name_parts*/) {}
+bool are_free_threads_at_work() { return false; }
 
-ParkedWorkers::~ParkedWorkers() = default;
+bool give_turns(Workers /*which*/) { return false; }
 
-void ParkedWorkers::restart() {}
+std::int64_t next_deadline(Workers /*which*/) { return never; }
 
-void make_threads_take_turns(const std::vector<std::string>& /*name_parts*/) {
-  throw Error("the threads of a Windows game cannot take turns: remove \"turns\" from the pack");
-}
-
-void give_turns() {}
-
-std::uintptr_t worker_at_work() { return 0; }
-
-void revive_workers() {}
+void note_fork() {}
 
 }  // namespace modproof::host::hooks

@@ -10,11 +10,14 @@ if not (jit and jit.attach and open_util) then return true end
 
 local util = open_util("jit.util")
 local place = nil
+-- Such a text holds addresses, which would decide when the collector frees it, and so where later tables lie.
+local kept = {}
 
 jit.attach(function(event, trace, closure, position)
   if event == "start" then place = util.funcinfo(closure, position) end
   if event ~= "stop" or not place or not place.currentline or place.source:find("^=modproof:") then return end
   local code, address = util.tracemc(trace)
+  kept[#kept + 1] = code
   local name = place.source:gsub("^[@=]", ""):sub(1, 1000)
   host.ask("machine_code", address, #code, name .. ":" .. place.currentline)
 end, "trace")

@@ -58,7 +58,13 @@ local function load_adapter()
   function adapter.frame() host.ask("frame") end
   function adapter.waiting() return (host.ask("waiting")) end
   function adapter.note_fault(addon, problem) host.ask("fault", addon, problem, {}) end
-  function adapter.keep_pace(is_needed) host.ask("keep_pace", is_needed) end
+  function adapter.start_in_turns(start, ...)
+    host.ask("in_script", true)
+    local results = host.pack(pcall(start, ...))
+    host.ask("in_script", false)
+    if not results[1] then error(results[2], 0) end
+    return host.unpack(results, 2, results.n)
+  end
   function adapter.quitting(asks_for_restart) host.ask("quitting", asks_for_restart == true) end
   function adapter.draw() host.ask("draw") end
   function adapter.set_build(version) host.ask("build", version) end

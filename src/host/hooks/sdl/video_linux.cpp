@@ -1,0 +1,110 @@
+// The ways in which a game shows a picture through SDL. The hooks pass words on, which serves both versions.
+
+#include "host/hooks/frame.hpp"
+#include "host/hooks/sdl/sdl_linux.hpp"
+
+namespace modproof::host::hooks {
+namespace {
+
+using Word = std::uintptr_t;
+
+void* last_window = nullptr;
+
+void* look_up_by_sdl(const char* name) {
+  static auto* const real = original<void*(const char*)>("SDL_GL_GetProcAddress");
+  return real(name);
+}
+
+bool is_unseen() { return viewing().is_hooked && !viewing().on_display; }
+
+const char* by_version(const char* of_2, const char* of_3) { return sdl().version() == 2 ? of_2 : of_3; }
+
+// What goes into a texture may be needed later.
+bool would_go_unseen(void* renderer) {
+  static auto* const target_of = original<void*(void*)>("SDL_GetRenderTarget");
+  return is_unseen() && !viewing().drawing && target_of(renderer) == nullptr;
+}
+
+template <class Show>
+int show(const Show& for_real) {
+  const int answer = is_unseen() ? sdl().success() : for_real();
+  notice_picture();
+  return answer;
+}
+
+void note_surface(void* window) {
+  note_picture(
+      by_version("a window surface of SDL 2", "a window surface of SDL 3"), [] { return "software"; },
+      [window] { return sdl().read_window(window); });
+}
+
+}  // namespace
+
+void* last_sdl_window() { return last_window; }
+
+// NOLINTBEGIN(readability-identifier-naming)
+MODPROOF_HOOK void* SDL_CreateWindow(Word a, Word b, Word c, Word d, Word e, Word f) {
+  return last_window = original<decltype(SDL_CreateWindow)>("SDL_CreateWindow")(a, b, c, d, e, f);
+}
+
+// Without a window manager nobody gives the window the focus, and games ignore keys until it has it.
+MODPROOF_HOOK Word SDL_GetWindowFlags(void* window) {
+  constexpr Word keyboard_and_mouse_focus = 0x600;
+  static auto* const real = original<decltype(SDL_GetWindowFlags)>("SDL_GetWindowFlags");
+  return real(window) | (is_unseen() ? keyboard_and_mouse_focus : 0);
+}
+
+MODPROOF_HOOK int SDL_RenderPresent(void* renderer) {
+  static auto* const real = original<decltype(SDL_RenderPresent)>("SDL_RenderPresent");
+  note_picture(
+      by_version("the renderer of SDL 2", "the renderer of SDL 3"),
+      [renderer] { return "SDL's " + sdl().name_of_renderer(renderer); },
+      [renderer] { return sdl().read_renderer(renderer); });
+  if (is_unseen()) sdl().flush(renderer);
+  return show([&] { return real(renderer); });
+}
+
+MODPROOF_HOOK int SDL_RenderClear(void* renderer) {
+  static auto* const real = original<decltype(SDL_RenderClear)>("SDL_RenderClear");
+  return would_go_unseen(renderer) ? sdl().success() : real(renderer);
+}
+
+MODPROOF_HOOK int SDL_RenderCopy(void* renderer, void* texture, const void* from, const void* to) {
+  static auto* const real = original<decltype(SDL_RenderCopy)>("SDL_RenderCopy");
+  return would_go_unseen(renderer) ? sdl().success() : real(renderer, texture, from, to);
+}
+
+MODPROOF_HOOK int SDL_RenderTexture(void* renderer, void* texture, const void* from, const void* to) {
+  static auto* const real = original<decltype(SDL_RenderTexture)>("SDL_RenderTexture");
+  return would_go_unseen(renderer) ? sdl().success() : real(renderer, texture, from, to);
+}
+
+MODPROOF_HOOK int SDL_UpdateWindowSurface(void* window) {
+  static auto* const real = original<decltype(SDL_UpdateWindowSurface)>("SDL_UpdateWindowSurface");
+  note_surface(window);
+  return show([&] { return real(window); });
+}
+
+MODPROOF_HOOK int SDL_UpdateWindowSurfaceRects(void* window, const void* areas, int count) {
+  static auto* const real = original<decltype(SDL_UpdateWindowSurfaceRects)>("SDL_UpdateWindowSurfaceRects");
+  note_surface(window);
+  return show([&] { return real(window, areas, count); });
+}
+
+MODPROOF_HOOK void* SDL_GL_GetProcAddress(const char* name) { return substitute_gl(name, look_up_by_sdl); }
+
+MODPROOF_HOOK int SDL_GL_SwapWindow(void* window) {
+  static auto* const real = original<decltype(SDL_GL_SwapWindow)>("SDL_GL_SwapWindow");
+  note_gl_picture(by_version("OpenGL through SDL 2", "OpenGL through SDL 3"), look_up_by_sdl,
+                  [window] { return sdl().size_in_pixels(window); });
+  return show([&] { return real(window); });
+}
+
+// SDL's offscreen driver has no window system to tell about, and games give up when they hear that.
+MODPROOF_HOOK int SDL_GetWindowWMInfo(void* window, void* info) {
+  const int known = original<int(void*, void*)>("SDL_GetWindowWMInfo")(window, info);
+  return is_unseen() ? 1 : known;
+}
+// NOLINTEND(readability-identifier-naming)
+
+}  // namespace modproof::host::hooks
