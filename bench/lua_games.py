@@ -111,10 +111,11 @@ def measure_newest_builds() -> None:
     [program] = ROOT.glob("build/portable/*-Linux/bin/modproof")
     level = [{"command": "console", "args": ["level = 1; ingame.enter()"]}, {"wait": {"ms": 60000}}]
     world = [{"wait": {"ms": 250_000}}]
-    for what, file, flags in (
+    games: list[tuple[str, Path, list[str]]] = [
         ("an empty world on Luanti 5.15", suite("luanti", 1, world, WORLD), []),
         ("Mr. Rescue on LÖVE 11.5", suite("love", 1, level, {"kind": "boot"}), ["--game-dir", MR_RESCUE]),
-    ):
+    ]
+    for what, file, flags in games:
         newest, own = medians(
             partial(speed_of, file, *flags, program=[str(ROOT / "scripts/in-root"), "sid", str(program)]),
             partial(speed_of, file, *flags, program=[str(program)]),

@@ -1,4 +1,4 @@
-"""older_kernel.py FEATURE COMMAND... runs the command as on a system that lacks `landlock`, `namespaces` or `personality`."""
+"""older_kernel.py FEATURE COMMAND... runs the command as on a system that lacks one of the features below."""
 
 import ctypes
 import errno

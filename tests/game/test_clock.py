@@ -90,7 +90,10 @@ def own_game(user: User, source: str, *tests: Json) -> str:
 FIXED_STEP = """
 if love.timer.getTime() - begun >= seen then love.event.pump() seen = seen + 1 / %d end love.timer.sleep(0.001)
 """
-LIMITED = "love.event.pump() seen = seen + 1 / 50 local due = love.timer.getTime() + 1 / 50 while love.timer.getTime() < due do %s end"
+LIMITED = """
+love.event.pump() seen = seen + 1 / 50
+local due = love.timer.getTime() + 1 / 50 while love.timer.getTime() < due do %s end
+"""
 LOOPS = {
     "fast steps": FIXED_STEP % 120,
     "slow steps": FIXED_STEP % 30,
@@ -99,7 +102,8 @@ LOOPS = {
     "shows and spins": "love.graphics.present() "
     + LIMITED.replace("seen + 1 / 50", "seen + love.timer.step()") % "",
     "several steps a picture": """
-      while love.timer.getTime() - begun >= seen do love.event.pump() seen = seen + 1 / 240 end love.graphics.present()
+      while love.timer.getTime() - begun >= seen do love.event.pump() seen = seen + 1 / 240 end
+      love.graphics.present()
     """,
 }
 

@@ -52,7 +52,7 @@ def variants(value: Json) -> Iterator[Callable[[str], Json]]:
         yield lambda name: name
     for position, item in enumerate(value if isinstance(value, list) else []):
         for inner in variants(item):
-            yield partial(lambda at, make, name: [*value[:at], make(name), *value[at + 1 :]], position, inner)
+            yield partial(lambda at, make, name: [*value[:at], make(name), *value[at + 1:]], position, inner)
     for key, item in value.items() if isinstance(value, dict) else []:
         if key in ("m", "o", "save/empty", "extra.txt"):
             yield partial(lambda old, name: {name if k == old else k: v for k, v in value.items()}, key)

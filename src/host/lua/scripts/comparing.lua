@@ -116,13 +116,13 @@ function comparing.compare(actual, expected, tolerance)
       local place = path ~= "" and "at " .. path .. ": " or ""
       table.insert(differences, place .. "two objects that only look alike: compare what they hold")
     elseif path ~= "" and count <= most_differences then
-      differences[#differences + 1] = ("at %s: expected %s, got %s"):format(path, comparing.show(b), comparing.show(a))
+      table.insert(differences, ("at %s: expected %s, got %s"):format(path, comparing.show(b), comparing.show(a)))
     elseif path == "" and type(a) == "string" and type(b) == "string" and #a > 40 then
       differences[1] = first_difference(a, b)
     end
   end
   compare(actual, expected, "")
-  if count > most_differences then differences[#differences + 1] = ("and %d more"):format(count - most_differences) end
+  if count > most_differences then table.insert(differences, ("and %d more"):format(count - most_differences)) end
   return count == 0, differences
 end
 

@@ -160,7 +160,9 @@ function at_once.reload(id)
   end)
 end
 
-local over_frames = { console = functions.console, list_tests = tests.list, preload = tests.preload, test = tests.run }
+local over_frames = {
+  console = functions.console, list_tests = tests.list, preload = tests.preload, test = tests.run,
+}
 
 ---@param name string
 ---@return any

@@ -26,8 +26,8 @@ local test_files = {}
 ---@field group Group
 
 local known_options = {
-  "addons", "allow_log", "env", "expect_fail", "fresh", "graphics", "matrix", "quits", "restart", "settings", "skip",
-  "tags", "timeout_s",
+  "addons", "allow_log", "env", "expect_fail", "fresh", "graphics", "matrix", "quits", "restart", "settings",
+  "skip", "tags", "timeout_s",
 }
 
 ---@type table[] the addons whose tests this game has
@@ -54,7 +54,8 @@ end
 ---@param what string
 ---@return table
 local function file_in_hand(what)
-  return loading or error(what .. " belongs at the top of a *.test.lua, or in a describe: not in a test or a mod", 0)
+  return loading
+    or error(what .. " belongs at the top of a *.test.lua, or in a describe: not in a test or a mod", 0)
 end
 
 --- In the test file, where it calls us.
@@ -161,7 +162,9 @@ end
 ---@param options table
 ---@return Group
 local function new_group(parent, prefix, options)
-  return { parent = parent, prefix = prefix, options = options, setups = {}, befores = {}, afters = {}, teardowns = {} }
+  return {
+    parent = parent, prefix = prefix, options = options, setups = {}, befores = {}, afters = {}, teardowns = {},
+  }
 end
 
 ---@param what string
@@ -234,7 +237,8 @@ local function make_globals(source, file)
   local folder, folder_name = file:match("^(.-([^/\\]*))[/\\][^/\\]*$")
   function globals.require(name)
     if helpers[name] ~= nil then return helpers[name] end
-    local path = tostring(name):match("^[%w_%-][%w_%-%./]*$") and not registry._LOADED[name] and name:gsub("%.", "/")
+    local path = tostring(name):match("^[%w_%-][%w_%-%./]*$") and not registry._LOADED[name]
+      and name:gsub("%.", "/")
     if path and path:sub(1, #folder_name + 1) == folder_name .. "/" then path = path:sub(#folder_name + 2) end
     local chunk = path and compile(source, folder .. "/" .. path .. ".lua")
     if not chunk then return luassert.require(name) end
@@ -301,7 +305,9 @@ end
 
 ---@param addon string
 ---@return table
-function test_files.mod_of(addon) return mods.make(addon ~= "" and addon or "tests", source_of(addon), is_host_on) end
+function test_files.mod_of(addon)
+  return mods.make(addon ~= "" and addon or "tests", source_of(addon), is_host_on)
+end
 
 --- Where the test, or its file, has called us.
 ---@return string

@@ -138,7 +138,9 @@ end
 function tests.run(call)
   local test, addon = find(call)
   if not test.parts[1] then host.refuse("%s is pending: it has no function", test.name) end
-  if test.options.skip then host.refuse("%s has the option skip: skip the test that names it instead", test.name) end
+  if test.options.skip then
+    host.refuse("%s has the option skip: skip the test that names it instead", test.name)
+  end
   test_files.finalisers = {}
   test_files.place_of_test = ("the test at line %d"):format(test.line)
   local t = context.make(test_files.mod_of(addon))
