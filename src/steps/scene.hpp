@@ -42,6 +42,7 @@ class Scene : public Evidence {
   virtual std::string screen() { throw refusal("a screen"); }
   virtual double ms_on_screen() { throw refusal("a screen"); }
   // Answers the picture's file.
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): a coroutine outlives what its caller passed
   virtual Task<std::string> capture(std::string /*name*/) { throw refusal("capture"); }
 
   // Throws for a name that the device does not have.

@@ -131,6 +131,7 @@ bool give_turns(Workers which) {
   for (bool was_busy = has_workers(); was_busy; was_any_busy |= was_busy) {
     was_busy = false;
     take_in_new_workers();
+    // NOLINTNEXTLINE(modernize-loop-convert): a worker may start another in its turn
     for (std::size_t number = 0; number < workers->size(); ++number) {
       Thread& worker = *(*workers)[number];
       if (!is_among(worker, which) || worker.stage != Thread::lent) continue;

@@ -194,12 +194,13 @@ MODPROOF_HOOK int pthread_create(pthread_t* handle, const pthread_attr_t* wishes
   static auto* const real = original<decltype(pthread_create)>("pthread_create");
   if (registry == nullptr || is_in_host(reinterpret_cast<void*>(routine)))
     return real(handle, wishes, routine, argument);
-  auto* thread = new Thread{.routine = routine,
-                            .argument = argument,
-                            .role = is_in_script ? Role::worker : Role::unknown,
-                            .is_of_mod = is_in_mod,
-                            .is_of_script = is_in_script,
-                            .is_on_time = is_in_script};
+  auto* thread = new (std::nothrow) Thread{.routine = routine,
+                                           .argument = argument,
+                                           .role = is_in_script ? Role::worker : Role::unknown,
+                                           .is_of_mod = is_in_mod,
+                                           .is_of_script = is_in_script,
+                                           .is_on_time = is_in_script};
+  if (thread == nullptr) return EAGAIN;
   pthread_attr_t attributes;
   const bool has_body = is_in_script || (registry->rules && !registry->rules->threads.empty());
   int error = has_body && !give_stack(*thread, wishes, attributes) ? EAGAIN : 0;

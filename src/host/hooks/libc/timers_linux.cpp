@@ -59,7 +59,8 @@ std::int64_t fire_timers() {
 
 MODPROOF_HOOK int timerfd_create(clockid_t clock, int flags) noexcept {
   if (!has_virtual_time()) return original<int(clockid_t, int)>("timerfd_create")(clock, flags);
-  if (timers == nullptr) timers = new std::map<int, Timer>;
+  if (timers == nullptr) timers = new (std::nothrow) std::map<int, Timer>;
+  if (timers == nullptr) return -1;
   const int file = eventfd(0, flags);
   if (file >= 0) (*timers)[file] = {os::Descriptor(fcntl(file, F_DUPFD_CLOEXEC, 0))};
   return file;

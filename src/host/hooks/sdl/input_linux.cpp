@@ -91,8 +91,8 @@ void plug_in_pad_if_due() {
     if (is_pad_due && sdl_call<unsigned(unsigned)>("SDL_WasInit")(joysticks) != 0 &&
         std::exchange(is_pad_due, false))
       plug_in_pad();
-  } catch (
-      const Error&) {  // NOLINT(bugprone-empty-catch): it is tried again with the first frame, which logs why not
+  } catch (const Error&) {
+    return;  // It is tried again with the first frame, which logs why not.
   }
 }
 
