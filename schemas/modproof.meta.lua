@@ -51,6 +51,8 @@
 ---@field route fun(name: string)
 ---@field pad fun(what: string|table)
 ---@field key fun(what: string|table)
+---@field mouse fun(what: string|table): integer[]
+---@field type fun(text: string)
 ---@field capture fun(name: string): string
 
 ---@alias modproof.Body fun(t: modproof.Context, data: any): any

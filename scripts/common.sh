@@ -42,7 +42,8 @@ need_packages() {
 }
 
 readonly build_packages=(g++ cmake ninja-build ccache nlohmann-json3-dev libcli11-dev libfmt-dev libstb-dev libpcre2-dev
-  libutfcpp-dev libarchive-dev libssl-dev libedit-dev libdw-dev libelf-dev libx11-dev lua-luassert)
+  libutfcpp-dev libarchive-dev libssl-dev libedit-dev libdw-dev libelf-dev libx11-dev libtomlplusplus-dev
+  lua-luassert)
 
 need_build_packages() { need_packages "${build_packages[@]}" "$(boost_package)" "$@"; }
 

@@ -93,5 +93,9 @@ foreach(version 5.1 5.2 5.3 5.4)
   pkg_check_modules(lua${version} REQUIRED QUIET IMPORTED_TARGET lua${version})
   add_executable(lua-game-${version} programs/lua_game.cpp)
   target_link_libraries(lua-game-${version} PRIVATE PkgConfig::lua${version})
-  
 endforeach()
+
+# LuaJIT has the functions of Lua 5.1, and the game has loaded it.
+add_library(lovely MODULE programs/lovely/injector.cpp programs/lovely/patches.cpp)
+target_include_directories(lovely SYSTEM PRIVATE ${lua5.1_INCLUDE_DIRS})
+target_compile_options(lovely PRIVATE -O0)

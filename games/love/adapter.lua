@@ -1,8 +1,14 @@
 -- Lays the addons over a LÖVE game, makes its frames, and turns its error screen into a fault.
 
 local adapter = ...
-local addons = adapter.config.addons
 local entry_points = adapter.include("entry_points.lua")
+local lovely = adapter.include("lovely.lua")
+
+-- Those that are laid over the game.
+local addons = {}
+for _, addon in ipairs(adapter.config.addons) do
+  if not lovely.loads(addon) then table.insert(addons, addon) end
+end
 
 -- The identity whose save folder game.json links the addons into.
 local links = "modproof-addons"
@@ -45,6 +51,17 @@ local function has_another_main(addon)
   return shared < lines / 2
 end
 
+--- They come last, so they hide none of the game's files; and in files, so that its threads find them too.
+local function mount_stand_ins()
+  for _, addon in ipairs(adapter.config.addons) do
+    for _, file in ipairs(adapter.list_files(addon.folder .. "/tests/modules")) do
+      love.filesystem.createDirectory((".modules/" .. file):match("^(.*)/"))
+      assert(love.filesystem.write(".modules/" .. file, adapter.read_file(addon.folder .. "/tests/modules/" .. file)))
+    end
+  end
+  if love.filesystem.getInfo(".modules") then assert(love.filesystem.mount(".modules", "/", true)) end
+end
+
 local function mount_addons()
   local identity = love.filesystem.getIdentity()
   for _, addon in ipairs(addons) do
@@ -57,17 +74,35 @@ local function mount_addons()
     local is_wanted = (not addon.is_game or entry_points.has_one(addon)) and not replaces_the_game[addon.id]
     assert(not is_wanted or love.filesystem.mount(addon.id, "/"), "cannot mount the addon " .. addon.id)
   end
+  mount_stand_ins()
   love.filesystem.setIdentity(identity, true)
 end
 
---- The addon of the innermost file that has one: a mod's bad value often fails in the game's own code.
+---@param chunk string its name, without the first character
+---@param line integer
+---@return string? id
+local function author_of(chunk, line)
+  local folder = love.filesystem.getRealDirectory(chunk)
+  local id = lovely.author_of(chunk, line)
+    or folder and folder:match(links:gsub("%p", "%%%0") .. "/(.+)$")
+    or chunk:match("^(.+)/mod%.lua$")
+  return id and adapter.addon_of(id) and id
+end
+
+--- The addon of the innermost line that has one: a mod's bad value often fails in the game's own code.
 ---@param problem any
 ---@return string id or "" for none
 local function blame(problem)
-  for file in debug.traceback(tostring(problem)):gmatch("([^%s:<']+%.lua):%d+") do
-    local folder = love.filesystem.getRealDirectory(file)
-    local id = folder and folder:match(links:gsub("%p", "%%%0") .. "/(.+)$") or file:match("^(.+)/mod%.lua$")
-    if id and adapter.addon_of(id) then return id end
+  -- The place of a syntax error, and the stack of a thread, are only in the message.
+  for before, line in tostring(problem):gmatch("([^\n:]+):(%d+)") do
+    local id = author_of(before:match('%[%w+ %S+ ".*"%]$') or before:match("[^%s<']*$"), tonumber(line) or 0)
+    if id then return id end
+  end
+  for level = 2, 1000 do
+    local frame = debug.getinfo(level, "Sl")
+    if not frame then break end
+    local id = frame.source:find("^[@=]") and author_of(frame.source:sub(2), frame.currentline)
+    if id then return id end
   end
   for _, addon in ipairs(addons) do
     if addon.is_game then return addon.id end
@@ -79,6 +114,11 @@ end
 ---@param problem any
 ---@return function
 local function handle_error(problem)
+  local module = tostring(problem):match("module '([%w_.%-]+)' not found")
+  if module then
+    local hint = (" (if it is a native one, tests/modules/%s.lua can stand in for it)"):format(module:gsub("%.", "/"))
+    problem = tostring(problem):gsub("not found", "%0" .. hint, 1)
+  end
   adapter.fault(blame(problem), problem)
   is_broken = true
   return function()
@@ -91,6 +131,7 @@ end
 ---@param outcome any of love.run, or of its last turn
 ---@return any
 local function quit_with(outcome)
+  if outcome == "restart" then lovely.before_restart() end
   adapter.quitting(outcome == "restart")
   return outcome == "restart" and 0 or outcome
 end
@@ -164,6 +205,10 @@ local function hook_modules()
     adapter.draw()
     return capture(...)
   end)
+  hook("system", "openURL", function(_, address)
+    adapter.log("the game opens " .. tostring(address))
+    return true
+  end)
   -- A box would wait for a click, as the one about an older version of LÖVE does.
   hook("window", "showMessageBox", function(_, title, message, buttons)
     adapter.log(("message box: %s: %s"):format(title, message))
@@ -197,6 +242,7 @@ local function start_game(init)
   keep_objects_apart()
   pin_error_handler()
   mount_addons()
+  lovely.keep_variables()
   hook_modules()
   local worked = xpcall(init, handle_error)
   for _, addon in ipairs(worked and addons or {}) do
@@ -231,6 +277,7 @@ adapter.add_command("adapter.finish", "", function()
 end)
 
 adapter.add_command("adapter.confirm", "", function(_, id)
+  if lovely.loads(adapter.addon_of(id)) then return lovely.confirm(adapter.addon_of(id)) end
   if replaces_the_game[id] then
     adapter.refuse("its main.lua would replace the whole game: name it mod.lua, to run it after the game's own")
   end
@@ -242,6 +289,7 @@ end)
 ---@param addon table
 ---@param forget function
 function adapter.game.reload(addon, forget)
+  if lovely.loads(addon) then adapter.refuse("reload: Lovely patches a file as it is loaded: start the game again") end
   if is_broken and not main_loop then
     adapter.refuse("reload: this game's love.run cannot go on after an error: start it again")
   end

@@ -46,6 +46,7 @@ class Context {
   // Take a button's or key's name, or the operand of the step.
   Step pad(const Value& what) { return with_graphics("pad", operand("press", what)); }
   Step key(const Value& what) { return with_graphics("key", operand("press", what)); }
+  Step mouse(const Value& what) { return with_graphics("mouse", operand("press", what)); }
   Step capture(const std::string& name) { return with_graphics("capture", name); }
 
   template <class... Args>

@@ -1,4 +1,4 @@
-modproof_layer(host USES steps PRIVATE modproof_X11 EXCLUDE hooks/entry_linux.cpp hooks/entry_windows.cpp)
+modproof_layer(host USES steps PRIVATE modproof_X11 modproof_utf8cpp EXCLUDE hooks/entry_linux.cpp hooks/entry_windows.cpp)
 
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/lua/scripts" lua/scripts/*.lua)
 foreach(script IN LISTS scripts)

@@ -92,8 +92,10 @@ void attach_with(internal::HostConfig config) {
   if (host->config.lockstep) hand_over_at_exit(*host);
   hooks::track_threads();
   hooks::hook_new_libraries();
-  if (host->config.graphics) hooks::hook_graphics(host->config.headed);
-  if (host->config.graphics && pack.launch.has_early_pad) hooks::plug_in_pad_early();
+  const auto [width, height] = host->config.window;
+  if (host->config.graphics)
+    hooks::hook_graphics(host->config.headed, width > 0 ? std::optional(Point{width, height}) : std::nullopt);
+  if (host->config.pad) hooks::want_pad();
   pump = new Pump(*host);
   if (host->config.is_sandboxed) hooks::redirect_home();
   if (!host->config.virtual_clock) return hooks::hook_frames(frames);

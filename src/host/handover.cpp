@@ -20,7 +20,7 @@ void hand_over() noexcept {
   try {
     Host& host = *leaving_host;
     host.own_logs.follow(host.timeline.log());
-    host.test.lacked_graphics = host.test.lacked_graphics || hooks::has_missed_drawing();
+    host.test.lacked |= {.graphics = hooks::has_missed_drawing()};
     const internal::Handover handover{host.test, std::round(host.test_ms() * 1000) / 1000,
                                       hooks::virtual_clock_ns(), host.asks_for_restart};
     os::write_file(handover_file(host), to_marked_text(handover));

@@ -65,7 +65,7 @@ void LiveScene::require_rows(const std::string& user, const Names& rows) {
 void LiveScene::require_graphics(const std::string& verb) {
   if (const auto lack = host_.pack.lack_of(verb)) throw CommandError(Cause::invalid, *lack);
   if (host_.config.graphics) return;
-  host_.test.lacked_graphics = true;
+  host_.test.lacked |= {.graphics = true, .pad = verb == "pad"};
   throw invalid_request(
       "{} needs graphics, and this game has none: give the test \"graphics\": true, or start without --headless",
       verb);
@@ -89,6 +89,16 @@ Task<std::string> LiveScene::capture(std::string name) {
   const fs::path file = unused_file(fs::path(host_.config.output) / "frames", name);
   picture->save(file);
   co_return file.generic_string();
+}
+
+Task<> LiveScene::plug_in_pad() {
+  if (!host_.config.pad && !host_.config.pad_may_come_late && hooks::reads_pads()) {
+    host_.test.lacked.pad = true;
+    throw invalid_request("this game was started without a pad");
+  }
+  if (!hooks::plug_in_pad()) co_return;
+  // The game opens it when it hears of it, and then reads where its sticks rest.
+  co_await wait_frames(3);
 }
 
 Controls::Press LiveScene::press_for(const Input& input) const {

@@ -75,11 +75,6 @@ std::optional<std::string> Pump::answer_off_thread(const Request& request) const
 }
 
 void Pump::start_mods() {
-  try {
-    if (host_.config.graphics && !host_.pack.lack_of("pad")) hooks::plug_in_pad();
-  } catch (const Error& error) {
-    host_.timeline.write("modproof", error.what());
-  }
   // Requests queue from here on: whoever reads that the mods are loaded may send at once.
   loading_ = false;
   host_.runtimes.load_mods();

@@ -74,10 +74,10 @@ void Services::note_fault(const std::string& message, const Names& stack, const 
   for (const std::string& frame : shown) log("modproof", "  at " + frame);
 }
 
-void Services::note_quitting(bool asks_for_restart) {
+void Services::note_quitting(bool asks_for_restart, bool for_an_error) {
   host_.asks_for_restart = asks_for_restart;
   host_.is_quitting = true;
-  log("modproof", internal::quitting_line);
+  if (!for_an_error) log("modproof", internal::quitting_line);
   if (asks_for_restart && !host_.config.lockstep)
     log("modproof", "it asked for a restart, which only a test carries out");
 }

@@ -43,7 +43,7 @@ class Services {
   // Fails the test in hand. `stack` is for the report, and `shown` for the log.
   void note_fault(const std::string& message, const Names& stack, const Names& shown);
   // The game is on its way out. With `asks_for_restart`, it wants to be started again.
-  void note_quitting(bool asks_for_restart);
+  void note_quitting(bool asks_for_restart, bool for_an_error);
 
  private:
   struct Begun {

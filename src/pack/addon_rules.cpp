@@ -1,3 +1,4 @@
+#include "os/files/files.hpp"
 #include "pack/reading.hpp"
 
 namespace modproof {
@@ -11,10 +12,16 @@ Json read_first_test(Fields& fields) {
 
 ManifestFile read_manifest_file(const Node& node) {
   Fields fields(node);
-  ManifestFile file{.name = node.key(), .bundle = fields.text("bundle")};
+  ManifestFile file;
+  file.name = node.key();
+  file.holds = read_pattern(fields, "holds");
+  file.bundle = fields.text("bundle");
+  file.implied = fields.texts("implies");
+  file.names = read_pattern(fields, "names");
   if (const auto format = fields.find("format")) {
-    file.format = format->one_of({"settings", "list", "setting_types"});
-    for (const char* role : {"id", "version", "requires", "optional"}) file.keys[role] = fields.text(role);
+    file.format = format->one_of({"settings", "json", "toml", "list", "setting_types"});
+    for (const char* role : {"id", "version", "requires", "optional", "targets"})
+      file.keys[role] = fields.text(role);
     return file;
   }
   file.id = read_pattern(fields, "id");
@@ -24,12 +31,59 @@ ManifestFile read_manifest_file(const Node& node) {
   return file;
 }
 
+std::vector<FileRule> read_markers(Fields& fields) {
+  std::vector<FileRule> markers;
+  const auto node = fields.find("marker");
+  for (const Node& item : !node                     ? std::vector<Node>()
+                          : node->json().is_array() ? node->items()
+                                                    : std::vector{*node}) {
+    if (!item.json().is_object()) {
+      markers.push_back({item.text()});
+      continue;
+    }
+    Fields rule(item);
+    markers.push_back({rule.required_text("name"), read_pattern(rule, "holds")});
+  }
+  return markers;
+}
+
+std::optional<ModLoader> read_loader(Fields& fields) {
+  const auto node = fields.find("loader");
+  if (!node) return std::nullopt;
+  Fields loader(*node);
+  return ModLoader{loader.required_text("name"), loader.required_text("file"), loader.required_text("variable"),
+                   read_texts_by_key(loader, "variables")};
+}
+
 }  // namespace
 
-bool AddonFolder::is_marked(const fs::path& addon) const {
+std::vector<fs::path> FileRule::find_in(const fs::path& folder) const {
+  constexpr std::size_t longest_read = 1 << 16;
+  const std::size_t star = name.find('*');
   std::error_code unreadable;
-  return std::ranges::any_of(markers,
-                             [&](const std::string& file) { return fs::exists(addon / file, unreadable); });
+  std::vector<fs::path> files;
+  if (star == std::string::npos) {
+    if (fs::exists(folder / name, unreadable)) files.push_back(folder / name);
+  } else {
+    const fs::path place = folder / name.substr(0, star);
+    for (const fs::path& file : star == 0 ? os::list_folder(place) : os::list_files(place)) {
+      if (file.string().ends_with(name.substr(star + 1)) && !file.filename().string().starts_with('.'))
+        files.push_back(star == 0 ? file : place / file);
+    }
+  }
+  std::erase_if(files, [&](const fs::path& file) {
+    try {
+      return holds &&
+             !(fs::is_regular_file(file, unreadable) && holds->found_in(os::read_file(file, longest_read)));
+    } catch (const Error&) {
+      return true;  // any folder is looked into, and may be somebody else's
+    }
+  });
+  return files;
+}
+
+bool AddonFolder::is_marked(const fs::path& addon) const {
+  return std::ranges::any_of(markers, [&](const FileRule& marker) { return !marker.find_in(addon).empty(); });
 }
 
 void read_addon_rules(const Node& node, Pack& pack) {
@@ -39,12 +93,12 @@ void read_addon_rules(const Node& node, Pack& pack) {
   pack.addons.first_test = read_first_test(fields);
   for (const Node& member : fields.members("folders")) {
     Fields folder(member);
-    const auto marker = folder.find("marker");
     pack.addons.folders.push_back({member.key(), folder.required_text("to"), folder.text("over"),
-                                   marker ? marker->text_or_texts() : Names(), folder.boolean("any"),
-                                   folder.boolean("merged"), folder.text("chosen_by"), folder.text("chosen_in"),
-                                   folder.text("players_own"), read_first_test(folder)});
+                                   read_markers(folder), folder.boolean("any"), folder.boolean("merged"),
+                                   folder.text("chosen_by"), folder.text("chosen_in"), folder.text("players_own"),
+                                   read_first_test(folder)});
     pack.addons.folders.back().how_to_get = folder.text("get");
+    pack.addons.folders.back().loader = read_loader(folder);
     for (const Node& item : folder.items("first_tests")) {
       Fields other(item);
       const auto path = other.require("path");

@@ -13,37 +13,56 @@ struct FirstTest {
   Json test;
 };
 
+// Some files of a folder. In "a/*.x", the star stands for any name below a/, at any depth; in "*.x", at the top.
+struct FileRule {
+  std::string name;
+  std::optional<Pattern> holds;  // what such a file must have in it
+
+  std::vector<fs::path> find_in(const fs::path& folder) const;
+};
+
+// A library of somebody else's that brings addons into the game. The user has their own copy.
+struct ModLoader {
+  std::string name;
+  std::string file;
+  std::string variable;  // in which the user may say where that is
+  std::map<std::string, std::string> variables;
+};
+
 // How one folder of an addon reaches the game.
 struct AddonFolder {
   std::string name;
   std::string to;
-  std::string over;        // the game's folder whose files it replaces; if empty, its subfolders are added to `to`
-  Names markers;           // files by any of which an addon is known to be one such subfolder itself
-  bool takes_any = false;  // every addon is one, also without a marker
-  bool is_merged = false;  // the game lays the files of these addons over each other
-  std::string chosen_by;   // the key of the environment that says which of them the game is to run
-  std::string chosen_in;   // or for a fixture: "<file>:<key>", in the format "settings"
+  std::string over;  // the game's folder whose files it replaces; if empty, its subfolders are added to `to`
+  std::vector<FileRule> markers;  // files by any of which an addon is known to be one such subfolder itself
+  bool takes_any = false;         // every addon is one, also without a marker
+  bool is_merged = false;         // the game lays the files of these addons over each other
+  std::string chosen_by;          // the key of the environment that says which of them the game is to run
+  std::string chosen_in;          // or for a fixture: "<file>:<key>", in the format "settings"
   std::string
       players_own;  // the folder in which the player has more of this kind, of which the chosen one is copied too
   Json first_test;  // for `init`; null for the pack's
 
   std::vector<FirstTest> first_tests;  // come before that
   std::string how_to_get;              // one that is chosen and is not there
+  std::optional<ModLoader> loader;
 
   bool is_marked(const fs::path& addon) const;
 };
 
 // A file of the game's own that describes an addon. Without a format, each pattern's first group is what it finds.
-struct ManifestFile {
-  std::string name;
+struct ManifestFile : FileRule {
   std::optional<Pattern> id;
   std::optional<Pattern> version;
   std::optional<Pattern> requirements;
   std::optional<Pattern> options;
-  std::string
-      format;  // "settings", in which `keys` say where each of those is; "list" of requirements; or "setting_types"
+  // "settings", "json" or "toml", in which `keys` say where each of those is; "list" of requirements; or
+  // "setting_types"
+  std::string format;
   std::map<std::string, std::string> keys;
-  std::string bundle;  // the folder whose subfolders are addons too, and come with this one
+  Names implied;                 // what every addon with such a file requires
+  std::optional<Pattern> names;  // the ids in one of its requirements
+  std::string bundle;            // the folder whose subfolders are addons too, and come with this one
 };
 
 struct AddonRules {

@@ -79,6 +79,14 @@ bool Environment::needs_graphics() const {
   });
 }
 
+bool Environment::wants_pad() const { return settings.contains("pad") && settings["pad"] == true; }
+
+std::pair<int, int> Environment::window() const {
+  const Parameter* key = kind != nullptr ? find_named(kind->keys, "window") : nullptr;
+  return key != nullptr && key->type == Parameter::Type::size ? settings.value("window", std::pair(0, 0))
+                                                              : std::pair(0, 0);
+}
+
 Names Environment::needs(const Pack& pack) const {
   Names rows = pack.needs;
   rows.insert(rows.end(), kind->needs.begin(), kind->needs.end());

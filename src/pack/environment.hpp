@@ -29,6 +29,9 @@ struct Environment {
 
   Names needs(const Pack& pack) const;
   bool needs_graphics() const;
+  bool wants_pad() const;
+  // Its width and height; zeros if that is left to the game.
+  std::pair<int, int> window() const;
 };
 
 }  // namespace modproof

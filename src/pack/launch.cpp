@@ -37,6 +37,7 @@ void read_program(const Node& node, Pack& pack) {
     if (const auto find = how.require("find")) pack.program.version_pattern = Pattern::read(*find);
   }
   pack.program.content = fields.text("runs");
+  pack.program.content_markers = fields.texts("game_files");
 }
 
 void read_launch_rules(const Node& node, Pack& pack) {
@@ -68,7 +69,7 @@ void read_launch_rules(const Node& node, Pack& pack) {
     if (const auto program = mode.find("program")) pack.launch.graphics_programs = program->text_or_texts();
     pack.launch.graphics_note = mode.text("note");
     pack.launch.always_has_graphics = mode.boolean("always");
-    pack.launch.has_early_pad = mode.boolean("early_pad");
+    pack.launch.always_has_pad = mode.boolean("pad");
     pack.launch.needs_x11 = mode.boolean("x11");
   }
 }

@@ -17,7 +17,8 @@ struct Program {
   std::string version_row;
   Names version_arguments;  // with which it prints its version, where that row does not tell
   std::optional<Pattern> version_pattern;
-  std::string content;  // for an engine: what --game-dir must name, in words
+  std::string content;    // for an engine: what --game-dir must name, in words
+  Names content_markers;  // the files by which a folder is known to be such a game
 };
 
 // For the end of a name, in either case.
@@ -39,7 +40,7 @@ struct LaunchRules {
   std::string how_to_get_graphics;
   std::string graphics_note;  // how a start with them differs from one without
   bool always_has_graphics = false;
-  bool has_early_pad = false;
+  bool always_has_pad = false;
   bool needs_x11 = false;
   std::string working_folder;
   Names cached_folders;

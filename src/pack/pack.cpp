@@ -43,7 +43,7 @@ void read_other_sources(Fields& fields, Pack& pack) {
   }
   if (pack.has_our_host()) return;
   // What only our host can do, unless the pack has a better reason.
-  Names lost{"pad", "key", "capture", "screen", "fn"};
+  Names lost{"pad", "key", "mouse", "capture", "screen", "fn"};
   if (pack.foreign_host) lost.emplace_back("event");
   if (pack.telemetry) lost.insert(lost.end(), {"set", "command", "frames", "log"});
   if (!pack.files.frame_times) lost.emplace_back("perf");

@@ -5,7 +5,7 @@
 namespace modproof {
 
 Parameter Parameter::declare(const Node& declaration) {
-  const Names types{"text", "integer", "number", "boolean", "list", "fixture", "object"};
+  const Names types{"text", "integer", "number", "boolean", "list", "fixture", "object", "size"};
   Parameter parameter;
   parameter.name = declaration.key();
   Fields fields(declaration);
@@ -46,6 +46,12 @@ Json Parameter::read(const Node& node) const {
     case Type::list:
       if (node.json() == Json::array()) node.error("the list is empty");
       return node.texts();
+    case Type::size:
+      if (!node.json().is_array() || node.json().size() != 2) {
+        node.expected("[width, height]");
+        return Json::array({0, 0});
+      }
+      return Json::array({node.items()[0].integer(size_range), node.items()[1].integer(size_range)});
     case Type::object: {
       Json result = Json::object();
       Fields fields(node);

@@ -7,9 +7,11 @@
 
 namespace modproof {
 
+constexpr Range size_range{16, 4096};
+
 // An environment's key or a step's operand, as a pack declares it.
 struct Parameter {
-  enum class Type : std::uint8_t { text, integer, number, boolean, list, fixture, object };
+  enum class Type : std::uint8_t { text, integer, number, boolean, list, fixture, object, size };
 
   std::string name;
   Type type = Type::text;

@@ -1,4 +1,4 @@
-modproof_layer(runner USES steps PRIVATE modproof_boost modproof_utf8cpp)
+modproof_layer(runner USES steps PRIVATE modproof_boost modproof_utf8cpp modproof_toml++)
 # The page's style sheet, as a string literal.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS report/page.css)
 file(READ report/page.css page_style)

@@ -5,28 +5,6 @@
 namespace modproof {
 namespace {
 
-// The game gets this long to see a release, so that the same button pressed next is a new press.
-constexpr double pause_after_release_ms = 150;
-
-// Lets go also when the step is cut short.
-class Holding {
- public:
-  Holding(Scene& scene, std::vector<Input> inputs) : scene_(scene), inputs_(std::move(inputs)) {
-    for (const Input& input : inputs_) scene_.hold(input);
-  }
-  Holding(const Holding&) = delete;
-  Holding& operator=(const Holding&) = delete;
-  ~Holding() {
-    for (const Input& input : inputs_) scene_.release(input);
-  }
-
-  void keep() { inputs_.clear(); }
-
- private:
-  Scene& scene_;
-  std::vector<Input> inputs_;
-};
-
 Task<> tap(Scene& scene, std::vector<Input> inputs, double ms, bool keeps_held) {
   {
     Holding holding(scene, std::move(inputs));
@@ -38,7 +16,29 @@ Task<> tap(Scene& scene, std::vector<Input> inputs, double ms, bool keeps_held) 
 
 }  // namespace
 
-InputStep::InputStep(Form& form, Input::Device device) {
+Holding::Holding(Scene& scene, Inputs inputs) : scene_(scene), inputs_(std::move(inputs)) {
+  for (const Input& input : inputs_) scene_.hold(input);
+}
+
+Holding::~Holding() {
+  for (const Input& input : inputs_) scene_.release(input);
+}
+
+Release Release::read(Form& form, const std::function<Inputs(const Node&)>& named) {
+  const auto node =
+      form.key("release", "false keeps them held after the step; true lets go of all; names, of those",
+               {{"anyOf", Json::array({{{"type", "boolean"}}, Form::reference("text_or_texts")})}});
+  if (!node) return {};
+  return node->json().is_boolean() ? Release{!node->boolean(), node->boolean()} : Release{.inputs = named(*node)};
+}
+
+Task<> Release::perform(Scene& scene) const {
+  for (const Input& input : inputs) scene.release(input);
+  if (is_of_all) scene.release_all();
+  if (lets_go()) co_await scene.pass(pause_after_release_ms);
+}
+
+InputStep::InputStep(Form& form, Input::Device device) : is_of_pad_(device == Input::Device::button) {
   const auto inputs = [&](const Names& names) {
     Inputs all;
     for (const std::string& name : names) all.push_back({device, name});
@@ -47,24 +47,16 @@ InputStep::InputStep(Form& form, Input::Device device) {
   press_ = inputs(form.text_or_texts("press", "One, or several to press together"));
   then_ = inputs(form.text_or_texts("then", "Pressed afterwards, one after the other"));
   if (device == Input::Device::button) read_axis(form);
-  const auto release =
-      form.key("release", "false keeps them held after the step; true lets go of all; names, of those",
-               {{"anyOf", Json::array({{{"type", "boolean"}}, Form::reference("text_or_texts")})}});
-  if (release && release->json().is_boolean()) {
-    releases_all_ = release->boolean();
-    keeps_held_ = !releases_all_;
-  } else if (release) {
-    release_ = inputs(release->text_or_texts());
-  }
+  release_ = Release::read(form, [&](const Node& names) { return inputs(names.text_or_texts()); });
   ms_ = form.number("ms", "How long to hold (120)", duration_range).value_or(120);
   settle_ms_ =
       form.number("settle_ms", "How long the screen must have stayed before (1200)", duration_range).value_or(1200);
   retries_ = form.integer("retry", "How often to press again while the screen stays (0)", {0, 1000}).value_or(0);
   retry_after_ms_ =
       form.number("retry_after_ms", "How long to wait for another screen (3000)", duration_range).value_or(3000);
-  form.refuse_if(press_.empty() && (!then_.empty() || (!releases_all_ && release_.empty())),
+  form.refuse_if(press_.empty() && (!then_.empty() || !release_.lets_go()),
                  device == Input::Device::key ? "add press or release" : "add press, axis or release");
-  form.refuse_if(keeps_held_ && retries_ > 0, "what stays held cannot be pressed again: remove retry");
+  form.refuse_if(release_.keeps_held && retries_ > 0, "what stays held cannot be pressed again: remove retry");
 }
 
 void InputStep::read_axis(Form& form) {
@@ -80,8 +72,8 @@ void InputStep::read_axis(Form& form) {
 }
 
 std::string InputStep::text() const {
-  if (press_.empty()) return "Let go of " + (releases_all_ ? "all" : join(names_of(release_)));
-  return fmt::format("{} {}{}{}", keeps_held_ ? "Hold" : "Press", join(names_of(press_), " + "),
+  if (press_.empty()) return release_.text();
+  return fmt::format("{} {}{}{}", release_.keeps_held ? "Hold" : "Press", join(names_of(press_), " + "),
                      then_.empty() ? "" : ", then ", join(names_of(then_)));
 }
 
@@ -94,7 +86,7 @@ double InputStep::own_duration_ms(const Pack& /*pack*/) const {
 Task<> InputStep::press_until_heeded(Scene& scene, const Progress& progress) const {
   const std::string screen = scene.screen();
   for (std::int64_t presses = 1;; ++presses) {
-    co_await tap(scene, press_, ms_, keeps_held_);
+    co_await tap(scene, press_, ms_, release_.keeps_held);
     for (const Input& input : then_) {
       const Inputs single(1, input);
       co_await tap(scene, single, ms_, false);
@@ -115,15 +107,14 @@ Task<Json> InputStep::perform(Scene& scene, Progress& progress) const {
   scene.require_graphics(progress.check);
   for (const Input& input : press_) scene.require_input(input);
   for (const Input& input : then_) scene.require_input(input);
-  for (const Input& input : release_) scene.require_input(input);
+  for (const Input& input : release_.inputs) scene.require_input(input);
+  if (is_of_pad_) co_await scene.plug_in_pad();
   progress.expected = fmt::format("a screen that stays for {} ms", settle_ms_);
   while (!press_.empty() && !scene.has_screen_lasted(settle_ms_)) co_await next_frame;
 
   progress.expected = "the presses to finish";
   if (!press_.empty()) co_await press_until_heeded(scene, progress);
-  for (const Input& input : release_) scene.release(input);
-  if (releases_all_) scene.release_all();
-  if (releases_all_ || !release_.empty()) co_await scene.pass(pause_after_release_ms);
+  co_await release_.perform(scene);
   co_return scene.screen();
 }
 

@@ -62,10 +62,11 @@ struct AddonConfig {
   std::string source;  // where the game finds `root`, should that be covered
   std::string root;    // the folder of the files that are for the game
   Names requirements;
+  Names targets;         // the files of the game that its manifests say it changes
   bool is_game = false;  // the engine runs its copy
 };
 MODPROOF_JSON_FIELDS(AddonConfig, id, version, settings, storage, mods, test_libraries, content, folder, members,
-                     test_scripts, copy, source, root, requirements, is_game)
+                     test_scripts, copy, source, root, requirements, targets, is_game)
 
 struct HostConfig {
   int schema = version;
@@ -79,6 +80,9 @@ struct HostConfig {
   bool lockstep = false;
   bool realtime = false;
   bool graphics = false;
+  bool pad = false;  // is plugged in from the start
+  bool pad_may_come_late = true;
+  std::pair<int, int> window;  // its size; zeros for the game's choice
   bool headed = false;
   std::int64_t seed = 1;
   Json env;  // where the game is to go; without lockstep it does so at once, with nobody asking
@@ -93,8 +97,8 @@ struct HostConfig {
   std::vector<std::pair<std::string, std::string>> steady_names;  // for folders: the real one, and the game's
 };
 MODPROOF_JSON_FIELDS(HostConfig, schema, pack, program, output, runtime, announcement, is_sandboxed, virtual_clock,
-                     lockstep, realtime, graphics, headed, seed, env, addons, log_files, tests, is_restart,
-                     clock_ns, preloaded, overlays, bindings, steady_names)
+                     lockstep, realtime, graphics, pad, pad_may_come_late, window, headed, seed, env, addons,
+                     log_files, tests, is_restart, clock_ns, preloaded, overlays, bindings, steady_names)
 
 // How a step went.
 struct Outcome {
@@ -104,12 +108,11 @@ struct Outcome {
   std::vector<Mismatch> mismatches;
   Names fault_stack;
   bool faulted = false;
-  bool lacked_graphics = false;
+  Lacks lacked;
   double game_ms = 0;  // since the test began
   Gathered gathered;   // since the outcome before
 };
-MODPROOF_JSON_FIELDS(Outcome, result, error, cause, mismatches, fault_stack, faulted, lacked_graphics, game_ms,
-                     gathered)
+MODPROOF_JSON_FIELDS(Outcome, result, error, cause, mismatches, fault_stack, faulted, lacked, game_ms, gathered)
 
 // One function of a test. Its Outcome's result is {data} if another follows, after a restart.
 struct FunctionCall {

@@ -25,6 +25,7 @@ struct Needs {
   std::vector<Need> all;
   std::vector<Break> breaks;  // in the order of the test
   bool graphics = false;
+  bool pad = false;
   bool looks = false;  // at a picture
   bool measures_frames = false;
   bool runs_code = false;  // which may store names of its own

@@ -25,6 +25,16 @@ struct Gathered {
 
 MODPROOF_JSON_FIELDS(Gathered, values, series, frames)
 
+// What a test has turned out to need, and its game was started without. It then runs again.
+struct Lacks {
+  bool graphics = false;
+  bool pad = false;
+
+  Lacks& operator|=(Lacks more) { return *this = {graphics || more.graphics, pad || more.pad}; }
+  explicit operator bool() const { return graphics || pad; }
+};
+MODPROOF_JSON_FIELDS(Lacks, graphics, pad)
+
 // The events that the runner adds, as no game lives to tell of them.
 constexpr const char* quit_event = "game.quit";
 constexpr const char* restart_event = "game.restart";
@@ -58,7 +68,7 @@ struct TestRecord {
   Gathered unreported;
   std::vector<Mismatch> failed_expectations;
   Fault fault;  // the first of a mod, with no message if there is none. A reload does not undo that it happened
-  bool lacked_graphics = false;
+  Lacks lacked;
   bool measures_frames = false;
   std::vector<double> frame_costs_ms;
 

@@ -4,6 +4,7 @@
 #include <modproof/task.hpp>
 
 #include "pack/pack.hpp"
+#include "protocol/point.hpp"
 #include "protocol/value_path.hpp"
 #include "steps/evidence.hpp"
 
@@ -50,6 +51,12 @@ class Scene : public Evidence {
   virtual void hold(const Input& /*input*/) { throw refusal("input"); }
   virtual void release(const Input& /*input*/) {}
   virtual void release_all() {}
+  virtual Task<> plug_in_pad() { throw refusal("input"); }
+  virtual Point window_size() { throw refusal("input"); }
+  virtual Point pointer() { throw refusal("input"); }
+  virtual void move_mouse(Point /*by*/) { throw refusal("input"); }
+  // One notch, along one of its two ways.
+  virtual void turn_wheel(Point /*notches*/) { throw refusal("input"); }
 
   // Whether anybody looks at what a step answers. The runner has no use for a series twice.
   virtual bool wants_answers() const { return false; }

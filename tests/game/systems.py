@@ -5,6 +5,8 @@ import shutil
 from pathlib import Path
 
 from PIL import Image
+
+from desktop import check_answers, check_mouse, check_sizes
 from support import DEBIANS_MODS, EXAMPLES, MR_RESCUE, ROOT, SMALL_WORLD, User, case, command, suite_of, wait_ms
 
 VERSIONS = {
@@ -68,9 +70,9 @@ def check_luantis_client(user: User) -> None:
     walks = [{"key": {"press": "w", "ms": 500}}, {"wait": {"value": "player.pos.z", "greater_than": -2.5}}]
     chats = [
         {"key": {"press": "t"}},
-        command("type", "hello"),
+        command("type", "hé日ya"),
         {"key": {"press": "enter"}},
-        {"wait": {"log": "hello"}},
+        {"wait": {"log": "hé日ya"}},
     ]
     env = {"kind": "world", "player": True, "floor": "default:stone"}
     user.run(user.mod("", case("plays", *walks, *chats, {"restart": True}, env=env))).passed()
@@ -98,6 +100,10 @@ def check_love(user: User, release: str) -> None:
     user.files({"g/tests/a.test.json": suite_of(case("input", *steps, checks=checks))})
     result = user.run("g").passed()
     assert Image.open(result.folder / result.tests["input"]["frames"]["f"]).size == (400, 300)
+    shutil.rmtree(user.work / "g")
+    check_answers(user)
+    check_mouse(user)
+    check_sizes(user)
 
 
 def fuse(engine: Path, program: Path) -> Path:

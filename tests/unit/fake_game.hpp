@@ -40,7 +40,7 @@ class FakeGame : public Game, Scene {
       if (error.mismatch) outcome.mismatches = {*error.mismatch};
     }
     outcome.game_ms = now_ms_;
-    outcome.lacked_graphics = record_.lacked_graphics;
+    outcome.lacked = record_.lacked;
     outcome.gathered = std::exchange(record_.unreported, {});
     return outcome;
   }
@@ -89,8 +89,8 @@ class FakeGame : public Game, Scene {
     if (name == "crash") throw GameLost("the game crashed", {"SIGSEGV", {}, {}});
     if (name == "slip") throw invalid_request("unknown command");
     if (name == "flaky" && world_.failures_left-- > 0) throw CommandError(Cause::failed, "not this time");
-    record_.lacked_graphics = name == "look" && !has_graphics_;
-    if (record_.lacked_graphics) throw invalid_request("needs graphics");
+    record_.lacked.graphics = name == "look" && !has_graphics_;
+    if (record_.lacked.graphics) throw invalid_request("needs graphics");
     co_return true;
   }
 

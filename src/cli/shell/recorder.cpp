@@ -127,7 +127,9 @@ int record_session(const Session& session, const SessionFlags& flags, const fs::
     throw Error("{} exists, and is left alone: choose another file for --record", file.string());
   const std::string name = file.filename().string().substr(0, file.filename().string().find('.', 1));
 
-  HostedStart start(session.setup, {session.spec, output});
+  StartSpec spec = session.spec;
+  spec.is_recorded = true;
+  HostedStart start(session.setup, {spec, output});
   start.get_ready();
   for (const std::string& note : start.facts.notes) print_aside("note: " + note);
   const std::unique_ptr<Game> game = start.next_game(false);

@@ -166,21 +166,22 @@ int initialise(const InitOptions& options) {
   const std::optional<std::string> script = is_in_lua ? first_script_text(tests[0]) : std::nullopt;
   const std::string suite = first_suite_text(addon, tests);
 
-  print(fmt::format("{} is an addon for {}.", addon.id, pack.name));
+  const bool is_game =
+      !workspace->game_dir.empty() && os::is_within(os::normal_path(workspace->game_dir), addon.folder);
+  print(fmt::format("{} is {} for {}.", addon.id, is_game ? "a game" : "an addon", pack.name));
   const auto offer = [&](const fs::path& name, const std::string& content) {
     const bool exists = fs::exists(fs::symlink_status(folder / name));
     if (!exists) os::write_file(folder / name, content);
     print(fmt::format("  {} {}", exists ? "kept " : "wrote", name.generic_string()));
   };
   if (!Addon::has_manifest(folder) &&
-      (games != 1 || needs_its_id || !options.game.game.empty() || !options.game.game_dir.empty())) {
+      (games != 1 || needs_its_id || !options.game.game.empty() || !workspace->game_dir.empty())) {
     Json manifest{
         {"id", addon.id},
         {"game", shipped_packs(tools_folder()).contains(options.game.game) || options.game.game.empty()
                      ? pack.id
                      : (fs::path(path_for_manifest(options.game.game, addon.folder)) / "").generic_string()}};
-    if (!options.game.game_dir.empty())
-      manifest["game_dir"] = path_for_manifest(options.game.game_dir, addon.folder);
+    if (!workspace->game_dir.empty()) manifest["game_dir"] = path_for_manifest(workspace->game_dir, addon.folder);
     offer("modproof.json", to_text(manifest, 2) + "\n");
   }
   for (const auto& [file, content] : files_from_pack(addon, pack)) offer(file, content);

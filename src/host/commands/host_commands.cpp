@@ -20,7 +20,7 @@ Json status(const Host& host) {
           {"screen", host.timeline.screen()},
           {"renderer", hooks::renderer()},
           {"shows", hooks::way_of_showing()},
-          {"pad", hooks::has_pad()},
+          {"pad", hooks::reads_pads()},
           {"steadyAddresses", hooks::are_addresses_steady()},
           {"gameMs", static_cast<double>(host.game_ns) / 1e6},
           {"hostMs", static_cast<double>(host.host_ns) / 1e6}};

@@ -1,4 +1,4 @@
-// Input that is no step of a test file: text, and the mouse.
+// Input that is no step of a test file: text, and the short form of a click.
 
 #include "host/commands/built_in.hpp"
 #include "host/live_scene.hpp"
@@ -17,13 +17,7 @@ Task<Json> type(std::string text) {
   co_return true;
 }
 
-Task<Json> click(Host& host, int x, int y, std::string button) {
-  Controls::key(button);
-  hooks::move_mouse(x, y);
-  co_await wait_frames(2);
-  Json step;
-  step["key"]["press"] = button;
-  step["key"]["settle_ms"] = 0;
+Task<Json> click(Host& host, Json step) {
   Task<Json> press = run_step(host, step);
   co_await std::move(press);
   co_return true;
@@ -44,10 +38,8 @@ void add_input_commands(Host& host) {
       "click <x> <y> [left|middle|right]: moves the mouse to that pixel of the window, and clicks",
       [&](const Call& call) {
         call.expect(2, 3);
-        LiveScene(host).require_graphics("click");
-        return click(host, static_cast<int>(call.integer(0, {0, 32767})),
-                     static_cast<int>(call.integer(1, {0, 32767})),
-                     "mouse_" + (call.args.size() == 3 ? call.text(2) : "left"));
+        const Json place = Json::array({call.integer(0, {0, 32767}), call.integer(1, {0, 32767})});
+        return click(host, {{"mouse", {{"to", place}, {"press", call.args.size() == 3 ? call.text(2) : "left"}}}});
       },
       true);
 }

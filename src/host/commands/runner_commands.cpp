@@ -31,7 +31,7 @@ Task<Json> report_outcome(Host& host, Task<Json> task) {
     outcome.fault_stack = fault.stack;
     outcome.result = fault.message;
   }
-  outcome.lacked_graphics = host.test.lacked_graphics || hooks::has_missed_drawing();
+  outcome.lacked = host.test.lacked |= {.graphics = hooks::has_missed_drawing()};
   outcome.game_ms = LiveScene(host).rounded_ms();
   outcome.gathered = std::exchange(host.test.unreported, {});
   co_return outcome;

@@ -20,8 +20,8 @@ Seen* seen = nullptr;
 
 const Viewing& viewing() { return state; }
 
-void hook_graphics(bool on_display) {
-  state = {.is_hooked = true, .on_display = on_display, .drawing = on_display};
+void hook_graphics(bool on_display, std::optional<Point> window) {
+  state = {.is_hooked = true, .on_display = on_display, .drawing = on_display, .window = window};
   seen = new Seen;
 }
 

@@ -6,11 +6,12 @@
 #include <vector>
 
 #include "protocol/picture.hpp"
+#include "protocol/point.hpp"
 
 namespace modproof::host::hooks {
 
 // Call before the game makes its window. Without a display, frames are never presented.
-void hook_graphics(bool on_display);
+void hook_graphics(bool on_display, std::optional<Point> window);
 
 // Call between frames: whether the next one is drawn, and whether it is kept for `take_picture`.
 void prepare_frame(bool draw, bool keep);

@@ -1,10 +1,12 @@
-// A pad and a keyboard that the game cannot tell from real ones.
+// A pad, a keyboard and a mouse that the game cannot tell from real ones.
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <utility>
 #include <vector>
+
+#include "protocol/point.hpp"
 
 namespace modproof::host::hooks {
 
@@ -15,11 +17,11 @@ struct Control {
   int number;
 };
 
-// Call on the game's thread, once it has a window.
-void plug_in_pad();
-// For a game that binds its pads as it starts: it is plugged in as soon as that reads events.
-void plug_in_pad_early();
-bool has_pad();
+bool reads_pads();
+// It is plugged in as soon as the game asks for pads, as one that was there before the game.
+void want_pad();
+// False if it was plugged in already.
+bool plug_in_pad();
 
 const std::vector<Control>& pad_controls();
 const std::vector<Control>& keys();  // and the mouse's buttons
@@ -29,7 +31,13 @@ void move_control(const Control& control, double value);
 
 // One character, in UTF-8.
 void type_character(const std::string& character);
-void move_mouse(int x, int y);
+
+Point window_size();
+Point pointer();
+// The pointer stays in the window. A game that has taken it over is told of all the motion.
+void move_mouse(Point by);
+// To the right, and away from the player.
+void turn_wheel(Point notches);
 
 // Tells the game that its window needs drawing.
 void expose_window();

@@ -37,7 +37,13 @@ void move_control(const Control& control, double value) {
 
 void type_character(const std::string& character) { (uses_x11() ? type_by_x11 : type_by_sdl)(character); }
 
-void move_mouse(int x, int y) { (uses_x11() ? move_x11_mouse : move_sdl_mouse)(x, y); }
+Point window_size() { return uses_x11() ? x11_window_size() : sdl_window_size(); }
+
+Point pointer() { return uses_x11() ? x11_pointer() : sdl_pointer(); }
+
+void move_mouse(Point by) { (uses_x11() ? move_x11_mouse : move_sdl_mouse)(by); }
+
+void turn_wheel(Point notches) { (uses_x11() ? turn_x11_wheel : turn_sdl_wheel)(notches); }
 
 void ask_to_quit() {
   if (uses_x11()) return close_x11_window();

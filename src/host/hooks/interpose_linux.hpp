@@ -8,6 +8,13 @@
 // Marks a function that stands in for a library's. It must also be listed in exports_linux.map.
 #define MODPROOF_HOOK extern "C" __attribute__((visibility("default")))
 
+// In a hook: the library's own function of that name, which is looked up once.
+#define MODPROOF_REAL(name)                                                             \
+  ([] {                                                                                 \
+    static auto* const real = ::modproof::host::hooks::original<decltype(name)>(#name); \
+    return real;                                                                        \
+  }())
+
 namespace modproof::host::hooks {
 
 // One of the same library as `other`; null if that has none.

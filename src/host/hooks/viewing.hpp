@@ -13,6 +13,7 @@ struct Viewing {
   bool drawing = false;
   bool keeping = false;
   bool skips_all = false;
+  std::optional<Point> window;  // its size, if the test gives one
 };
 const Viewing& viewing();
 

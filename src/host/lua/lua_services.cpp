@@ -61,7 +61,8 @@ void LuaRuntime::offer_services() {
   offer("emit", [&host](const Call& call) { host.emit(call.text(0), display(call.args.at(1))); });
   offer("log", [&host](const Call& call) { host.log(call.text(0), display(call.args.at(1))); });
   offer("forget", [&host](const Call& call) { host.forget(call.text(0)); });
-  offer("quitting", [&host](const Call& call) { host.note_quitting(call.args.at(0) == true); });
+  offer("quitting",
+        [&host](const Call& call) { host.note_quitting(call.args.at(0) == true, call.args.at(1) == true); });
   // [as, command, arguments...]
   services_["invoke"] = [this, &host](const Call& call) {
     return Json(host.invoke(this, call.text(1), {{call.args.begin() + 2, call.args.end()}, call.args.at(0)}));
@@ -94,6 +95,11 @@ void LuaRuntime::offer_services() {
   services_["declared_values"] = [this](const Call&) { return host_.values.describe("", false); };
   services_["read_file"] = [](const Call& call) {
     return fs::is_regular_file(call.text(0)) ? Json(os::read_file(call.text(0))) : Json();
+  };
+  services_["read_json"] = [](const Call& call) {
+    const Json tree =
+        fs::is_regular_file(call.text(0)) ? Json::parse(os::read_file(call.text(0)), nullptr, false) : Json();
+    return tree.is_discarded() ? Json() : tree;
   };
   services_["list_files"] = [](const Call& call) {
     Json files = Json::array();

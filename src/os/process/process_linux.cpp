@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <ranges>
 #include <thread>
 
 #include "os/descriptor_linux.hpp"
@@ -23,11 +24,6 @@ namespace {
 
 using Variables = std::map<std::string, std::string>;
 using Words = std::vector<std::string>;
-
-std::string before_own(const char* name, const std::string& first) {
-  const auto own = variable(name);
-  return own ? first + ":" + *own : first;
-}
 
 void add_own(Variables& variables, std::initializer_list<const char*> names) {
   for (const char* name : names) variables[name] = variable(name).value_or("");
@@ -50,8 +46,11 @@ void add_preload(Variables& variables, const fs::path& library) {
   if (folder.find_first_of(":;") != std::string::npos) {
     throw Error("the loader cannot take a library from {}: move modproof to a folder without ':' or ';'", folder);
   }
-  variables["LD_LIBRARY_PATH"] = before_own("LD_LIBRARY_PATH", folder);
-  variables["LD_PRELOAD"] = before_own("LD_PRELOAD", library.filename());
+  const auto put_first = [](std::string& list, const std::string& item) {
+    list = item + (list.empty() ? "" : ":") + list;
+  };
+  if (!folder.empty()) put_first(variables["LD_LIBRARY_PATH"], folder);
+  put_first(variables["LD_PRELOAD"], library.filename());
 }
 
 Variables game_variables(const Launch& launch) {
@@ -69,6 +68,7 @@ Variables game_variables(const Launch& launch) {
                       {"LANG", "C.UTF-8"}};
   add_own(variables, {"PATH", "LD_LIBRARY_PATH", "LD_PRELOAD", "LIBGL_DRIVERS_PATH", "__GLX_VENDOR_LIBRARY_NAME",
                       "__EGL_VENDOR_LIBRARY_DIRS", "__EGL_VENDOR_LIBRARY_FILENAMES"});
+  for (const fs::path& library : std::views::reverse(launch.preloads)) add_preload(variables, library);
   if (!launch.inject.empty()) add_preload(variables, launch.inject);
   for (const fs::path& folder : launch.libraries)
     variables["LD_LIBRARY_PATH"] =
@@ -78,6 +78,8 @@ Variables game_variables(const Launch& launch) {
   } else {
     // Mesa draws on the game's own thread and starts none of its own, which a forked copy would lack.
     variables.insert({{"SDL_VIDEODRIVER", "offscreen"},
+                      // No pad has this maker, so the user's own are not seen.
+                      {"SDL_GAMECONTROLLER_IGNORE_DEVICES_EXCEPT", "0xffff/0xffff"},
                       {"LIBGL_ALWAYS_SOFTWARE", "1"},
                       {"LP_NUM_THREADS", "0"},
                       {"MESA_SHADER_CACHE_DISABLE", "true"}});

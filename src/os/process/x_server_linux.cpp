@@ -25,7 +25,7 @@ std::string start_x_server(const char* program) {
     // Two servers with the same number would compile their keymaps into the same file.
     const std::string number = fmt::format(":{}", 100 + getpid() % 50'000);
     execlp(program, program, number.c_str(), "-displayfd", std::to_string(ends[1]).c_str(), "-nolisten", "tcp",
-           "-nolisten", "unix", "-noreset", "-screen", "0", "1280x1024x24", nullptr);
+           "-nolisten", "unix", "-noreset", "-screen", "0", "1920x1080x24", nullptr);
     _exit(127);
   }
   close(ends[1]);

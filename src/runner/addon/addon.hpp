@@ -36,6 +36,7 @@ struct Addon {
   Json env;  // of its tests in a script language, over the pack's usual one; null if no manifest says
   bool is_other_version = false;  // a test has named it by its path
   Names members;                  // the ids under which the game knows it and what it bundles
+  Names targets;                  // the files of the game that its manifests say it changes
 
   // From a folder or a .zip. Without a manifest, the folder's name is the id. Throws if the manifest is invalid.
   static Addon load(const fs::path& folder);
@@ -53,6 +54,10 @@ struct Addon {
 
   // The folders at its top that the game does not get.
   Names left_out(const Pack& pack) const;
+
+  // For an engine: the folder, or one in it, that holds a whole game. Unless the engine is certain, all the files
+  // that its pack names must be there, and not just the first.
+  static std::optional<fs::path> own_game(const fs::path& folder, const Pack& pack, bool is_engine_certain);
 
   // A folder in it, or else above it, that is an addon of this game.
   std::optional<fs::path> probably_meant(const Pack& pack) const;

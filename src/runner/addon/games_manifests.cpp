@@ -4,6 +4,7 @@
 
 #include "os/files/files.hpp"
 #include "runner/addon/addon.hpp"
+#include "runner/addon/manifest_trees.hpp"
 #include "runner/addon/settings_file.hpp"
 
 namespace modproof {
@@ -15,6 +16,7 @@ struct Facts {
   std::string version;
   std::optional<Names> requirements;  // nothing if it leaves those to another file
   Names options;
+  Names targets;
 };
 
 Facts find_by_patterns(const ManifestFile& manifest, std::string_view text) {
@@ -34,7 +36,19 @@ Facts find_by_patterns(const ManifestFile& manifest, std::string_view text) {
   return facts;
 }
 
-Facts read_facts(const ManifestFile& manifest, const std::string& text) {
+Facts find_by_keys(const ManifestFile& manifest, const Json& tree) {
+  const auto all = [&](const char* role) { return texts_at(tree, manifest.keys.at(role)); };
+  Facts facts{.targets = all("targets")};
+  for (const std::string& id : all("id")) facts.id = id;
+  for (const std::string& version : all("version")) facts.version = version;
+  if (!manifest.keys.at("requires").empty()) facts.requirements = all("requires");
+  return facts;
+}
+
+Facts read_facts(const ManifestFile& manifest, const fs::path& file) {
+  if (manifest.format == "json") return find_by_keys(manifest, read_json_tree(file));
+  if (manifest.format == "toml") return find_by_keys(manifest, read_toml_tree(file));
+  const std::string text = os::read_file(file);
   if (manifest.format.empty()) return find_by_patterns(manifest, text);
   if (manifest.format == "list") return {.requirements = required_in_list(text)};
   if (manifest.format == "setting_types") return {.options = declared_settings(text)};
@@ -54,18 +68,21 @@ std::string checked_name(std::string name, const fs::path& file) {
 
 // Returns the id that the folder gives itself; empty for none.
 std::string read_folder(const fs::path& folder, const Pack& pack, Addon& addon) {
-  std::vector<const ManifestFile*> present;
+  std::vector<std::pair<const ManifestFile*, fs::path>> present;
+  std::string bundle;
   for (const ManifestFile& manifest : pack.addons.manifests) {
-    if (fs::is_regular_file(folder / manifest.name)) present.push_back(&manifest);
+    for (const fs::path& file : manifest.find_in(folder)) {
+      if (!fs::is_regular_file(file)) continue;
+      present.emplace_back(&manifest, file);
+      if (bundle.empty()) bundle = manifest.bundle;
+    }
   }
-  const auto bundler =
-      std::ranges::find_if(present, [](const ManifestFile* file) { return !file->bundle.empty(); });
-  const std::string bundle = bundler != present.end() ? (*bundler)->bundle : "";
   std::string id;
   bool has_requirements = false;
-  for (const ManifestFile* manifest : present) {
-    const fs::path file = folder / manifest->name;
-    const Facts facts = read_facts(*manifest, os::read_file(file));
+  for (const auto& [manifest, file] : present) {
+    const Facts facts = read_facts(*manifest, file);
+    addon.targets.insert(addon.targets.end(), facts.targets.begin(), facts.targets.end());
+    for (const std::string& wanted : manifest->implied) addon.requirements.push_back({wanted});
     for (const std::string& option : facts.options) addon.options.emplace(option, nullptr);
     // A bundle is no mod itself, whatever else it has.
     if (!bundle.empty() && manifest->bundle.empty()) continue;
@@ -73,8 +90,10 @@ std::string read_folder(const fs::path& folder, const Pack& pack, Addon& addon) 
     if (addon.version.empty() && folder == addon.root) addon.version = facts.version;
     // Of two files that list them, the pack names the one that counts first.
     if (!facts.requirements || std::exchange(has_requirements, true)) continue;
-    for (const std::string& wanted : *facts.requirements)
-      addon.requirements.push_back({checked_name(wanted, file), "", true});
+    for (const std::string& entry : *facts.requirements) {
+      for (const std::string& wanted : manifest->names ? manifest->names->groups_in(entry) : Names{entry})
+        addon.requirements.push_back({checked_name(wanted, file), "", true});
+    }
   }
   if (bundle.empty())
     addon.members.push_back(!id.empty() ? id : folder == addon.root ? addon.id : folder.filename().string());

@@ -49,6 +49,17 @@ bool Addon::looks_made_for(const fs::path& folder, const Pack& pack, bool also_i
           }));
 }
 
+std::optional<fs::path> Addon::own_game(const fs::path& folder, const Pack& pack, bool is_engine_certain) {
+  const Names& marks = pack.program.content_markers;
+  for (const fs::path& place : {folder, folder / "src", folder / "game"}) {
+    std::error_code unreadable;
+    const auto is_there = [&](const std::string& file) { return fs::is_regular_file(place / file, unreadable); };
+    if (marks.empty() || !is_there(marks.front()) || whole_kind(place, pack) != nullptr) continue;
+    if (is_engine_certain || std::ranges::all_of(marks, is_there)) return place;
+  }
+  return std::nullopt;
+}
+
 const AddonFolder* Addon::goes_whole_as(const Pack& pack) const {
   const auto found = std::ranges::find_if(
       pack.addons.folders, [&](const AddonFolder& kind) { return kind.takes_any || kind.is_marked(root); });

@@ -199,18 +199,19 @@ Plan Plan::make(Workspace& workspace, const Variant& variant, const PlanOptions&
   return plan;
 }
 
-std::vector<Batch> Plan::batches_with_graphics(const std::vector<std::size_t>& numbers) const {
+std::vector<Batch> Plan::batches_with_more(const std::map<std::size_t, Lacks>& lacking) const {
   std::vector<Batch> more;
-  std::map<const StartSpec*, std::size_t> shared;
-  for (const std::size_t number : numbers) {
+  std::map<std::pair<const StartSpec*, bool>, std::size_t> shared;
+  for (const auto& [number, lacked] : lacking) {
     const PlannedTest& test = tests[number];
     const bool is_fresh = isolation == Isolation::fresh || test.test->body->fresh ||
                           (isolation == Isolation::snapshot && workspace->pack.launch.needs_x11);
     const std::size_t place =
-        is_fresh ? more.size() : shared.try_emplace(test.spec.get(), more.size()).first->second;
+        is_fresh ? more.size() : shared.try_emplace({test.spec.get(), lacked.pad}, more.size()).first->second;
     if (place == more.size()) {
       auto spec = std::make_shared<StartSpec>(*test.spec);
       spec->graphics = true;
+      spec->pad = spec->pad || lacked.pad;
       more.push_back({std::move(spec), {}, true, false, 0, is_fresh ? Isolation::fresh : isolation});
     }
     more[place].tests.push_back(number);

@@ -96,8 +96,8 @@ struct Plan {
   static Plan make(Workspace& workspace, const Variant& variant, const PlanOptions& options);
 
   std::size_t game_starts() const;
-  // For tests that turn out to need graphics once they run.
-  std::vector<Batch> batches_with_graphics(const std::vector<std::size_t>& numbers) const;
+  // For tests that turn out to need graphics, or a pad too, once they run.
+  std::vector<Batch> batches_with_more(const std::map<std::size_t, Lacks>& lacking) const;
 };
 
 }  // namespace modproof

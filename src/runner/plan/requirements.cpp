@@ -1,9 +1,11 @@
 #include "runner/plan/requirements.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "os/files/files.hpp"
 #include "runner/addon/settings_file.hpp"
+#include "runner/installation/loader.hpp"
 #include "runner/suite/settings.hpp"
 #include "steps/internal.hpp"
 
@@ -62,7 +64,7 @@ std::string why_untestable(const Addon& addon, const Pack& pack) {
   if (!addon.requirements.empty() && addon.left_out(pack).empty()) return {};
   Names signs;
   for (const AddonFolder& kind : pack.addons.folders)
-    signs.insert(signs.end(), kind.markers.begin(), kind.markers.end());
+    std::ranges::copy(names_of(kind.markers), std::back_inserter(signs));
   for (const std::string& folder : read) signs.push_back(folder + "/");
   return fmt::format(R"({}, which looks for {}; for a test of the stock game, write "addons": [])", lack,
                      join(signs));
@@ -74,7 +76,7 @@ std::string identity(const StartSpec& spec, const Test& test) {
   if (spec.fixture) environment["fixture"] = spec.fixture->folder.string();
   Json addons = Json::object();
   for (const Addon* addon : spec.addons) addons[addon->folder.string()] = spec.settings_of(*addon);
-  return to_text({environment, spec.addons.empty() ? Json(test.body->addons) : addons, spec.graphics,
+  return to_text({environment, spec.addons.empty() ? Json(test.body->addons) : addons, spec.graphics, spec.pad,
                   spec.holder != nullptr ? spec.holder->id : "", spec.preloaded});
 }
 
@@ -94,6 +96,7 @@ void Requirements::describe_start(const Suite& suite, const Test& test, StartSpe
   spec.settings.update(variant_.settings, true);
   spec.graphics =
       spec.graphics || headed_ || workspace_.pack.launch.always_has_graphics || test.environment.needs_graphics();
+  spec.pad = test.body->needs.pad;
   if (const auto refusal = test.environment.refusal()) throw Error(*refusal);
   if (const std::string name = test.environment.fixture(); !name.empty()) {
     if (is_attached_) throw Unavailable("unavailable: fixture: needs a start of modproof's own, not --attach");
@@ -214,6 +217,7 @@ void Requirements::bring_addons(const Names& ids, StartSpec& spec) {
   }
   spec.addons = workspace_.catalog.resolve(ids, spec.base);
   for (const Addon* addon : spec.addons) require_content(*addon);
+  for (const Addon* addon : std::views::reverse(spec.addons)) require_loader(*addon);
   spec.fixture ? require_fixtures_addons(spec) : require_base(spec);
 }
 
@@ -251,6 +255,16 @@ void Requirements::require_content(const Addon& addon) {
           fmt::format("of the addon {}, the game does not get {}", addon.id, shortened(join(parts), 500)));
   }
   if (!entry->second.empty()) throw Error("the addon {} did not load: {}", addon.id, entry->second);
+}
+
+void Requirements::require_loader(const Addon& addon) const {
+  const AddonFolder* kind = addon.goes_whole_as(workspace_.pack);
+  if (!game_ || kind == nullptr || !kind->loader) return;
+  try {
+    find_loader(*kind->loader, *game_);
+  } catch (const Error& lack) {
+    throw Unavailable("unavailable: {}: needs {}: {}", addon.id, kind->loader->name, lack.what());
+  }
 }
 
 void Requirements::require(const std::string& what, const Names& rows) const {

@@ -29,6 +29,7 @@ class Requirements {
 
  private:
   void require_content(const Addon& addon);
+  void require_loader(const Addon& addon) const;
   void require_base(const StartSpec& spec);
   void require_fixtures_addons(const StartSpec& spec);
   // Its functions, and the restarts that change its addons or settings.

@@ -34,13 +34,16 @@ Json first_guess(const fs::path& program, const Names& arguments) {
   });
   const bool is_for_windows = is_windows_program(program.string());
   const Names timers = is_for_windows ? Names() : Names{"SDLTimer"};
-  const Json fixture{{"fixture", {{"type", "fixture"}, {"label", "{}"}}}};
+  Json keys{{"fixture", {{"type", "fixture"}, {"label", "{}"}}}, {"arguments", {{"type", "list"}}}};
+  if (!is_for_windows) keys.update({{"window", {{"type", "size"}}}, {"pad", {{"type", "boolean"}}}});
+  Names words = without_placeholders(arguments);
+  words.emplace_back("{env.arguments}");
   return {{"schema", 1},
           {"id", id},
           {"name", program.filename().string()},
           {"program", {{"name", program.filename().string()}, {"folders", {program.parent_path().string()}}}},
           {"launch",
-           {{"arguments", without_placeholders(arguments)},
+           {{"arguments", words},
             // A game that the system did not install often looks for its files where it stands.
             {"folder", program.generic_string().starts_with("/usr/") && !is_for_windows ? "{home}" : "{game}"},
             {"variables", {{"SDL_AUDIODRIVER", "dummy"}, {"ALSOFT_DRIVERS", "null"}}},
@@ -50,7 +53,7 @@ Json first_guess(const fs::path& program, const Names& arguments) {
           {"frame", {{"on", {"picture", "input"}}, {"per_second", 60}, {"clock", "virtual"}}},
           {"turns", {{"threads", timers}, {"on_time", timers}}},
           {"environments",
-           {{"none", {{"help", "the first frame"}}}, {"boot", {{"help", "the same"}, {"keys", fixture}}}}}};
+           {{"none", {{"help", "the first frame"}}}, {"boot", {{"help", "the same"}, {"keys", keys}}}}}};
 }
 
 bool mentions(const std::string& program, const char* regex) { return !Pattern(regex).groups_in(program).empty(); }

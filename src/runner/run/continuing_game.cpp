@@ -13,7 +13,7 @@ void ContinuingGame::take_news(Outcome& outcome) {
   std::ranges::move(std::exchange(record().failed_expectations, {}), std::back_inserter(outcome.mismatches));
   outcome.gathered.take_from(std::exchange(record().unreported, {}));
   outcome.game_ms = game_ms_;
-  outcome.lacked_graphics = record().lacked_graphics;
+  outcome.lacked = record().lacked;
 }
 
 void ContinuingGame::start_again(const StartSpec* change) {

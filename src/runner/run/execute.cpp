@@ -77,20 +77,24 @@ class BatchRunner {
     std::ranges::stable_partition(together, &Batch::is_urgent);
     run_side_by_side(together, plan.jobs);
     context_.rules.draws_all = true;
-    run_with_graphics();
+    run_again(plan.jobs);
     run_side_by_side(alone, 1);
+    run_again(1);
     std::ranges::sort(context_.report.batches, {}, &BatchResult::index);
   }
 
  private:
-  void run_with_graphics() {
+  // With graphics, a test may get far enough to need a pad.
+  void run_again(std::size_t jobs) {
+    while (!lacking_.empty() && !context_.report.interrupted) run_with_more(std::exchange(lacking_, {}), jobs);
+  }
+
+  void run_with_more(const std::map<std::size_t, Lacks>& tests, std::size_t jobs) {
     const Plan& plan = context_.plan;
-    if (lacking_graphics_.empty() || context_.report.interrupted) return;
-    std::ranges::sort(lacking_graphics_);
     const Pack& pack = plan.workspace->pack;
     if (const Names missing = options_.make_start ? Names() : missing_for_graphics(pack, plan.variant.game);
         !missing.empty()) {
-      for (const std::size_t number : lacking_graphics_) {
+      for (const auto& [number, lacked] : tests) {
         TestResult& result = context_.report.tests[number];
         result.status = options_.skip_unavailable ? Status::skipped : Status::error;
         result.reason =
@@ -99,11 +103,11 @@ class BatchRunner {
       }
       return;
     }
-    const std::vector<Batch> batches = plan.batches_with_graphics(lacking_graphics_);
+    const std::vector<Batch> batches = plan.batches_with_more(tests);
     std::vector<const Batch*> all;
     for (const Batch& batch : batches) all.push_back(&batch);
     is_as_planned_ = false;
-    run_side_by_side(all, plan.jobs);
+    run_side_by_side(all, jobs);
     is_as_planned_ = true;
   }
 
@@ -114,10 +118,11 @@ class BatchRunner {
     ReadyGame game(context_, *batch.spec, batch.isolation, batch.tests.size() > 1, index);
     for (const std::size_t number : batch.tests) {
       const PlannedTest& planned = plan.tests[number];
-      if (!planned.runs() || game.run(planned, context_.report.tests[number], number != batch.tests.back()))
-        continue;
+      const Lacks lacked =
+          planned.runs() ? game.run(planned, context_.report.tests[number], number != batch.tests.back()) : Lacks();
+      if (!lacked) continue;
       const std::lock_guard lock(context_.mutex);
-      lacking_graphics_.push_back(number);
+      lacking_[number] = lacked;
     }
   }
 
@@ -142,8 +147,8 @@ class BatchRunner {
 
   RunContext& context_;
   const RunOptions& options_;
-  std::vector<std::size_t> lacking_graphics_;
-  bool is_as_planned_ = true;  // the batches in hand
+  std::map<std::size_t, Lacks> lacking_;  // by the test's number
+  bool is_as_planned_ = true;             // the batches in hand
 };
 
 // Every test that could have run gets the reason why it did not.

@@ -43,7 +43,7 @@ class Game {
 
   struct Watching {
     bool measures_frames = false;
-    bool looks = true;  // else nothing is drawn, and an outcome says `lacked_graphics` if something was needed
+    bool looks = true;  // else nothing is drawn, and an outcome says so in `lacked` if something was needed
   };
 
   // `limit_ms` is that of the whole test.

@@ -6,7 +6,7 @@
 
 namespace modproof {
 
-bool ReadyGame::run(const PlannedTest& planned, TestResult& result, bool another_follows) {
+Lacks ReadyGame::run(const PlannedTest& planned, TestResult& result, bool another_follows) {
   os::heed_interrupt();
   const TestResult blank = result;
   Names failures;
@@ -15,9 +15,9 @@ bool ReadyGame::run(const PlannedTest& planned, TestResult& result, bool another
     next.reason.clear();
     next.attempts = failures.size() + 1;
     next.earlier_failures = failures;
-    if (!attempt(planned, next, another_follows)) {
+    if (const Lacks lacked = attempt(planned, next, another_follows)) {
       result = blank;
-      return false;
+      return lacked;
     }
     next.cut_for_display();
     result = std::move(next);
@@ -25,10 +25,10 @@ bool ReadyGame::run(const PlannedTest& planned, TestResult& result, bool another
   } while (result.status == Status::fail && failures.size() <= context_.retries);
   const std::lock_guard lock(context_.mutex);
   context_.observer.on_test_done(result);
-  return true;
+  return {};
 }
 
-bool ReadyGame::attempt(const PlannedTest& planned, TestResult& result, bool another_follows) {
+Lacks ReadyGame::attempt(const PlannedTest& planned, TestResult& result, bool another_follows) {
   bool keeps_start = false;
   TestEnd end;
   try {
@@ -58,7 +58,7 @@ bool ReadyGame::attempt(const PlannedTest& planned, TestResult& result, bool ano
     }
   }
   if (!keeps_start) stop();
-  return !end.lacks_graphics;
+  return end.lacked;
 }
 
 std::unique_ptr<Game> ReadyGame::next_game(bool another_follows) {

@@ -37,12 +37,12 @@ class ReadyGame {
   ReadyGame& operator=(const ReadyGame&) = delete;
   ~ReadyGame() { stop(); }
 
-  // Fills in the verdict, with any retries. False, with `result` as it was, if the test turns out to need graphics
-  // that this game lacks. Throws only Interrupted.
-  bool run(const PlannedTest& planned, TestResult& result, bool another_follows);
+  // Fills in the verdict, with any retries. If the test turns out to need what this game lacks, it answers
+  // that, and leaves `result` as it was. Throws only Interrupted.
+  Lacks run(const PlannedTest& planned, TestResult& result, bool another_follows);
 
  private:
-  bool attempt(const PlannedTest& planned, TestResult& result, bool another_follows);
+  Lacks attempt(const PlannedTest& planned, TestResult& result, bool another_follows);
   std::unique_ptr<Game> next_game(bool another_follows);
   void start();
   void stop();

@@ -68,7 +68,7 @@ class TestRun : Evidence, Director {
 
   // Whether something has failed that is none of the test's own steps and checks.
   bool has_slipped() const { return has_slipped_; }
-  bool lacked_graphics() const { return lacked_graphics_; }
+  Lacks lacked() const { return lacked_; }
   bool is_down() const { return continuing_.is_down(); }
 
   void keep_steps_log() {
@@ -167,7 +167,7 @@ class TestRun : Evidence, Director {
   // True if the step ran to its end.
   bool absorb(Game::Outcome outcome, const std::string& place) {
     result_.game_ms = outcome.game_ms;
-    lacked_graphics_ = lacked_graphics_ || outcome.lacked_graphics;
+    lacked_ |= outcome.lacked;
     result_.gathered.take_from(std::move(outcome.gathered));
     result_.is_refused = result_.status == Status::not_run && is_refusal(outcome);
     const std::string prefix = place.empty() ? "" : place + ": ";
@@ -211,7 +211,7 @@ class TestRun : Evidence, Director {
   bool is_at_own_work_ = false;
   bool has_slipped_ = false;
   bool has_judged_log_ = false;
-  bool lacked_graphics_ = false;
+  Lacks lacked_;
   std::size_t step_number_ = 0;
   std::size_t functions_run_ = 0;
   std::size_t changes_made_ = 0;
@@ -263,8 +263,8 @@ TestEnd run_test(Game& game, const PlannedTest& planned, const Pack& pack, bool 
   } catch (const std::exception& error) {
     run.blame(Status::error, error.what());
   }
-  if (run.lacked_graphics() && !rules.draws_all && (has_graphics || !body.graphics))
-    return {.lacks_graphics = true};
+  if ((run.lacked().pad || (run.lacked().graphics && !rules.draws_all)) && (has_graphics || !body.graphics))
+    return {.lacked = run.lacked()};
   const TestEnd end{result.status == Status::pass && !run.is_down()};
   if (!planned.test->body->expect_fail.empty())
     apply_expectation(planned.test->body->expect_fail, run.has_slipped(), result);

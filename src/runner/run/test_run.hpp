@@ -14,8 +14,8 @@ struct TestRules {
 };
 
 struct TestEnd {
-  bool is_unspoilt = false;     // the game could serve another test
-  bool lacks_graphics = false;  // so the result is no verdict
+  bool is_unspoilt = false;  // the game could serve another test
+  Lacks lacked;              // with any, the result is no verdict
 };
 
 // Carries one test out in a ready game, and fills in its verdict. Throws only Interrupted.

@@ -44,8 +44,7 @@ void require_apart(const std::vector<const Addon*>& addons, const AddonFolder& k
   for (const Addon* addon : addons) {
     const AddonCopy* copy = addons.size() > 1 ? copies.of(*addon) : nullptr;
     for (const fs::path& file : copy != nullptr ? os::list_files(copy->folder()) : std::vector<fs::path>()) {
-      if (paperwork.found_in(file.generic_string()) || std::ranges::count(kind.markers, file.string()) > 0)
-        continue;
+      if (paperwork.found_in(file.generic_string()) || find_named(kind.markers, file.string()) != nullptr) continue;
       const Addon* hidden = std::exchange(owners[file], addon);
       if (hidden != nullptr && !requires_addon(*addon, *hidden)) refuse_clash(*hidden, *addon, file);
     }

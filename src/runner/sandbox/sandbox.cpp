@@ -105,6 +105,20 @@ void Sandbox::furnish(const GameSetup& setup, const StartSpec& spec) {
   swap_files(setup.swaps);
 }
 
+// A game that is a folder runs in that, and may write to it, so it gets a copy also where it is no addon.
+void Sandbox::bring_content() {
+  fs::path content = placeholders_["content"];
+  const bool is_folder = !content.empty() && fs::is_directory(content);
+  if (is_folder && !os::is_within(content, root())) {
+    content_.root = content;
+    const AddonCopy* copy = copies_.of(content_);
+    content = (copy != nullptr ? *copy : copies_.make(content_, {})).folder();
+    real_folders_.add(content, content_.root.string());
+    placeholders_["content"] = content.string();
+  }
+  placeholders_["content_folder"] = (is_folder ? content : home()).string();
+}
+
 void Sandbox::bring_addons(const Pack& pack, const StartSpec& spec, const fs::path& output) {
   const os::Territory own(root());
   Delivery delivery{pack, placeholders_, own, output, *in_place_, copies_, {}};
@@ -143,8 +157,10 @@ void Sandbox::bring_addons(const Pack& pack, const StartSpec& spec, const fs::pa
                        parcel.source.string(),
                        addon->root.string(),
                        requirements,
+                       addon->targets,
                        is_game});
   }
+  bring_content();
 }
 
 void Sandbox::change_addons(const GameSetup& setup, const StartSpec& earlier, const StartSpec& spec,

@@ -65,6 +65,7 @@ class Sandbox {
   void set_placeholders(const GameSetup& setup, const StartSpec& spec);
   void furnish(const GameSetup& setup, const StartSpec& spec);
   void bring_addons(const Pack& pack, const StartSpec& spec, const fs::path& output);
+  void bring_content();
   void bring_base(const Pack& pack, const StartSpec& spec);
   void switch_other_copies_off(const Pack& pack, const StartSpec& spec);
   void steady_names(const GameSetup& setup, const StartSpec& spec);
@@ -74,6 +75,7 @@ class Sandbox {
 
   os::PrivateFolder root_;
   Addon base_;
+  Addon content_;
   AddonCopies copies_{addon_copies()};
   std::optional<InPlace> in_place_;
   fs::path saves_;

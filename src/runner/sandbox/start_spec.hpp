@@ -32,6 +32,8 @@ struct StartSpec {
   const Addon* holder = nullptr;  // of the test's functions, where it is not among the addons
   std::string base;               // for an engine with several games: the name of the one that runs
   Names preloaded;                // as the host's
+  bool pad = false;               // is plugged in from the start
+  bool is_recorded = false;       // so nobody knows yet whether it needs that
 
   // The addon's options, with the settings over their defaults.
   Json settings_of(const Addon& addon) const {

@@ -6,6 +6,7 @@
 #include "os/files/territory.hpp"
 #include "os/process/log_care.hpp"
 #include "os/system.hpp"
+#include "runner/installation/loader.hpp"
 
 namespace modproof {
 namespace {
@@ -72,6 +73,9 @@ fs::path write_host_config(const Instance& instance) {
                               .is_restart = is_restart,
                               .clock_ns = clock_ns,
                               .preloaded = spec.preloaded};
+  config.pad = spec.graphics && (spec.pad || setup.pack.launch.always_has_pad || spec.environment.wants_pad());
+  config.pad_may_come_late = purpose != Purpose::tests || spec.is_recorded;
+  config.window = spec.environment.window();
   config.overlays = setup.pack.applied_overlays;
   if (program == setup.game.program) config.bindings = setup.game.bindings.to_json();
   if (purpose == Purpose::tests) config.steady_names = os::steady_names(sandbox.steady_folders());
@@ -90,6 +94,38 @@ void add_arguments(const Names& group, const Placeholders& placeholders, const P
     }
   }
   for (const std::string& word : group) arguments.push_back(expand_word(word, placeholders, pack));
+}
+
+// A group that is only a list of the environment's gives a word for each of its items.
+bool add_list(const Names& group, const Environment& environment, Names& arguments) {
+  const Names key = group.size() == 1 ? Pattern(R"(\A\{env\.([^}]*)\}\z)").groups_in(group[0]) : Names();
+  if (key.empty() || !environment.settings.contains(key[0]) || !environment.settings[key[0]].is_array())
+    return false;
+  for (const Json& item : environment.settings[key[0]]) {
+    if (display(item).find('\0') != std::string::npos) throw Error("env.{} cannot hold the character 0", key[0]);
+    arguments.push_back(display(item));
+  }
+  return true;
+}
+
+// They come after our host, and not in its place.
+void add_preloads(const Instance& instance, os::Launch& launch) {
+  const Placeholders& placeholders = instance.sandbox.placeholders();
+  if (const auto own = launch.variables.extract("LD_PRELOAD")) {
+    for (const std::string& library : Pattern("([^:]+)").groups_in(own.mapped()))
+      launch.preloads.emplace_back(library);
+  }
+  for (const AddonFolder& kind : instance.setup.pack.addons.folders) {
+    const auto is_of_kind = [&](const Addon* addon) { return addon->goes_whole_as(instance.setup.pack) == &kind; };
+    if (!kind.loader || std::ranges::none_of(instance.spec.addons, is_of_kind)) continue;
+    // A copy, in a folder that holds no other library.
+    const fs::path copy = instance.sandbox.root() / "loaders" / (kind.name + "-loader.so");
+    if (!fs::exists(copy))
+      os::Territory(instance.sandbox.root())
+          .write(copy, os::read_file(find_loader(*kind.loader, instance.setup.game)));
+    launch.preloads.push_back(copy);
+    for (const auto& [name, value] : kind.loader->variables) launch.variables[name] = expand(value, placeholders);
+  }
 }
 
 os::Launcher describe_launcher(const Pack& pack, Placeholders placeholders, const fs::path& program) {
@@ -175,11 +211,14 @@ os::Launch describe_launch(const Instance& instance) {
   leave_log_to_keeper(sandbox, launch.output, purpose);
   for (const LaunchOptions* options :
        {&setup.pack.launch.always, spec.graphics ? &setup.pack.launch.graphics : &setup.pack.launch.headless}) {
-    for (const Names& group : options->arguments)
-      add_arguments(group, sandbox.placeholders(), setup.pack, launch.arguments);
+    for (const Names& group : options->arguments) {
+      if (!add_list(group, spec.environment, launch.arguments))
+        add_arguments(group, sandbox.placeholders(), setup.pack, launch.arguments);
+    }
     for (const auto& [name, value] : options->variables)
       launch.variables[name] = expand_word(value, sandbox.placeholders(), setup.pack);
   }
+  add_preloads(instance, launch);
   pass_variables(setup, launch);
   launch.variables[internal::config_variable] = write_host_config(instance).string();
   launch.variables[internal::switch_variable] = purpose == Purpose::play ? "" : "1";

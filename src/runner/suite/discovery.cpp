@@ -160,7 +160,7 @@ std::optional<fs::path> addon_folder_of(const fs::path& file, const fs::path& pa
 }
 
 bool is_plainly_for(const fs::path& folder, const Pack& pack, const std::string& game_dir) {
-  if (Addon::whole_kind(folder, pack) != nullptr) return true;
+  if (Addon::whole_kind(folder, pack) != nullptr || Addon::own_game(folder, pack, false)) return true;
   if (!Addon::looks_made_for(folder, pack)) return false;
   Addon addon{.folder = folder, .id = "any"};
   addon.adapt_to(pack);

@@ -27,6 +27,11 @@ Json schema_of(const Parameter& parameter) {
     }
     return closed_object(properties, required);
   }
+  if (parameter.type == Parameter::Type::size) {
+    const Json pixels{
+        {"type", "integer"}, {"minimum", json_number(size_range.min)}, {"maximum", json_number(size_range.max)}};
+    return {{"type", "array"}, {"items", pixels}, {"minItems", 2}, {"maxItems", 2}};
+  }
   Json schema{{"type", types.at(static_cast<std::size_t>(parameter.type))}};
   if (!parameter.values.is_null()) {
     schema = {{"enum", parameter.values}};

@@ -29,7 +29,7 @@ std::set<std::string> games_of(const std::vector<Addon>& addons) {
   for (const Addon& addon : addons) {
     const auto is_marked_for = [&](const Pack& pack) {
       return Addon::whole_kind(addon.folder, pack) != nullptr ||
-             Addon::whole_kind(addon.folder / "src", pack) != nullptr;
+             Addon::whole_kind(addon.folder / "src", pack) != nullptr || Addon::own_game(addon.folder, pack, false);
     };
     // Any mod may have a folder that is named like one of a game's.
     const bool is_marked = std::ranges::any_of(packs, is_marked_for);
@@ -61,6 +61,8 @@ std::unique_ptr<Workspace> open(const std::vector<Addon>& addons, Pack pack, con
     }
     settled.game_dir = addon.game_dir;
   }
+  if (settled.game_dir.empty() && addons.size() == 1)
+    settled.game_dir = Addon::own_game(addons[0].folder, pack, true).value_or("").string();
   auto workspace = std::make_unique<Workspace>(fitted(std::move(pack), settled.game_dir), settled);
   for (const Addon& addon : addons) workspace->addon_ids.push_back(workspace->catalog.add(addon).id);
   return workspace;

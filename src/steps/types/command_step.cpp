@@ -24,7 +24,8 @@ class CommandStep : public Action {
     needs.ability(command_);
     needs.stored.insert(as_);
     needs.runs_code = true;
-    for (const char* input : {"pad", "key", "capture", "type", "click"})
+    needs.pad = needs.pad || command_ == "pad";
+    for (const char* input : {"pad", "key", "mouse", "capture", "type", "click"})
       needs.graphics = needs.graphics || command_ == input;
   }
 

@@ -1,10 +1,11 @@
 #include <link.h>
 
 #include <atomic>
+#include <filesystem>
 #include <string_view>
 #include <vector>
 
-#include "host/hooks/interpose_linux.hpp"
+#include "host/hooks/sdl/sdl_linux.hpp"
 
 namespace modproof::host::hooks {
 namespace {
@@ -43,15 +44,28 @@ void* function_of_private_library(const char* name) {
   return nullptr;
 }
 
+// A mod loader asks for a function in order to rewrite its code, which must be the game's and not our hook.
+bool is_preloaded(const void* code) {
+  const char* list = std::getenv("LD_PRELOAD");
+  Dl_info info{};
+  return list != nullptr && dladdr(code, &info) != 0 && info.dli_fbase != own_module() &&
+         (":" + std::string(list) + ":")
+                 .find(":" + std::filesystem::path(info.dli_fname).filename().string() + ":") != std::string::npos;
+}
+
 // .NET, LWJGL and Unity ask a library itself for its functions, which the loader's order has no say in. SDL asks
 // for those of OpenGL, and is hooked itself; and sdl2-compat for SDL 3's, which are not the game's.
 void* look_up_in_library(void* library, const char* name) {
   void* const found = real_dlsym()(library, name);
   const std::string_view wanted = name;
+  if (found != nullptr && wanted == "eglCreatePbufferSurface" && library_function("SDL_Init") != nullptr)
+    return roomy_buffers(found);
   const bool is_of_gl = wanted.starts_with("glX") || wanted.starts_with("egl");
   if (found == nullptr || !(is_of_gl || wanted.starts_with("SDL_") || wanted.starts_with("lua"))) return found;
+  if (is_preloaded(__builtin_return_address(0))) return found;
   void* const own = real_dlsym()(RTLD_DEFAULT, name);
-  const bool is_hooked = own != nullptr && module_of(own) == own_module() && found == library_function(name) &&
+  const bool is_hooked = own != nullptr && module_of(own) == own_module() &&
+                         found == (wanted.starts_with("SDL_") ? sdl_function(name) : library_function(name)) &&
                          !(is_of_gl && library_function("SDL_Init") != nullptr);
   dlerror();
   return is_hooked ? own : found;

@@ -20,7 +20,6 @@ int handed_out(int answer, void* event) {
 // NOLINTBEGIN(readability-identifier-naming)
 MODPROOF_HOOK int SDL_PollEvent(void* event) {
   static auto* const real = original<decltype(SDL_PollEvent)>("SDL_PollEvent");
-  plug_in_pad_if_due();
   return handed_out(real(event), event);
 }
 

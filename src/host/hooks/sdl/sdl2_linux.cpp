@@ -18,12 +18,13 @@ struct RendererInfo {
 };
 struct Header {
   std::uint32_t type;
-  std::uint32_t timestamp = 0;
+  std::uint32_t timestamp = 0;  // SDL sets it
   std::uint32_t window = sdl_window_id();
 };
 struct WindowEvent {
   Header header;
   std::uint32_t what;
+  Point size;
 };
 struct KeyEvent {
   Header header;
@@ -39,7 +40,20 @@ struct ButtonEvent {
   std::uint32_t mouse;
   std::uint8_t button, is_down;
   std::uint16_t clicks;
-  int x, y;
+  Point place;
+};
+struct MotionEvent {
+  Header header;
+  std::uint32_t mouse, buttons;
+  Point place, moved;
+};
+struct WheelEvent {
+  Header header;
+  std::uint32_t mouse;
+  Point notches;
+  std::uint32_t is_flipped;
+  std::array<float, 2> exactly;
+  Point place;
 };
 constexpr std::uint32_t window_event = 0x200;
 // sdl2-compat drops the text of an event that is pushed, so that goes as the code of the last of the user's events.
@@ -104,18 +118,30 @@ class Sdl2 : public Sdl {
       std::memcpy(event, &sdl_text_input, sizeof sdl_text_input);
   }
 
-  void push_mouse_button(int button, bool is_down) const override {
-    ButtonEvent event{
-        {is_down ? sdl_button_down : sdl_button_up}, 0, static_cast<std::uint8_t>(button), is_down, 1, 0, 0};
-    sdl_call<unsigned(int*, int*)>("SDL_GetMouseState")(&event.x, &event.y);
-    push_sdl_event(event);
+  void push_motion(Point place, Point moved, unsigned buttons) const override {
+    push_sdl_event(MotionEvent{{sdl_motion}, 0, buttons, place, moved});
   }
 
-  void move_mouse(int x, int y) const override {
-    sdl_call<void(void*, int, int)>("SDL_WarpMouseInWindow")(window(), x, y);
+  void push_mouse_button(int button, bool is_down, int clicks, Point place) const override {
+    push_sdl_event(ButtonEvent{{is_down ? sdl_button_down : sdl_button_up},
+                               0,
+                               static_cast<std::uint8_t>(button),
+                               is_down,
+                               static_cast<std::uint16_t>(clicks),
+                               place});
   }
-  void push_exposure() const override { push_sdl_event(WindowEvent{{window_event}, 3}); }
-  void push_closing() const override { push_sdl_event(WindowEvent{{window_event}, 14}); }
+
+  void push_wheel(Point notches, Point place) const override {
+    push_sdl_event(WheelEvent{
+        {sdl_wheel}, 0, notches, 0, {static_cast<float>(notches.x), static_cast<float>(notches.y)}, place});
+  }
+
+  // It has no events for full screen.
+  void push_news(News news, Point size) const override {
+    constexpr std::array<std::uint32_t, 9> numbers{3, 14, 5, 7, 8, 9, 10, 12, 13};
+    if (const auto at = static_cast<std::size_t>(news); at < numbers.size())
+      push_sdl_event(WindowEvent{{window_event}, numbers[at], size});
+  }
 
   void* open_pad(int axes, int buttons) const override {
     constexpr int game_controller = 1;

@@ -5,6 +5,8 @@
 namespace modproof::host::hooks {
 namespace {
 
+using Floats = std::array<float, 2>;
+
 // The beginnings of SDL's own structures.
 struct Surface {
   unsigned flags, format;
@@ -35,7 +37,20 @@ struct ButtonEvent {
   std::uint8_t button;
   bool is_down;
   std::uint16_t clicks;
-  float x, y;
+  Floats place;
+};
+struct MotionEvent {
+  Header header;
+  std::uint32_t mouse, buttons;
+  Floats place, moved;
+};
+struct WheelEvent {
+  Header header;
+  std::uint32_t mouse;
+  Floats exactly;
+  std::uint32_t is_flipped;
+  Floats place;
+  Point notches;
 };
 struct VirtualJoystick {
   std::uint32_t size = sizeof(VirtualJoystick);
@@ -46,8 +61,8 @@ struct VirtualJoystick {
   std::array<std::uint32_t, 2> masks{};
   std::array<void*, 12> name_and_callbacks{};
 };
-constexpr std::uint32_t window_exposed = 0x204;
-constexpr std::uint32_t window_close_requested = 0x210;
+
+Floats as_floats(Point point) { return {static_cast<float>(point.x), static_cast<float>(point.y)}; }
 
 Picture picture_of(const Surface* surface) {
   if (surface == nullptr) return {};
@@ -117,19 +132,29 @@ class Sdl3 : public Sdl {
     push_sdl_event(TextEvent{{sdl_text_input}, typed->insert(character).first->c_str()});
   }
 
-  void push_mouse_button(int button, bool is_down) const override {
-    ButtonEvent event{
-        {is_down ? sdl_button_down : sdl_button_up}, 0, static_cast<std::uint8_t>(button), is_down, 1, 0, 0};
-    sdl_call<unsigned(float*, float*)>("SDL_GetMouseState")(&event.x, &event.y);
-    push_sdl_event(event);
+  void push_motion(Point place, Point moved, unsigned buttons) const override {
+    push_sdl_event(MotionEvent{{sdl_motion}, 0, buttons, as_floats(place), as_floats(moved)});
   }
 
-  void move_mouse(int x, int y) const override {
-    sdl_call<void(void*, float, float)>("SDL_WarpMouseInWindow")(window(), static_cast<float>(x),
-                                                                 static_cast<float>(y));
+  void push_mouse_button(int button, bool is_down, int clicks, Point place) const override {
+    push_sdl_event(ButtonEvent{{is_down ? sdl_button_down : sdl_button_up},
+                               0,
+                               static_cast<std::uint8_t>(button),
+                               is_down,
+                               static_cast<std::uint16_t>(clicks),
+                               as_floats(place)});
   }
-  void push_exposure() const override { push_sdl_event(Header{window_exposed}); }
-  void push_closing() const override { push_sdl_event(Header{window_close_requested}); }
+
+  void push_wheel(Point notches, Point place) const override {
+    push_sdl_event(WheelEvent{{sdl_wheel}, 0, as_floats(notches), 0, as_floats(place), notches});
+  }
+
+  // It tells of a new size by itself.
+  void push_news(News news, Point /*size*/) const override {
+    constexpr std::array<std::uint32_t, 11> types{0x204, 0x210, 0,     0x209, 0x20a, 0x20b,
+                                                  0x20c, 0x20e, 0x20f, 0x217, 0x218};
+    if (news != News::resized) push_sdl_event(Header{types.at(static_cast<std::size_t>(news))});
+  }
 
   void* open_pad(int axes, int buttons) const override {
     const VirtualJoystick pad{.axes = static_cast<std::uint16_t>(axes),

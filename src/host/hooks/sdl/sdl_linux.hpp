@@ -19,6 +19,21 @@ class Sdl {
     bool is_down;
   };
 
+  // Of a window.
+  enum class News : std::uint8_t {
+    exposed,
+    closing,
+    resized,
+    minimised,
+    maximised,
+    restored,
+    entered,
+    focus_gained,
+    focus_lost,
+    entered_full_screen,
+    left_full_screen
+  };
+
   virtual ~Sdl() = default;
 
   virtual int version() const = 0;
@@ -37,10 +52,10 @@ class Sdl {
   virtual bool takes_text() const = 0;
   virtual void push_key(const Key& key) const = 0;
   virtual void push_text(const std::string& character) const = 0;
-  virtual void push_mouse_button(int button, bool is_down) const = 0;
-  virtual void move_mouse(int x, int y) const = 0;
-  virtual void push_exposure() const = 0;
-  virtual void push_closing() const = 0;
+  virtual void push_motion(Point place, Point moved, unsigned buttons) const = 0;
+  virtual void push_mouse_button(int button, bool is_down, int clicks, Point place) const = 0;
+  virtual void push_wheel(Point notches, Point place) const = 0;
+  virtual void push_news(News news, Point size = {}) const = 0;
   // For an event that the game has taken from the queue.
   virtual void hand_out(void* /*event*/) const {}
 
@@ -70,7 +85,6 @@ Function* sdl_call(const char* name) {
 // The one that the game has made last through SDL_CreateWindow.
 void* last_sdl_window();
 std::uint32_t sdl_window_id();
-void plug_in_pad_if_due();
 
 // The same in both.
 constexpr unsigned sdl_rgba_bytes = 0x16762004;  // SDL_PIXELFORMAT_ABGR8888
@@ -78,8 +92,10 @@ constexpr std::uint32_t sdl_quit = 0x100;
 constexpr std::uint32_t sdl_key_down = 0x300;
 constexpr std::uint32_t sdl_key_up = 0x301;
 constexpr std::uint32_t sdl_text_input = 0x303;
+constexpr std::uint32_t sdl_motion = 0x400;
 constexpr std::uint32_t sdl_button_down = 0x401;
 constexpr std::uint32_t sdl_button_up = 0x402;
+constexpr std::uint32_t sdl_wheel = 0x403;
 
 // With the room of the largest SDL_Event.
 template <class Event>
@@ -90,6 +106,9 @@ void push_sdl_event(const Event& event) {
   } whole{event, {}};
   sdl_call<int(void*)>("SDL_PushEvent")(&whole);
 }
+
+// What SDL gets in the place of eglCreatePbufferSurface.
+void* roomy_buffers(void* real);
 
 Picture convert_sdl_pixels(int width, int height, unsigned format, const void* pixels, int pitch);
 

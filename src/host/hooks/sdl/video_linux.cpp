@@ -1,33 +1,27 @@
 // The ways in which a game shows a picture through SDL. The hooks pass words on, which serves both versions.
 
 #include "host/hooks/frame.hpp"
-#include "host/hooks/sdl/sdl_linux.hpp"
+#include "host/hooks/sdl/desktop_linux.hpp"
 
 namespace modproof::host::hooks {
 namespace {
-
-using Word = std::uintptr_t;
-
-void* last_window = nullptr;
 
 void* look_up_by_sdl(const char* name) {
   static auto* const real = original<void*(const char*)>("SDL_GL_GetProcAddress");
   return real(name);
 }
 
-bool is_unseen() { return viewing().is_hooked && !viewing().on_display; }
-
 const char* by_version(const char* of_2, const char* of_3) { return sdl().version() == 2 ? of_2 : of_3; }
 
 // What goes into a texture may be needed later.
 bool would_go_unseen(void* renderer) {
   static auto* const target_of = original<void*(void*)>("SDL_GetRenderTarget");
-  return is_unseen() && !viewing().drawing && target_of(renderer) == nullptr;
+  return has_own_desktop() && !viewing().drawing && target_of(renderer) == nullptr;
 }
 
 template <class Show>
 int show(const Show& for_real) {
-  const int answer = is_unseen() ? sdl().success() : for_real();
+  const int answer = has_own_desktop() ? sdl().success() : for_real();
   notice_picture();
   return answer;
 }
@@ -40,27 +34,14 @@ void note_surface(void* window) {
 
 }  // namespace
 
-void* last_sdl_window() { return last_window; }
-
 // NOLINTBEGIN(readability-identifier-naming)
-MODPROOF_HOOK void* SDL_CreateWindow(Word a, Word b, Word c, Word d, Word e, Word f) {
-  return last_window = original<decltype(SDL_CreateWindow)>("SDL_CreateWindow")(a, b, c, d, e, f);
-}
-
-// Without a window manager nobody gives the window the focus, and games ignore keys until it has it.
-MODPROOF_HOOK Word SDL_GetWindowFlags(void* window) {
-  constexpr Word keyboard_and_mouse_focus = 0x600;
-  static auto* const real = original<decltype(SDL_GetWindowFlags)>("SDL_GetWindowFlags");
-  return real(window) | (is_unseen() ? keyboard_and_mouse_focus : 0);
-}
-
 MODPROOF_HOOK int SDL_RenderPresent(void* renderer) {
   static auto* const real = original<decltype(SDL_RenderPresent)>("SDL_RenderPresent");
   note_picture(
       by_version("the renderer of SDL 2", "the renderer of SDL 3"),
       [renderer] { return "SDL's " + sdl().name_of_renderer(renderer); },
       [renderer] { return sdl().read_renderer(renderer); });
-  if (is_unseen()) sdl().flush(renderer);
+  if (has_own_desktop()) sdl().flush(renderer);
   return show([&] { return real(renderer); });
 }
 
@@ -103,7 +84,7 @@ MODPROOF_HOOK int SDL_GL_SwapWindow(void* window) {
 // SDL's offscreen driver has no window system to tell about, and games give up when they hear that.
 MODPROOF_HOOK int SDL_GetWindowWMInfo(void* window, void* info) {
   const int known = original<int(void*, void*)>("SDL_GetWindowWMInfo")(window, info);
-  return is_unseen() ? 1 : known;
+  return has_own_desktop() ? 1 : known;
 }
 // NOLINTEND(readability-identifier-naming)
 

@@ -1,5 +1,6 @@
 // Keys and the mouse: as messages to the game's window, and as the state that a game polls.
 
+#include <algorithm>
 #include <array>
 
 #include "host/hooks/frame.hpp"
@@ -179,9 +180,26 @@ void type_character(const std::string& character) {
   for (const wchar_t unit : os::wide(character)) post(WM_CHAR, unit, 1);
 }
 
-void move_mouse(int x, int y) {
-  mouse = {x, y};
-  post(WM_MOUSEMOVE, held_buttons(), MAKELPARAM(x, y));
+Point window_size() {
+  RECT area{};
+  GetClientRect(game_window(), &area);
+  return {area.right, area.bottom};
+}
+
+Point pointer() { return {mouse.x, mouse.y}; }
+
+void move_mouse(Point by) {
+  const Point size = window_size();
+  mouse = {std::clamp<LONG>(mouse.x + by.x, 0, std::max(size.x - 1, 0)),
+           std::clamp<LONG>(mouse.y + by.y, 0, std::max(size.y - 1, 0))};
+  post(WM_MOUSEMOVE, held_buttons(), MAKELPARAM(mouse.x, mouse.y));
+}
+
+void turn_wheel(Point notches) {
+  POINT place = mouse;
+  ClientToScreen(game_window(), &place);
+  post(notches.y != 0 ? WM_MOUSEWHEEL : WM_MOUSEHWHEEL,
+       MAKEWPARAM(held_buttons(), (notches.x + notches.y) * WHEEL_DELTA), MAKELPARAM(place.x, place.y));
 }
 
 void expose_window() {

@@ -40,11 +40,14 @@ Hooks pad_hooks() {
 }
 
 // It is there from the start, as games look for pads only once in a while.
-void plug_in_pad() {}
+bool plug_in_pad() {
+  if (!reads_pads()) throw Error("no pad: the game has not asked XInput for any");
+  return false;
+}
 
-void plug_in_pad_early() { plug_in_pad(); }
+void want_pad() {}
 
-bool has_pad() { return real<get_state> != nullptr; }
+bool reads_pads() { return real<get_state> != nullptr; }
 
 // The axes have the numbers that they have on Linux.
 const std::vector<Control>& pad_controls() {
@@ -72,7 +75,7 @@ const std::vector<Control>& pad_controls() {
 }
 
 void move_pad_control(const Control& control, double value) {
-  if (!has_pad()) throw Error("the pad is not plugged in: the game has not asked XInput for any");
+  if (!reads_pads()) throw Error("the pad is not plugged in: the game has not asked XInput for any");
   XINPUT_GAMEPAD& state = pad.Gamepad;
   ++pad.dwPacketNumber;
   if (control.kind == Kind::button) {

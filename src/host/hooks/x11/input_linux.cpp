@@ -2,10 +2,15 @@
 
 #include "host/hooks/input_linux.hpp"
 
+#include <utf8cpp/utf8.h>
+
+#include <algorithm>
+#include <array>
 #include <ranges>
 
 #include "host/hooks/clock.hpp"
 #include "host/hooks/interpose_linux.hpp"
+#include "host/hooks/viewing.hpp"
 #include "os/error.hpp"
 
 // Last, as their macros have everyday names.
@@ -47,6 +52,20 @@ XEvent input_event(int type) {
 
 void set_modifier(unsigned mask, bool pressed) {
   game->modifiers = pressed ? game->modifiers | mask : game->modifiers & ~mask;
+}
+
+// Gives the character to the last key, which no keyboard has. Xlib learns of it by an event of the server's.
+KeyCode lend_key(KeySym keysym, const std::string& character) {
+  if (viewing().on_display) throw Error("type: your keyboard has no key for {}: run without --headed", character);
+  int first = 0;
+  int last = 0;
+  MODPROOF_XLIB(XDisplayKeycodes)(game->display, &first, &last);
+  std::array with_and_without_shift{keysym, keysym};
+  MODPROOF_XLIB(XChangeKeyboardMapping)(game->display, last, 2, with_and_without_shift.data(), 1);
+  MODPROOF_XLIB(XSync)(game->display, False);
+  for (XEvent news{}; MODPROOF_XLIB(XCheckTypedEvent)(game->display, MappingNotify, &news) != 0;)
+    MODPROOF_XLIB(XRefreshKeyboardMapping)(&news.xmapping);
+  return static_cast<KeyCode>(last);
 }
 
 }  // namespace
@@ -106,9 +125,11 @@ void set_x11_mouse_button(int button, bool pressed) {
 }
 
 void type_by_x11(const std::string& character) {
-  const auto keysym = KeySym{static_cast<unsigned char>(character[0])};
-  const KeyCode code = character.size() == 1 ? MODPROOF_XLIB(XKeysymToKeycode)(game->display, keysym) : 0;
-  if (code == 0) throw Error("type: the keyboard has no key for {}", character);
+  // Beyond Latin-1, a character's keysym is its number with a mark.
+  const char32_t number = utf8::peek_next(character.begin(), character.end());
+  const KeySym keysym = number < 0x100 ? number : number | 0x100'0000;
+  KeyCode code = number < 0x80 ? MODPROOF_XLIB(XKeysymToKeycode)(game->display, keysym) : 0;
+  if (code == 0) code = lend_key(keysym, character);
   for (const int type : {KeyPress, KeyRelease}) {
     XEvent event = input_event(type);
     event.xkey.keycode = code;
@@ -117,10 +138,38 @@ void type_by_x11(const std::string& character) {
   }
 }
 
+Point x11_window_size() {
+  XWindowAttributes window{};
+  MODPROOF_XLIB(XGetWindowAttributes)(game->display, game->window, &window);
+  return {window.width, window.height};
+}
+
+Point x11_pointer() {
+  const XKeyEvent now = input_event(MotionNotify).xkey;
+  return {now.x, now.y};
+}
+
 // The server reports the motion itself, and has done so once it has answered.
-void move_x11_mouse(int x, int y) {
-  MODPROOF_XLIB(XWarpPointer)(game->display, None, game->window, 0, 0, 0, 0, x, y);
+void move_x11_mouse(Point by) {
+  const Point from = x11_pointer();
+  const Point size = x11_window_size();
+  MODPROOF_XLIB(XWarpPointer)(game->display, None, game->window, 0, 0, 0, 0,
+                              std::clamp(from.x + by.x, 0, size.x - 1), std::clamp(from.y + by.y, 0, size.y - 1));
   MODPROOF_XLIB(XSync)(game->display, False);
+  // It knows nothing of the buttons that we hold.
+  for (XEvent motion{}; MODPROOF_XLIB(XCheckTypedEvent)(game->display, MotionNotify, &motion) != 0;) {
+    motion.xmotion.state |= game->modifiers;
+    game->pending.push_back(motion);
+  }
+}
+
+// A wheel is four buttons.
+void turn_x11_wheel(Point notches) {
+  for (const int type : {ButtonPress, ButtonRelease}) {
+    XEvent event = input_event(type);
+    event.xbutton.button = notches.y > 0 ? 4 : notches.y < 0 ? 5 : notches.x < 0 ? 6 : 7;
+    game->pending.push_back(event);
+  }
 }
 
 void close_x11_window() {

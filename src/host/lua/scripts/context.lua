@@ -37,6 +37,8 @@ function context.make(mod)
   function actions.route(name) return actions.step({ route = name }) end
   function actions.pad(what) return actions.step({ pad = operand("press", what) }) end
   function actions.key(what) return actions.step({ key = operand("press", what) }) end
+  function actions.mouse(what) return actions.step({ mouse = operand("press", what) }) end
+  function actions.type(text) return actions.command("type", text) end
   function actions.capture(name) return actions.step({ capture = name }) end
   function actions.command(name, ...)
     return plain.unmarked(tasks.run("step", { command = name, args = plain.list(...) }))

@@ -65,11 +65,14 @@ local function load_adapter()
     if not results[1] then error(results[2], 0) end
     return host.unpack(results, 2, results.n)
   end
-  function adapter.quitting(asks_for_restart) host.ask("quitting", asks_for_restart == true) end
+  function adapter.quitting(asks_for_restart, for_an_error)
+    host.ask("quitting", asks_for_restart == true, for_an_error == true)
+  end
   function adapter.draw() host.ask("draw") end
   function adapter.set_build(version) host.ask("build", version) end
   function adapter.list_files(folder) return (host.ask("list_files", folder)) end
   function adapter.read_file(file) return (host.ask("read_file", file)) end
+  function adapter.read_json(file) return (host.ask("read_json", file)) end
 
   --- Runs another file of the pack.
   function adapter.include(name)

@@ -1,0 +1,3 @@
+function love.conf(t)
+  t.window.resizable = true
+end
