@@ -113,7 +113,7 @@ def test_what_cannot_be_judged_is_an_error_that_says_what_to_fix(user: User) -> 
         'did you mean "speed"?': case(
             "series", sample("race.cars", 0, "speed"), checks=[{"series": "sped", "reaches": 0}]
         ),
-        "read-only": case("set", {"set": {"car[0].speed": 1}}, env=RACE),
+        "read-only": case("set", {"set": {"car[0].rank": 1}}, env=RACE),
         "there are 4 cars": case("index", read("car[4].speed", "v"), env=RACE, expect_fail="hides no slip"),
         'did you mean "hacienda"?': case("track", env={**RACE, "track": "haceinda"}),
         "is an arena": case("arena", env={**RACE, "track": "stadium"}),

@@ -2,6 +2,8 @@
 #include "autopilot.hpp"
 #include "content.hpp"
 #include "environments.hpp"
+#include "kart_values.hpp"
+#include "match.hpp"
 #include "player.hpp"
 
 namespace supertuxkart {
@@ -9,7 +11,8 @@ namespace {
 
 class Adapter {
  public:
-  explicit Adapter(Mod& mod) : game_(mod), menus_(game_), race_(game_), environments_(game_, menus_, race_) {
+  explicit Adapter(Mod& mod)
+      : game_(mod), menus_(game_), race_(game_), match_(game_), environments_(game_, menus_, race_) {
     mod.on_frame([this] { watch(); });
     mod.add_command("adapter.env", "", [this](const Value& args) { return environments_.enter(args[0]); });
     mod.add_command("adapter.confirm", "", [this](const Value& args) {
@@ -17,6 +20,7 @@ class Adapter {
       return Value();
     });
 
+    add_kart_values(game_);
     mod.add_value("career.points", "", [this](const Value&) { return story_points(game_); });
 
     add_step("route", [this](const Value& name) { menus_.open_route(name.as<std::string>()); });
@@ -39,6 +43,7 @@ class Adapter {
   using Action = std::function<void(const Value& operand)>;
 
   void watch() {
+    match_.watch();
     race_.watch();
     menus_.watch();
   }
@@ -95,6 +100,7 @@ class Adapter {
   Game game_;
   Menus menus_;
   Race race_;
+  Match match_;
   Environments environments_;
 };
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "content.hpp"
+
 namespace supertuxkart {
 namespace {
 
@@ -38,6 +40,7 @@ void engage(const Game& game) {
   if (game.call<bool>("kart.finished", game.player_kart())) {
     throw modproof::Failure("ai_drives_player: the kart has finished");
   }
+  if (!game.has_laps()) require_navmesh(game, game.track());
   auto& [driving, set_aside] = controllers(game);
   const std::size_t action_slot = game.row("controller.act") / sizeof(void*);
   players_own = driving;

@@ -61,13 +61,14 @@ std::string find_kart(const Game& game, const std::string& name) {
 std::string find_race_track(const Game& game, const std::string& name) {
   Names raceable;
   for (const std::string& id : track_names(game)) {
-    Object track = game.call<Object>("tracks.find", game.global("tracks"), std::cref(id));
+    Object track = game.track_named(id);
     if (!game.field<bool>(track, "track.is_internal") && !game.field<bool>(track, "track.is_arena") &&
         !game.field<bool>(track, "track.is_soccer")) {
       raceable.push_back(id);
     } else if (id == name || id == "addon_" + name) {
-      throw invalid("refused: " + name +
-                    " is an arena or a scene, and has no laps to race: an arena starts with the kind battle");
+      throw invalid(
+          "refused: " + name +
+          " is an arena or a scene, and has no laps to race: an arena starts with the kind battle or soccer");
     }
   }
   return choose(game, "track", name, raceable);
@@ -76,10 +77,42 @@ std::string find_race_track(const Game& game, const std::string& name) {
 std::string find_arena(const Game& game, const std::string& name) {
   Names arenas = track_names(game);
   std::erase_if(arenas, [&](const std::string& id) {
-    Object track = game.call<Object>("tracks.find", game.global("tracks"), std::cref(id));
+    Object track = game.track_named(id);
     return !game.field<bool>(track, "track.is_arena") && !game.field<bool>(track, "track.is_soccer");
   });
   return choose(game, "track", name, arenas);
+}
+
+std::string find_soccer_field(const Game& game, const std::string& name) {
+  const auto is_field = [&](const std::string& id) {
+    return game.field<bool>(game.track_named(id), "track.is_soccer");
+  };
+  Names fields = track_names(game);
+  const std::string meant = contains(fields, "addon_" + name) ? "addon_" + name : name;
+  if (contains(fields, meant) && !is_field(meant))
+    throw invalid("refused: " + name + " is no soccer field: its track.xml lacks soccer=\"Y\"");
+  std::erase_if(fields, std::not_fn(is_field));
+  return choose(game, "track", name, fields);
+}
+
+void require_reverse(const Game& game, const std::string& track) {
+  if (!game.field<bool>(game.track_named(track), "track.has_reverse"))
+    throw invalid("refused: " + track + " cannot be driven in reverse: its track.xml lacks reverse=\"Y\"");
+}
+
+void require_navmesh(const Game& game, const std::string& arena) {
+  if (!game.field<bool>(game.track_named(arena), "track.has_navmesh"))
+    throw invalid("refused: the AI cannot drive in " + arena + ", which has no navmesh.xml");
+}
+
+void require_room(const Game& game, const std::string& arena, int karts) {
+  if (karts == 1) return;
+  require_navmesh(game, arena);
+  const int most = game.field<int>(game.track_named(arena), "track.most_karts");
+  if (karts > most) {
+    throw invalid("refused: " + arena + " has no room for " + std::to_string(karts) +
+                  " cars: its max-arena-players is " + std::to_string(most));
+  }
 }
 
 // A box may be written <addon>/<name>.

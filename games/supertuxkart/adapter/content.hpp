@@ -12,7 +12,13 @@ namespace supertuxkart {
 std::string find_kart(const Game& game, const std::string& name);
 std::string find_race_track(const Game& game, const std::string& name);
 std::string find_arena(const Game& game, const std::string& name);
+std::string find_soccer_field(const Game& game, const std::string& name);
 Object find_grand_prix(const Game& game, const std::string& name);
+
+// Each refuses, with what the track lacks.
+void require_reverse(const Game& game, const std::string& track);
+void require_navmesh(const Game& game, const std::string& arena);
+void require_room(const Game& game, const std::string& arena, int karts);
 
 // The first that the game has.
 Object default_grand_prix(const Game& game);

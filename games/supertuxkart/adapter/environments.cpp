@@ -46,6 +46,7 @@ Task<Value> Environments::enter(Value env) {
   menus_.watch();
   if (kind == "benchmark") start_benchmark(env);
   if (kind == "battle") start_battle(env);
+  if (kind == "soccer") start_soccer(env);
   if (kind == "session") start_session(env);
   if (kind == "career") co_await load_career(env);
   for (const Value& route : env["routes"].items()) {
@@ -63,7 +64,11 @@ void Environments::set_up_race(const Value& env, Mode mode, int karts) {
   game_.field<int>(game_.race(), "race.difficulty") = level_of(env);
 }
 
-void Environments::start_single_race(const std::string& track, int laps) {
+void Environments::start_single_race(const Value& env, const std::string& track, int laps) {
+  const bool is_reversed = env["reverse"].value_or(false);
+  if (is_reversed) require_reverse(game_, track);
+  // Even without the key, as the direction of an earlier race would stay.
+  if (game_.mod().has_row("reverse")) game_.field<std::vector<bool>>(game_.race(), "race.reversed") = {is_reversed};
   game_.call("race.start_single", game_.race(), std::cref(track), laps, false);
 }
 
@@ -91,7 +96,7 @@ void Environments::start_benchmark(const Value& env) {
   if (place > karts) throw invalid("refused: grid_pos is beyond the " + std::to_string(karts) + " cars");
 
   set_up_race(env, Mode::race, karts);
-  start_single_race(track, env["laps"].as<int>());
+  start_single_race(env, track, env["laps"].as<int>());
   if (place < karts) move_player_to(static_cast<std::size_t>(place - 1));
   race_.begin_anew();
   set_autopilot(game_, true);
@@ -103,12 +108,51 @@ void Environments::start_benchmark(const Value& env) {
   }
 }
 
-// With one kart, as the AI needs a navmesh that not every arena has. Three strikes crashes without graphics.
 void Environments::start_battle(const Value& env) {
   const std::string arena = find_arena(game_, text(env, "track"));
-  set_up_race(env, Mode::free_for_all, 1);
-  start_single_race(arena, 1);
+  const bool has_lives = text(env, "mode") == "three_strikes";
+  const int karts = env["cars"].value_or(has_lives ? 2 : 1);
+  if (text(env, "mode") == "capture_the_flag") throw invalid("refused: the game has capture_the_flag only online");
+  if (has_lives && karts == 1) throw invalid("refused: with 1 car, three_strikes is over at once");
+  if (has_lives && !env["hits"].is_null()) throw invalid("refused: hits is for the mode free_for_all");
+  if (has_lives && game_.global<bool>("no_graphics"))
+    throw invalid("three_strikes crashes the game without graphics: give the test \"graphics\": true");
+  game_.field<int>(game_.race(), "race.hits_to_win") = env["hits"].value_or(0);
+  set_up_race(env, has_lives ? Mode::battle : Mode::free_for_all, karts);
+  start_match(env, arena, karts);
+}
+
+void Environments::start_soccer(const Value& env) {
+  const std::string field = find_soccer_field(game_, text(env, "track"));
+  const int karts = env["cars"].as<int>();
+  const bool is_red = text(env, "team") == teams[0];
+  const int opponents = karts / 2;
+  const int team_mates = karts - opponents - 1;
+  set_up_race(env, Mode::soccer, karts);
+  game_.call("race.set_team", game_.race(), 0U, is_red ? 0 : 1);
+  game_.field<int>(game_.race(), "race.red_ai") = is_red ? team_mates : opponents;
+  game_.field<int>(game_.race(), "race.blue_ai") = is_red ? opponents : team_mates;
+  game_.field<int>(game_.race(), "race.goals_to_win") = env["goals"].as<int>();
+  start_match(env, field, karts);
+}
+
+void Environments::start_match(const Value& env, const std::string& arena, int karts) {
+  require_room(game_, arena, karts);
+  game_.field<float>(game_.race(), "race.time_limit") = 0;
+  start_single_race(env, arena, 1);
   race_.begin_anew();
+}
+
+// The game takes the directions from the box as it loads the first round, so that is loaded twice.
+void Environments::start_grand_prix(const Value& env, Object box, int round) {
+  const bool is_reversed = env["reverse"].value_or(false);
+  for (const std::string& track : is_reversed ? tracks_of(game_, box) : Names()) require_reverse(game_, track);
+  game_.call("race.start_grand_prix", game_.race(), box, false, false);
+  for (int& laps : game_.field<std::vector<int>>(game_.race(), "race.laps")) laps = env["laps"].value_or(laps);
+  const bool has_direction = !env["reverse"].is_null();
+  if (has_direction)
+    game_.field<std::vector<bool>>(game_.race(), "race.reversed").assign(game_.rounds().size(), is_reversed);
+  if (round > 0 || has_direction) load_round(round);
 }
 
 void Environments::start_session(const Value& env) {
@@ -128,11 +172,9 @@ void Environments::start_session(const Value& env) {
   set_up_race(env, is_time_trial || text(env, "session") == "time_trial" ? Mode::time_trial : Mode::race,
               env["cars"].value_or(is_time_trial ? 1 : 4));
   if (is_time_trial || box == nullptr) {
-    start_single_race(track, env["laps"].value_or(default_laps));
+    start_single_race(env, track, env["laps"].value_or(default_laps));
   } else {
-    game_.call("race.start_grand_prix", game_.race(), box, false, false);
-    for (int& laps : game_.field<std::vector<int>>(game_.race(), "race.laps")) laps = env["laps"].value_or(laps);
-    if (round > 0) load_round(round);
+    start_grand_prix(env, box, round);
   }
   race_.begin_anew();
 }

@@ -2,6 +2,7 @@
 // its strings, vectors and maps are used as they are.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <modproof/mod.hpp>
@@ -25,10 +26,12 @@ enum class Mode : int {
   time_trial = 1101,
   battle = 2000,
   free_for_all = 2001,
+  soccer = 2003,
   overworld = 4000,
   cutscene = 4002
 };
 enum class State : int { menu, game, menu_over_game };
+inline constexpr std::array teams{"red", "blue"};
 
 class Game {
  public:
@@ -88,6 +91,9 @@ class Game {
   const Names& rounds() const { return field<Names>(race(), "race.tracks"); }
   int& round() const { return field<int>(race(), "race.track_number"); }
   const std::string& track() const { return rounds().at(static_cast<std::size_t>(round())); }
+  Object track_named(const std::string& id) const {
+    return call<Object>("tracks.find", global("tracks"), std::cref(id));
+  }
 
  private:
   Mod& mod_;

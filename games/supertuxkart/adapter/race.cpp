@@ -1,73 +1,49 @@
 #include "race.hpp"
 
 #include <algorithm>
-#include <array>
+
+#include "kart_values.hpp"
+#include "progress.hpp"
+#include "track_map.hpp"
 
 namespace supertuxkart {
-
-using modproof::absent;
-using modproof::invalid;
 
 Race::Race(Game& game)
     : game_(game),
       sees_events_(game.mod().has_row("race_events")),
       sees_laps_(game.mod().has_row("laps")),
-      sees_rescues_(game.mod().has_row("rescues")) {
+      sees_rescues_(game.mod().has_row("rescues")),
+      trails_(game) {
   add_values();
   game.mod().add_command("adapter.objects", "", [this](const Value&) { return describe_objects(); });
-}
-
-std::size_t Race::index_of(const Value& which) const {
-  const Karts& karts = game_.karts();
-  if (which.is_text()) {
-    if (which.as<std::string>() != "player") throw invalid("a car is named by a number from 0, or by player");
-    const auto found = std::ranges::find(karts, game_.player_kart(), &std::shared_ptr<void>::get);
-    if (found == karts.end()) throw absent("the player has no kart now");
-    return static_cast<std::size_t>(found - karts.begin());
-  }
-  if (which.as<double>() < 0 || which.as<std::size_t>() >= karts.size()) {
-    throw absent("there are " + std::to_string(karts.size()) + " cars, numbered from 0");
-  }
-  return which.as<std::size_t>();
+  game.mod().add_command("adapter.map", "", [this](const Value&) { return track_map(game_, trails_); });
 }
 
 // The game counts from -1, as the grid lies before the line.
 int Race::completed_laps(std::size_t index) const {
-  if (!game_.has_laps()) throw absent("there are no laps here");
+  require_laps(game_);
   return std::max(game_.call<int>("world.finished_laps", game_.world(), static_cast<unsigned>(index)), 0);
+}
+
+int Race::laps() const {
+  return game_.field<std::vector<int>>(game_.race(), "race.laps").at(static_cast<std::size_t>(game_.round()));
 }
 
 Value Race::instance_id(std::size_t index) const { return 100'000 + serial_ * 100 + static_cast<int>(index); }
 
 void Race::add_values() {
   Mod& mod = game_.mod();
-  const auto kart_at = [this](const Value& indices) { return game_.karts()[index_of(indices[0])].get(); };
-  const auto of_kart = [&](const std::string& name, const std::function<Value(Object)>& get, Mod::Setter set = {}) {
-    mod.add_value("car[]." + name, "", [=](const Value& indices) { return get(kart_at(indices)); }, std::move(set));
-  };
-  of_kart("speed", [this](Object kart) { return game_.call<float>("kart.speed", kart); });
-  of_kart("rank", [this](Object kart) { return game_.call<int>("kart.rank", kart); });
-  of_kart("finished", [this](Object kart) { return game_.call<bool>("kart.finished", kart); });
-  of_kart("driver", [this](Object kart) { return game_.call<const std::string&>("kart.name", kart); });
-  of_kart("chassis.mass", [this](Object kart) {
-    return game_.call<float>("kart_properties.mass", game_.field(kart, "kart.properties"));
+  mod.add_value("car[].lap", "",
+                [this](const Value& indices) { return completed_laps(index_of_kart(game_, indices[0])); });
+  mod.add_value("car[].distance", "",
+                [this](const Value& indices) { return trails_.distance(index_of_kart(game_, indices[0])); });
+  mod.add_value("car[].progress", "", [this](const Value& indices) {
+    const float distance = trails_.distance(index_of_kart(game_, indices[0]));
+    return std::clamp(distance / lap_length(game_) / static_cast<float>(laps()), 0.0F, 1.0F);
   });
-  of_kart("skidding", [this](Object kart) {
-    const int state = game_.field<int>(game_.call<Object>("kart.skidding", kart), "skidding.state");
-    return state == 1 || state == 2;  // to the left, to the right; the later states only fade out
-  });
-  of_kart(
-      "nitro", [this](Object kart) { return game_.call<float>("kart.nitro", kart); },
-      [this, kart_at](const Value& indices, const Value& amount) {
-        game_.call("kart.set_nitro", kart_at(indices), amount.as<float>());
-      });
-  for (std::size_t axis = 0; axis < 3; ++axis) {
-    of_kart(std::string("position.") + "xyz"[axis],
-            [this, axis](Object kart) { return game_.field<std::array<float, 3>>(kart, "kart.xyz")[axis]; });
-  }
-  mod.add_value("car[].lap", "", [this](const Value& indices) { return completed_laps(index_of(indices[0])); });
-  mod.add_value("car[].index", "", [this](const Value& indices) { return index_of(indices[0]); });
-  mod.add_value("car[].id", "", [this](const Value& indices) { return instance_id(index_of(indices[0])); });
+  mod.add_value("car[].index", "", [this](const Value& indices) { return index_of_kart(game_, indices[0]); });
+  mod.add_value("car[].id", "",
+                [this](const Value& indices) { return instance_id(index_of_kart(game_, indices[0])); });
 
   const auto of_race = [&](const std::string& name, const std::function<Value()>& get) {
     mod.add_value("race." + name, "", [this, get](const Value&) {
@@ -78,8 +54,12 @@ void Race::add_values() {
   of_race("track", [this] { return game_.track(); });
   of_race("round", [this] { return game_.round() + 1; });
   of_race("rounds", [this] { return game_.rounds().size(); });
-  of_race("laps", [this] {
-    return game_.field<std::vector<int>>(game_.race(), "race.laps").at(static_cast<std::size_t>(game_.round()));
+  of_race("laps", [this] { return laps(); });
+  of_race("lap_length", [this] { return lap_length(game_); });
+  of_race("reverse", [this] {
+    const auto& reversed = game_.field<std::vector<bool>>(game_.race(), "race.reversed");
+    return game_.has_laps() && reversed.at(static_cast<std::size_t>(game_.round())) &&
+           game_.field<bool>(game_.track_named(game_.track()), "track.has_reverse");
   });
   mod.add_value("race.cars", "",
                 [this](const Value&) { return game_.world() != nullptr ? game_.karts().size() : 0; });
@@ -114,7 +94,10 @@ void Race::watch() {
   if (!sees_events_) return;
   Object world = game_.world();
   const bool is_other = std::exchange(world_, world) != world;
-  if (world == nullptr) return;
+  if (world == nullptr) {
+    trails_.forget();
+    return;
+  }
   const Phase phase = game_.phase();
   if (is_other || (std::exchange(phase_, phase) > Phase::setup && phase <= Phase::setup)) {
     ++serial_;
@@ -122,14 +105,16 @@ void Race::watch() {
     is_race_ = game_.is_in_race() && game_.player_kart() != nullptr;
     started_ = finished_ = false;
     player_laps_ = 0;
-    player_index_ = is_race_ ? index_of("player") : 0;
+    player_index_ = is_race_ ? index_of_kart(game_, "player") : 0;
     rescuing_.clear();
+    trails_.forget();
     if (is_race_) game_.mod().emit("session.start", game_.track());
   }
   if (!is_race_ || phase == Phase::paused) return;
   if (phase >= Phase::go && phase < Phase::finished && !std::exchange(started_, true))
     game_.mod().emit("race.start");
   watch_karts();
+  trails_.watch();
   if (phase >= Phase::finished && !std::exchange(finished_, true)) game_.mod().emit("race.finish");
 }
 
@@ -142,7 +127,10 @@ void Race::watch_karts() {
   rescuing_.resize(karts.size());
   for (std::size_t i = 0; i < karts.size(); ++i) {
     const bool rescuing = game_.is_a(game_.field(karts[i].get(), "kart.animation"), "rescue_animation.type");
-    if (rescuing && !rescuing_[i]) game_.mod().emit("car.reset", "car[" + std::to_string(i) + "]");
+    if (rescuing && !rescuing_[i]) {
+      game_.mod().emit("car.reset", "car[" + std::to_string(i) + "]");
+      trails_.note_rescue(i);
+    }
     rescuing_[i] = rescuing;
   }
 }

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "game.hpp"
+#include "trails.hpp"
 
 namespace supertuxkart {
 
@@ -20,7 +21,7 @@ class Race {
  private:
   void add_values();
   void watch_karts();
-  std::size_t index_of(const Value& which) const;
+  int laps() const;
   int completed_laps(std::size_t index) const;
   Value instance_id(std::size_t index) const;
   Value describe_objects() const;
@@ -29,6 +30,7 @@ class Race {
   bool sees_events_;
   bool sees_laps_;
   bool sees_rescues_;
+  Trails trails_;
 
   Object world_ = nullptr;
   int serial_ = 0;  // counts worlds, so that an instance id of an earlier one is stale

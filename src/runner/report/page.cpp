@@ -153,6 +153,8 @@ class Page {
     for (const auto& [name, value] : test.gathered.values)
       values.push_back(fmt::format("{} = {}", name, to_text(value)));
     add_lines("Values", values);
+    if (test.map)
+      add("<figure>{}<figcaption>{}</figcaption></figure>", Markup{test.map->to_svg()}, test.map->caption);
     for (const auto& [name, series] : test.gathered.series) {
       const auto bounds = test.bounds.find(name);
       add("<figure>{}<figcaption>{}: {}</figcaption></figure>",

@@ -52,6 +52,11 @@ void TestResult::put_in(const os::PathAliases& aliases) {
   for (auto& series : gathered.series) {
     for (auto& sample : series.second) hide_paths_in(sample.second, aliases);
   }
+  if (map) {
+    hide_paths(map->caption, aliases);
+    hide_paths(map->finding, aliases);
+    for (PlaceMap::Mark& mark : map->marks) hide_paths(mark.label, aliases);
+  }
   if (!crash) return;
   hide_paths(crash->stack, aliases);
   hide_paths(crash->log_tail, aliases);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "os/files/path_aliases.hpp"
+#include "runner/report/place_map.hpp"
 #include "steps/record.hpp"
 
 namespace modproof {
@@ -61,6 +62,7 @@ struct TestResult {
   Names warnings;
   std::map<std::string, std::map<std::string, double>> bounds;  // for each series, what its checks ask for
   std::string command;                                          // runs it again
+  std::optional<PlaceMap> map;                                  // of a test that failed
 
   bool is_flaky() const { return status == Status::pass && !earlier_failures.empty(); }
 

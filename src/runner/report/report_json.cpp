@@ -89,7 +89,8 @@ Json describe(const TestResult& test) {
           {"earlier_failures", test.earlier_failures},
           {"warnings", test.warnings},
           {"bounds", test.bounds},
-          {"command", text_or_null(test.command)}};
+          {"command", text_or_null(test.command)},
+          {"map", test.map ? test.map->to_json() : Json()}};
 }
 
 TestResult read_test(const Json& json) {
@@ -126,6 +127,7 @@ TestResult read_test(const Json& json) {
   json.value("bounds", Json::object()).get_to(test.bounds);
   test.warnings = json.value("warnings", Names());
   test.command = text_in(json.value("command", Json()));
+  test.map = PlaceMap::read(json.value("map", Json()));
   return test;
 }
 

@@ -229,6 +229,20 @@ void capture_last_frame(Game& game, const Pack& pack, TestResult& result) {
   }
 }
 
+// Likewise. An adapter need not have the command, and then the step is an error that nobody sees.
+void add_map(Game& game, const Pack& pack, TestResult& result) {
+  constexpr double limit_ms = 1000;
+  if (pack.adapter.empty() && (!pack.lua || pack.lua->adapter.empty())) return;
+  try {
+    const Step ask = Step::of({{"command", "adapter.map"}, {"as", "map"}}, pack);
+    result.map = PlaceMap::read(game.perform(ask, Limit::of_step(limit_ms)).gathered.values["map"]);
+  } catch (const Json::exception& error) {
+    result.warnings.push_back(fmt::format("adapter.map has answered no map: {}", error.what()));
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch)
+  }
+  if (result.map && !result.map->finding.empty()) result.reason += "\n" + result.map->finding;
+}
+
 void apply_expectation(const std::string& expected_failure, bool has_slipped, TestResult& result) {
   if (result.status == Status::fail && has_slipped) {
     result.status = Status::error;
@@ -270,6 +284,7 @@ TestEnd run_test(Game& game, const PlannedTest& planned, const Pack& pack, bool 
     apply_expectation(planned.test->body->expect_fail, run.has_slipped(), result);
   if (result.status != Status::pass) result.log_tail = game.log_tail();
   if (result.status == Status::pass || result.crash) return end;
+  if (result.status == Status::fail && !run.is_down()) add_map(game, pack, result);
   if (rules.on_failure) {
     rules.on_failure(result, game.address());
   } else if (result.status == Status::fail && has_graphics && !run.is_down() && !pack.lack_of("capture")) {
