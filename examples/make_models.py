@@ -29,12 +29,13 @@ def faces(box: Box) -> list[bytes]:
 
 
 def model(boxes: list[Box]) -> bytes:
-    """In the game's SPM format: version 1, not animated, with normals, colours and one material without a texture."""
+    """In the game's SPM format: version 1, not animated, with normals, colours and no texture."""
     vertices = [vertex for box in boxes for vertex in faces(box)]
     indices = [first + corner for first in range(0, len(vertices), 4) for corner in (0, 1, 2, 0, 2, 3)]
     bounds = [pick(box[end][axis] for box in boxes) for end, pick in enumerate((min, max)) for axis in range(3)]
     head = b"SP\x0a\x03" + struct.pack("<6fH2B2H2IH", *bounds, 1, 0, 0, 1, 1, len(vertices), len(indices), 0)
-    return head + b"".join(vertices) + struct.pack(f"<{len(indices)}{'H' if len(vertices) > 255 else 'B'}", *indices)
+    index_type = "H" if len(vertices) > 255 else "B"
+    return head + b"".join(vertices) + struct.pack(f"<{len(indices)}{index_type}", *indices)
 
 
 def icon(colour: Colour, size: int = 64) -> bytes:
