@@ -253,7 +253,7 @@ def test_a_kart_that_gets_on_or_is_not_driven_is_not_called_stuck(user: User) ->
         assert (test["map"] is None) == (name == "menu")
 
 
-def test_any_adapter_can_give_a_map_whose_texts_stay_text_and_whose_size_is_bounded(user: User) -> None:
+def test_any_adapter_can_give_a_map_which_is_bounded_and_whose_texts_stay_text(user: User) -> None:
     pack = user.pack(game="luanti")
     adapter = pack / "adapter.lua"
     original = adapter.read_text()
@@ -268,7 +268,8 @@ def test_any_adapter_can_give_a_map_whose_texts_stay_text_and_whose_size_is_boun
     test, page = run_with("""
         local path = {}
         for i = 1, 5000 do path[i] = { i, i % 7 } end
-        return { caption = "<u>a", finding = "<u>b", path = path, marks = { { at = { 1, 2 }, label = "<u>c" } } }""")
+        local marks = { { at = { 1, 2 }, label = "<u>c" } }
+        return { caption = "<u>a", finding = "<u>b", path = path, marks = marks }""")
     assert len(test["map"]["path"]) == 2000 and test["reason"].endswith("\n<u>b")
     assert "<u>" not in page
     assert all(f"<u>{letter}" in html.unescape(page) for letter in "abc")

@@ -203,7 +203,8 @@ def test_a_lost_row_stops_only_the_tests_that_need_it(user: User) -> None:
         for row in json.loads(doctor.out)["games"][0]["rows"]
         if row["status"] == "problem"
     }
-    assert doctor.code == 1 and set(lost) == {"kart_properties.mass", "story.points", "world.time"}
+    assert doctor.code == 1
+    assert set(lost) == {"kart_properties.mass", "story.points", "world.time", "progress", "map"}
     assert "Renamed::mass()" in lost["kart_properties.mass"] and "0x7777" in lost["story.points"]
     assert "version 0.9" in lost["world.time"]
 
