@@ -62,7 +62,7 @@ def test_a_patch_reaches_the_game_only_through_lovely(user: User) -> None:
 
     user.files({f"{mod}/mod.lua": "PATCHED = true"})
     for library, message in (("", "set MODPROOF_LOVELY to your liblovely.so"), ("game/main.lua", "no library for Linux"),
-                             (str(BUILD / "tests/mods/probe.so"), "has not hooked this game's Lua")):
+                             (str(BUILD / "tests/probe.so"), "has not hooked this game's Lua")):
         user.environ["MODPROOF_LOVELY"] = library
         test = user.run(mod, "--game-dir", "game").tests["with"]
         assert test["status"] == "error" and message in test["reason"], test

@@ -36,7 +36,8 @@ int load_as_it_is(lua_State* state, const char* text, std::size_t size, const ch
   static std::array<unsigned char, 12> original{};
   const std::lock_guard lock(mutex);
   if (original[0] == 0) {
-    mprotect(static_cast<char*>(code) - reinterpret_cast<std::uintptr_t>(code) % 4096, 8192, PROT_READ | PROT_WRITE | PROT_EXEC);
+    mprotect(static_cast<char*>(code) - reinterpret_cast<std::uintptr_t>(code) % 4096, 8192,
+             PROT_READ | PROT_WRITE | PROT_EXEC);
     std::memcpy(original.data(), code, original.size());
   }
   std::memcpy(code, original.data(), original.size());
@@ -72,18 +73,22 @@ std::string add_module(lua_State* state, const Patch& patch) {
   const auto name = patch.keys.at("name").get<std::string>();
   const bool runs_now = patch.keys.value("load_now", false);
   const std::string chunk = "=[lovely " + name + " \"" + patch.keys.at("source").get<std::string>() + "\"]";
-  const bool has_loaded = load_patched(state, patch.sources[0].data(), patch.sources[0].size(), chunk.c_str(), nullptr) == 0;
+  const bool has_loaded =
+      load_patched(state, patch.sources[0].data(), patch.sources[0].size(), chunk.c_str(), nullptr) == 0;
   if (has_loaded && (!runs_now || lua_pcall(state, 0, 1, 0) == 0)) {
     if (runs_now) lua_pushcclosure(state, answer_upvalue, 1);
     preload(state, name);
     return {};
   }
   const std::string problem = lua_tostring(state, -1);
-  log("ERROR", (has_loaded ? "Evaluation of module " + name + " failed" : "Failed to load module " + name) + " for module patch from " + patch.file + ":");
+  log("ERROR", (has_loaded ? "Evaluation of module " + name + " failed" : "Failed to load module " + name) +
+                   " for module patch from " + patch.file + ":");
   log("ERROR", "Error: " + problem);
   lua_pushcclosure(state, raise_upvalue, 1);
   preload(state, name);
-  return runs_now ? std::string("An error occured ") + (has_loaded ? "evaluating" : "loading") + " a load_now module:\n\nError: " + problem : "";
+  return runs_now ? std::string("An error occured ") + (has_loaded ? "evaluating" : "loading") +
+                        " a load_now module:\n\nError: " + problem
+                  : "";
 }
 
 int print(lua_State* state) {
@@ -127,9 +132,14 @@ void furnish(lua_State* state) {
   if (!is_new) return;
   lua_register(state, "print", print);
   lua_newtable(state);
-  const std::array<luaL_Reg, 5> functions{{{"get_var", get_variable<false>}, {"remove_var", get_variable<true>}, {"set_var", set_variable}, {"reload_patches", reload_patches}}};
+  const std::array<luaL_Reg, 5> functions{{{"get_var", get_variable<false>},
+                                           {"remove_var", get_variable<true>},
+                                           {"set_var", set_variable},
+                                           {"reload_patches", reload_patches}}};
   luaL_register(state, nullptr, functions.data());
-  for (const auto& [key, text] : {std::pair<const char*, std::string>{"version", "0.9.0"}, {"mod_dir", runtime->mods}, {"log_path", runtime->mods / "lovely/log/lovely.log"}}) {
+  for (const auto& [key, text] : {std::pair<const char*, std::string>{"version", "0.9.0"},
+                                  {"mod_dir", runtime->mods},
+                                  {"log_path", runtime->mods / "lovely/log/lovely.log"}}) {
     lua_pushstring(state, text.c_str());
     lua_setfield(state, -2, key);
   }
@@ -199,6 +209,7 @@ void panic(const std::string& message) {
 }  // namespace lovely
 
 // NOLINTNEXTLINE(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
-extern "C" [[gnu::visibility("default")]] int luaL_loadbuffer(lua_State* state, const char* text, std::size_t size, const char* name) {
+extern "C" [[gnu::visibility("default")]] int luaL_loadbuffer(lua_State* state, const char* text, std::size_t size,
+                                                              const char* name) {
   return lovely::load_patched(state, text, size, name, nullptr);
 }

@@ -18,13 +18,15 @@ std::string read(const fs::path& file) {
 }
 
 void sort_by_name(std::vector<fs::path>& paths) {
-  std::ranges::stable_sort(paths, {}, [](const fs::path& path) { return boost::to_lower_copy(path.filename().string()); });
+  std::ranges::stable_sort(paths, {},
+                           [](const fs::path& path) { return boost::to_lower_copy(path.filename().string()); });
 }
 
 std::vector<fs::path> patch_files(const fs::path& mod) {
   std::vector<fs::path> files;
   std::error_code none;
-  for (const fs::path file : fs::recursive_directory_iterator(mod / "lovely", none)) {
+  for (const auto& entry : fs::recursive_directory_iterator(mod / "lovely", none)) {
+    const fs::path& file = entry.path();
     if (file.extension() == ".toml") files.push_back(file);
   }
   sort_by_name(files);
@@ -67,22 +69,27 @@ void apply_pattern(const Patch& patch, std::size_t number, const std::string& ta
   const std::vector<std::string> lines = lines_of(work.text);
   if (wanted.empty()) return log("WARN", "Pattern" + what + " has no lines");
   const auto matches = [](const std::string& glob, const std::string& line) {
-    return fnmatch(boost::replace_all_copy(boost::trim_copy(glob), "[", "[[]").c_str(), boost::trim_copy(line).c_str(), FNM_NOESCAPE) == 0;
+    return fnmatch(boost::replace_all_copy(boost::trim_copy(glob), "[", "[[]").c_str(),
+                   boost::trim_copy(line).c_str(), FNM_NOESCAPE) == 0;
   };
   std::vector<std::size_t> found;
   for (std::size_t at = 0; at + wanted.size() <= lines.size();) {
-    const bool is_here = std::equal(wanted.begin(), wanted.end(), lines.begin() + static_cast<std::ptrdiff_t>(at), matches);
+    const bool is_here =
+        std::equal(wanted.begin(), wanted.end(), lines.begin() + static_cast<std::ptrdiff_t>(at), matches);
     if (is_here) found.push_back(at);
     at += is_here ? wanted.size() : 1;
   }
   if (found.empty()) {
     std::string escaped = boost::replace_all_copy(pattern, "\\", "\\\\");
-    for (const auto& [plain, written] : {std::pair{"\n", "\\n"}, {"\t", "\\t"}, {"'", "\\'"}, {"\"", "\\\""}}) boost::replace_all(escaped, plain, written);
+    for (const auto& [plain, written] : {std::pair{"\n", "\\n"}, {"\t", "\\t"}, {"'", "\\'"}, {"\"", "\\\""}})
+      boost::replace_all(escaped, plain, written);
     return log("WARN", "Pattern '" + escaped + "'" + what + " resulted in no matches");
   }
   if (const std::size_t times = patch.keys.value("times", found.size()); times != found.size()) {
     const std::string shown = wanted.size() > 1 ? "'''\n" + pattern + "'''" : "'" + pattern + "'";
-    for (const std::string& line : lines_of("Pattern " + shown + what + " resulted in " + std::to_string(found.size()) + " matches, wanted " + std::to_string(times)))
+    for (const std::string& line :
+         lines_of("Pattern " + shown + what + " resulted in " + std::to_string(found.size()) + " matches, wanted " +
+                  std::to_string(times)))
       log("WARN", boost::trim_right_copy(line));
     if (found.size() > times) log("WARN", "Ignoring excess matches");
     found.resize(std::min(found.size(), times));
@@ -94,7 +101,8 @@ void apply_pattern(const Patch& patch, std::size_t number, const std::string& ta
   };
   const std::size_t size_before = work.text.size();
   for (const std::size_t at : found) {
-    const std::string indent = patch.keys.at("match_indent") == true ? lines[at].substr(0, lines[at].find_first_not_of(" \t")) : "";
+    const std::string indent =
+        patch.keys.at("match_indent") == true ? lines[at].substr(0, lines[at].find_first_not_of(" \t")) : "";
     std::string payload;
     for (const std::string& line : lines_of(patch.keys.at("payload"))) payload += indent + line;
     if (!payload.ends_with('\n')) payload += '\n';
@@ -109,7 +117,7 @@ void apply_pattern(const Patch& patch, std::size_t number, const std::string& ta
 
 bool Patch::is_for(const std::string& target) const {
   const Json targets = keys.value(kind == "module" ? "before" : "target", Json());
-  return std::ranges::count(targets, target) > 0;
+  return std::count(targets.begin(), targets.end(), Json(target)) > 0;
 }
 
 Patches::Patches(const fs::path& mods) {
@@ -123,12 +131,18 @@ Patches::Patches(const fs::path& mods) {
       continue;
     }
     for (const fs::path& file : patch_files(mod)) {
-      const toml::table table = toml::parse(boost::replace_all_copy(read(file), "{{lovely_hack:patch_dir}}", mod.string()));
-      const Json tree = Json::parse((std::ostringstream() << toml::json_formatter(table)).str());
+      const toml::table table =
+          toml::parse(boost::replace_all_copy(read(file), "{{lovely_hack:patch_dir}}", mod.string()));
+      std::ostringstream text;
+      toml::json_formatter as_json(table);
+      text << as_json;
+      const Json tree = Json::parse(text.str());
       if (!tree.at("manifest").contains("version")) panic("Failed to parse patch file " + file.string());
       for (const auto& [name, value] : tree.value("vars", decltype(variables)())) variables[name] = value;
       for (const Json& entry : tree.at("patches")) {
-        Patch& patch = all.emplace_back(Patch{entry.begin().key(), entry.front(), tree["manifest"].value("priority", 0), file.lexically_relative(mods)});
+        Patch& patch =
+            all.emplace_back(Patch{entry.begin().key(), entry.front(), tree["manifest"].value("priority", 0),
+                                   file.lexically_relative(mods)});
         for (const Json& source : patch.keys.value(patch.kind == "module" ? "source" : "sources", Json()))
           patch.sources.push_back(read(mod / source.get<std::string>()));
         if (patch.kind == "copy" && patch.keys.contains("payload")) patch.sources.push_back(patch.keys["payload"]);
@@ -147,13 +161,15 @@ Json Patches::apply(const std::string& target, std::string& text, int& count) co
       if (patch.kind == "regex") panic("the stand-in has no regex patches");
       if (patch.kind == "pattern") apply_pattern(patch, applied.size(), target, work);
       const bool is_first = patch.keys.at("position") == "prepend";
-      for (const std::string& source : patch.sources) work.replace(applied.size(), is_first ? 0 : text.size(), 0, is_first ? source + "\n" : "\n" + source);
+      for (const std::string& source : patch.sources)
+        work.replace(applied.size(), is_first ? 0 : text.size(), 0, is_first ? source + "\n" : "\n" + source);
       applied.push_back(&patch);
     }
   }
   Json entries = Json::array();
   for (const Patch* patch : applied)
-    entries.push_back({{"patch_source", {{"file", patch->file}, {"patch_type", patch->kind}}}, {"regions", Json::array()}});
+    entries.push_back(
+        {{"patch_source", {{"file", patch->file}, {"patch_type", patch->kind}}}, {"regions", Json::array()}});
   for (const auto& [patch, start, end] : work.regions)
     entries[patch]["regions"].push_back({{"start_line", work.line_of(start)}, {"end_line", work.line_of(end - 1)}});
   for (const auto& [name, value] : variables) boost::replace_all(text, "{{lovely:" + name + "}}", value);
