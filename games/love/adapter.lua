@@ -94,11 +94,16 @@ end
 ---@return string id or "" for none
 local function blame(problem)
   -- The place of a syntax error, and the stack of a thread, are only in the message.
-  for before, line in tostring(problem):gmatch("([^\n:]+):(%d+)") do
-    local id = author_of(before:match('%[%w+ %S+ ".*"%]$') or before:match("[^%s<']*$"), tonumber(line) or 0)
-    if id then return id end
+    for text in tostring(problem):gmatch("[^\n]+") do
+    -- Each function that raises an error anew puts its own place in front.
+    local innermost = nil
+    for before, line in text:gmatch("([^:]+):(%d+)") do
+      local chunk = before:match('%[%w+ %S+ ".*"%]$') or before:match("[^%s<']*$")
+      innermost = author_of(chunk, tonumber(line) or 0) or innermost
+    end
+    if innermost then return innermost end
   end
-  for level = 2, 1000 do
+for level = 2, 1000 do
     local frame = debug.getinfo(level, "Sl")
     if not frame then break end
     local id = frame.source:find("^[@=]") and author_of(frame.source:sub(2), frame.currentline)

@@ -108,7 +108,7 @@ def check_sizes(user: User) -> None:
     full = command("call", "love.window.setFullscreen", True)
     tests = [
         case("own", {"capture": "f"}),
-        case("full", full, {"capture": "f"}),
+        case("full", full, wait_ms(100), {"capture": "f"}),
         case("given", {"capture": "f"}, env={**BOOT, "window": [1000, 300]}),
         case("given_and_full", full, {"capture": "f"}, env={**BOOT, "window": [1000, 300]}),
     ]

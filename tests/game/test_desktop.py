@@ -59,7 +59,7 @@ def test_a_pad_is_there_from_the_first_line_or_not_at_all(user: User) -> None:
 def test_an_environment_gives_the_game_its_arguments(user: User) -> None:
     words = ["--level", "two words", "{home}", "$HOME"]
     tests = [case(name, env=env, checks=equal(given=words)) for name, env in (("with", {**BOOT, "arguments": words}), ("without", BOOT))]
-    game = own_game(user, "function love.load(arguments) given = arguments end", *tests)
+    game = own_game(user, "function love.load(arguments) given = { unpack(arguments) } end", *tests)
     assert user.run(game).statuses == {"with": "pass", "without": "fail"}
 
 

@@ -1,6 +1,7 @@
 """Mods of Lovely and Steamodded, with stand-ins for both, on Mr. Rescue and on a small game."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -89,8 +90,8 @@ def test_an_error_is_blamed_on_the_mod_that_wrote_the_line(user: User) -> None:
     calls = {"few": "buy(0)", "many": "buy(9)", "module": "require('m.lib')()", "stock": "buy({})"}
     tests = [case(name, command("console", f"function love.update() {call} end"), wait_ms(50), addons=["m", "other"]) for name, call in calls.items()]
     result = user.run(patching(user, "m", own, *tests), "--game-dir", "game")
-    blamed = {name: test["reason"].split(" faulted")[0] for name, test in result.tests.items()}
-    assert blamed == {"few": "the mod m", "many": "the mod other", "module": "the mod m", "stock": "the game"}
+    blamed = {name: re.split(" faulted| failed", test["reason"])[0] for name, test in result.tests.items()}
+    assert blamed == {"few": "the mod m", "many": "the mod other", "module": "the mod m", "stock": "the game's own script"}
 
 
 def test_a_mod_of_steamodded_brings_what_it_depends_on(user: User) -> None:

@@ -37,11 +37,13 @@ Names parts_of(const Addon& addon, const Pack& pack) {
 }
 
 // For a kind whose addons the game lays over each other.
-void require_apart(const std::vector<const Addon*>& addons, const AddonFolder& kind, const AddonCopies& copies) {
+void require_apart(const std::vector<const Addon*>& addons, const AddonFolder& kind, const Pack& pack,
+                   const AddonCopies& copies) {
   static const Pattern paperwork(
       R"((\A|/)\.|\A(tests?|docs?)/|\.(md|test\.json)\z|\A((modproof|swofty)\.json|(?i:readme|licen[cs]e|copying|changelog|credits|screenshot|icon)[^/]*)\z)");
   std::map<fs::path, const Addon*> owners;
   for (const Addon* addon : addons) {
+    if (addon->goes_whole_as(pack) != &kind) continue;
     const AddonCopy* copy = addons.size() > 1 ? copies.of(*addon) : nullptr;
     for (const fs::path& file : copy != nullptr ? os::list_files(copy->folder()) : std::vector<fs::path>()) {
       if (paperwork.found_in(file.generic_string()) || find_named(kind.markers, file.string()) != nullptr) continue;
@@ -139,7 +141,7 @@ std::vector<Delivery::Parcel> Delivery::deliver(const std::vector<const Addon*>&
       sandbox.share(copy_of(item), place);
       places.push_back(root / relative);
     }
-    if (kind.is_merged) require_apart(addons, kind, copies);
+    if (kind.is_merged) require_apart(addons, kind, pack, copies);
   }
   return parcels;
 }
