@@ -97,3 +97,13 @@ def test_a_file_of_the_tests_stands_in_for_a_native_module(user: User) -> None:
     assert "tests/modules/store/api.lua can stand in for it" in user.run(game).tests["t"]["reason"]
     user.files({"g/tests/modules/store/api.lua": 'return { name = "ann" }', "g/tests/modules/main.lua": "error()"})
     user.run(game).passed()
+
+
+def test_a_frame_limiter_may_sleep_for_no_time(user: User) -> None:
+    source = """frames = 0
+    function love.update()
+      local begun = love.timer.getTime()
+      while love.timer.getTime() - begun < 0.02 do love.timer.sleep(0) end
+      frames = frames + 1
+    end"""
+    user.run(own_game(user, source, case("t", wait_ms(1000), checks=[{"value": "frames", "between": [48, 52]}]))).passed()

@@ -163,6 +163,9 @@ void notice_lock(const void* mutex) {
 bool must_really_sleep(std::int64_t nanoseconds) {
   if (!on_game_thread || (is_between_frames && !has_virtual_time())) return true;
   const bool may_be_a_wait = ++sleeps > pacing_sleeps && has_virtual_time();
+  // A loop of sleeps of no length ends only because a real one takes this long at least.
+  constexpr std::int64_t timer_slack_ns = 50'000;
+  if (may_be_a_wait) nanoseconds = std::max(nanoseconds, timer_slack_ns);
   if (!do_sleeps_take_time()) {
     if (has_virtual_time() && (let_run(Workers::all) || !may_be_a_wait)) return false;
     if ((really_slept_ns += nanoseconds) > longest_sleep_on_a_still_clock)
