@@ -116,3 +116,13 @@ def check_sizes(user: User) -> None:
     for test, size in zip(result.tests.values(), [(800, 600), (1920, 1080), (1000, 300), (1000, 300)]):
         picture = Image.open(result.folder / test["frames"]["f"]).convert("L")
         assert (picture.size, picture.getbbox()) == (size, (size[0] - 10, 0, size[0], 10)), test["id"]
+
+
+def check_sound(user: User) -> None:
+    source = """local sound = love.audio.newSource(love.sound.newSoundData(44100, 44100, 16, 1), "static")
+    heard = 0
+    function play() sound:play() end
+    function love.update() heard = heard + (sound:isPlaying() and 1 or 0) end"""
+    plays = case("t", command("call", "play"), wait_ms(3000), checks=[{"value": "heard", "between": [60, 72]}])
+    for isolation in ("fresh", "snapshot"):
+        user.run(own_game(user, source, plays, {**plays, "id": "again"}, name="sound"), "--isolation", isolation).passed()

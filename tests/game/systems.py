@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from desktop import check_answers, check_mouse, check_sizes
+from desktop import check_answers, check_mouse, check_sizes, check_sound
 from support import DEBIANS_MODS, EXAMPLES, MR_RESCUE, ROOT, SMALL_WORLD, User, case, command, suite_of, wait_ms
 
 VERSIONS = {
@@ -104,6 +104,7 @@ def check_love(user: User, release: str) -> None:
     check_answers(user)
     check_mouse(user)
     check_sizes(user)
+    check_sound(user)
 
 
 def fuse(engine: Path, program: Path) -> Path:

@@ -2,7 +2,7 @@
 
 import json
 
-from desktop import LISTENER, check_answers, check_mouse, check_sizes, equal, mouse, own_game
+from desktop import LISTENER, check_answers, check_mouse, check_sizes, check_sound, equal, mouse, own_game
 from support import BOOT, User, case, contents, wait_ms
 
 
@@ -16,6 +16,10 @@ def test_the_mouse_does_all_that_a_hand_does(user: User) -> None:
 
 def test_a_window_of_any_size_is_drawn_whole(user: User) -> None:
     check_sizes(user)
+
+
+def test_a_sound_lasts_as_long_in_game_time(user: User) -> None:
+    check_sound(user)
 
 
 def test_a_wrong_mouse_step_is_refused_before_the_start(user: User) -> None:

@@ -113,6 +113,18 @@ bool is_in_host(const void* address) {
   return std::less_equal<const void*>()(__ehdr_start, address) && std::less<const void*>()(address, etext);
 }
 
+void note_library(Thread& thread) {
+  Dl_info info{};
+  if (!registry->rules || dladdr(reinterpret_cast<void*>(thread.routine), &info) == 0) return;
+  for (const std::string& name : registry->rules->threads) {
+    if (name.ends_with(".so") && std::string_view(info.dli_fname).find("/" + name) != std::string_view::npos) {
+      thread.role = Role::worker;
+      note_name(thread, name);
+      share_virtual_clock();
+    }
+  }
+}
+
 void note_name(Thread& thread, std::string_view name) {
   thread.name = {};
   name.copy(thread.name.data(), thread.name.size() - 1);
