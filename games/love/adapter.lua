@@ -56,7 +56,8 @@ local function mount_stand_ins()
   for _, addon in ipairs(adapter.config.addons) do
     for _, file in ipairs(adapter.list_files(addon.folder .. "/tests/modules")) do
       love.filesystem.createDirectory((".modules/" .. file):match("^(.*)/"))
-      assert(love.filesystem.write(".modules/" .. file, adapter.read_file(addon.folder .. "/tests/modules/" .. file)))
+      local source = adapter.read_file(addon.folder .. "/tests/modules/" .. file)
+      assert(love.filesystem.write(".modules/" .. file, source))
     end
   end
   if love.filesystem.getInfo(".modules") then assert(love.filesystem.mount(".modules", "/", true)) end
@@ -121,7 +122,8 @@ end
 local function handle_error(problem)
   local module = tostring(problem):match("module '([%w_.%-]+)' not found")
   if module then
-    local hint = (" (if it is a native one, tests/modules/%s.lua can stand in for it)"):format(module:gsub("%.", "/"))
+    local file = "tests/modules/" .. module:gsub("%.", "/") .. ".lua"
+    local hint = (" (if it is a native one, %s can stand in for it)"):format(file)
     problem = tostring(problem):gsub("not found", "%0" .. hint, 1)
   end
   adapter.fault(blame(problem), problem)
@@ -294,7 +296,9 @@ end)
 ---@param addon table
 ---@param forget function
 function adapter.game.reload(addon, forget)
-  if lovely.loads(addon) then adapter.refuse("reload: Lovely patches a file as it is loaded: start the game again") end
+  if lovely.loads(addon) then
+    adapter.refuse("reload: Lovely patches a file as it is loaded: start the game again")
+  end
   if is_broken and not main_loop then
     adapter.refuse("reload: this game's love.run cannot go on after an error: start it again")
   end

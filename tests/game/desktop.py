@@ -85,17 +85,39 @@ def check_mouse(user: User) -> None:
     relative = command("call", "love.mouse.setRelativeMode", True)
     tests = [
         case("hovers", mouse(to=[30, 40]), checks=equal(moved=[30, 40], held=0)),
-        case("drags", mouse(to=[10, 10], drag_to=[110, 60], ms=500),
-             checks=equal(seen=["down 10 10 1 1", "up 110 60 1"], moved=[110, 60], held=30)),
-        case("clicks_twice", command("click", 5, 6, "right"), mouse(press="right"),
-             checks=equal(seen=["down 5 6 2 1", "up 5 6 2", "down 5 6 2 2", "up 5 6 2"])),
-        case("holds", mouse(press="left", release=False), mouse(to=[7, 8]), mouse(release="left"),
-             checks=equal(seen=["down 0 0 1 1", "up 7 8 1"], held=1)),
-        case("scrolls", mouse(wheel=-2), mouse(wheel=[1, 0]), checks=equal(seen=["wheel 0 -1", "wheel 0 -1", "wheel 1 0"])),
+        case(
+            "drags",
+            mouse(to=[10, 10], drag_to=[110, 60], ms=500),
+            checks=equal(seen=["down 10 10 1 1", "up 110 60 1"], moved=[110, 60], held=30),
+        ),
+        case(
+            "clicks_twice",
+            command("click", 5, 6, "right"),
+            mouse(press="right"),
+            checks=equal(seen=["down 5 6 2 1", "up 5 6 2", "down 5 6 2 2", "up 5 6 2"]),
+        ),
+        case(
+            "holds",
+            mouse(press="left", release=False),
+            mouse(to=[7, 8]),
+            mouse(release="left"),
+            checks=equal(seen=["down 0 0 1 1", "up 7 8 1"], held=1),
+        ),
+        case(
+            "scrolls",
+            mouse(wheel=-2),
+            mouse(wheel=[1, 0]),
+            checks=equal(seen=["wheel 0 -1", "wheel 0 -1", "wheel 1 0"]),
+        ),
         case("stays_inside", mouse(move_by=[5000, -9]), checks=equal(moved=[799, 0])),
         case("turns_for_ever", relative, mouse(move_by=[5000, -9]), checks=equal(moved=[5000, -9])),
-        case("types", command("type", "я日🙂"), {"key": {"press": "keypad_1"}}, {"key": {"press": "capslock", "then": "a"}},
-             checks=equal(seen=["я", "日", "🙂", "1", "A"])),
+        case(
+            "types",
+            command("type", "я日🙂"),
+            {"key": {"press": "keypad_1"}},
+            {"key": {"press": "capslock", "then": "a"}},
+            checks=equal(seen=["я", "日", "🙂", "1", "A"]),
+        ),
         case("misses", mouse(to=[800, 0])),
     ]
     result = user.run(own_game(user, LISTENER, *tests))
@@ -125,4 +147,6 @@ def check_sound(user: User) -> None:
     function love.update() heard = heard + (sound:isPlaying() and 1 or 0) end"""
     plays = case("t", command("call", "play"), wait_ms(3000), checks=[{"value": "heard", "between": [60, 72]}])
     for isolation in ("fresh", "snapshot"):
-        user.run(own_game(user, source, plays, {**plays, "id": "again"}, name="sound"), "--isolation", isolation).passed()
+        user.run(
+            own_game(user, source, plays, {**plays, "id": "again"}, name="sound"), "--isolation", isolation
+        ).passed()

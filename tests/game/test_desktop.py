@@ -62,7 +62,10 @@ def test_a_pad_is_there_from_the_first_line_or_not_at_all(user: User) -> None:
 
 def test_an_environment_gives_the_game_its_arguments(user: User) -> None:
     words = ["--level", "two words", "{home}", "$HOME"]
-    tests = [case(name, env=env, checks=equal(given=words)) for name, env in (("with", {**BOOT, "arguments": words}), ("without", BOOT))]
+    tests = [
+        case(name, env=env, checks=equal(given=words))
+        for name, env in (("with", {**BOOT, "arguments": words}), ("without", BOOT))
+    ]
     game = own_game(user, "function love.load(arguments) given = { unpack(arguments) } end", *tests)
     assert user.run(game).statuses == {"with": "pass", "without": "fail"}
 
@@ -82,7 +85,11 @@ def test_init_knows_a_game_by_its_files(user: User) -> None:
     for name, folder in (("top", "."), ("deep", "src")):
         user.files({f"{name}/{folder}/main.lua": "function love.draw() end", f"{name}/{folder}/conf.lua": ""})
         assert "is a game for LÖVE" in user.call("init", name).passed().out
-        assert json.loads((user.work / name / "modproof.json").read_text()) == {"id": name, "game": "love", "game_dir": folder}
+        assert json.loads((user.work / name / "modproof.json").read_text()) == {
+            "id": name,
+            "game": "love",
+            "game_dir": folder,
+        }
         user.run(name).passed()
         user.files({f"{name}/{folder}/main.lua": "function love.update() error('boom') end"})
         assert user.run(name).code != 0
@@ -110,4 +117,6 @@ def test_a_frame_limiter_may_sleep_for_no_time(user: User) -> None:
       while love.timer.getTime() - begun < 0.02 do love.timer.sleep(0) end
       frames = frames + 1
     end"""
-    user.run(own_game(user, source, case("t", wait_ms(1000), checks=[{"value": "frames", "between": [48, 52]}]))).passed()
+    user.run(
+        own_game(user, source, case("t", wait_ms(1000), checks=[{"value": "frames", "between": [48, 52]}]))
+    ).passed()

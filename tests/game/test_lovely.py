@@ -26,7 +26,9 @@ def with_lovely(user: User) -> None:
 
 
 def patch(kind: str, **keys: Json) -> str:
-    return f"[[patches]]\n[patches.{kind}]\n" + "".join(f"{key} = {json.dumps(value)}\n" for key, value in keys.items())
+    return f"[[patches]]\n[patches.{kind}]\n" + "".join(
+        f"{key} = {json.dumps(value)}\n" for key, value in keys.items()
+    )
 
 
 def after(pattern: str, payload: str, target: str = "main.lua") -> str:
@@ -41,7 +43,14 @@ def patching(user: User, name: str, patches: str, *tests: Json, file: str = "lov
 
 def steamodded(user: User, folder: str, name: str, source: str, *tests: Json, needs: Json = ()) -> str:
     shutil.copytree(ROOT / "tests/programs/steamodded", user.work / "mods/smods-main", dirs_exist_ok=True)
-    manifest = {"id": name, "name": name, "author": ["a"], "description": "d", "prefix": name, "main_file": "mod.lua"}
+    manifest = {
+        "id": name,
+        "name": name,
+        "author": ["a"],
+        "description": "d",
+        "prefix": name,
+        "main_file": "mod.lua",
+    }
     user.files({f"mods/{folder}/mod.json": {**manifest, "dependencies": needs}, f"mods/{folder}/mod.lua": source})
     user.files({f"mods/{folder}/tests/a.test.json": suite_of(*tests or [case("t", wait_ms(50))])})
     return f"mods/{folder}"
@@ -62,8 +71,11 @@ def test_a_patch_reaches_the_game_only_through_lovely(user: User) -> None:
     assert {batch["isolation"] for batch in result.report["batches"]} == {"snapshot"}
 
     user.files({f"{mod}/mod.lua": "PATCHED = true"})
-    for library, message in (("", "set MODPROOF_LOVELY to your liblovely.so"), ("game/main.lua", "no library for Linux"),
-                             (str(BUILD / "tests/probe.so"), "has not hooked this game's Lua")):
+    for library, message in (
+        ("", "set MODPROOF_LOVELY to your liblovely.so"),
+        ("game/main.lua", "no library for Linux"),
+        (str(BUILD / "tests/probe.so"), "has not hooked this game's Lua"),
+    ):
         user.environ["MODPROOF_LOVELY"] = library
         test = user.run(mod, "--game-dir", "game").tests["with"]
         assert test["status"] == "error" and message in test["reason"], test
@@ -74,8 +86,12 @@ def test_a_patch_reaches_the_game_only_through_lovely(user: User) -> None:
 
 
 def test_a_patch_that_cannot_apply_is_no_pass(user: User) -> None:
-    assert "for pattern patch from m/lovely.toml resulted in no matches" in reason(user, patching(user, "m", after("cost = *", "")))
-    assert "a patch for mian.lua, and the game has no such file" in reason(user, patching(user, "m", after("price = *", "", "mian.lua")))
+    assert "for pattern patch from m/lovely.toml resulted in no matches" in reason(
+        user, patching(user, "m", after("cost = *", ""))
+    )
+    assert "a patch for mian.lua, and the game has no such file" in reason(
+        user, patching(user, "m", after("price = *", "", "mian.lua"))
+    )
     user.run(patching(user, "m", after("price = *", "")), "--game-dir", "game").passed()
     user.files({"mods/m/.lovelyignore": ""})
     assert ".lovelyignore" in reason(user, "mods/m")
@@ -88,16 +104,29 @@ def test_an_error_is_blamed_on_the_mod_that_wrote_the_line(user: User) -> None:
     user.files({"mods/m/lib.lua": "return function() error('of a module') end"})
     own = after("local total = *", "assert(count > 0, 'too few')") + patch("module", source="lib.lua", name="m.lib")
     calls = {"few": "buy(0)", "many": "buy(9)", "module": "require('m.lib')()", "stock": "buy({})"}
-    tests = [case(name, command("console", f"function love.update() {call} end"), wait_ms(50), addons=["m", "other"]) for name, call in calls.items()]
+    tests = [
+        case(name, command("console", f"function love.update() {call} end"), wait_ms(50), addons=["m", "other"])
+        for name, call in calls.items()
+    ]
     result = user.run(patching(user, "m", own, *tests), "--game-dir", "game")
     blamed = {name: re.split(" faulted| failed", test["reason"])[0] for name, test in result.tests.items()}
-    assert blamed == {"few": "the mod m", "many": "the mod other", "module": "the mod m", "stock": "the game's own script"}
+    assert blamed == {
+        "few": "the mod m",
+        "many": "the mod other",
+        "module": "the mod m",
+        "stock": "the game's own script",
+    }
 
 
 def test_a_mod_of_steamodded_brings_what_it_depends_on(user: User) -> None:
     steamodded(user, "library-main", "Base", "loads = (loads or 0) + 1 function refuse() error('no') end")
-    tests = [case("loads", checks=equal(loads=2)), case("fails", command("console", "love.update = refuse"), wait_ms(50))]
-    mod = steamodded(user, "checkout", "Jokers", "loads = loads + 1", *tests, needs=["Steamodded (>=1.0.0~BETA)", "Base"])
+    tests = [
+        case("loads", checks=equal(loads=2)),
+        case("fails", command("console", "love.update = refuse"), wait_ms(50)),
+    ]
+    mod = steamodded(
+        user, "checkout", "Jokers", "loads = loads + 1", *tests, needs=["Steamodded (>=1.0.0~BETA)", "Base"]
+    )
     result = user.run(mod, "--game-dir", "game")
     assert result.statuses == {"loads": "pass", "fails": "fail"}
     assert result.report["batches"][0]["addons"] == ["Steamodded", "Base", "Jokers"]
@@ -106,7 +135,7 @@ def test_a_mod_of_steamodded_brings_what_it_depends_on(user: User) -> None:
 
 def test_a_mod_that_steamodded_leaves_out_is_an_error(user: User) -> None:
     assert "as it needs Gone (>=2)" in reason(user, steamodded(user, "m", "M", "", needs=["Gone (>=2)"]))
-    assert 'the addon M did not load' in reason(user, steamodded(user, "m", "M", "nonsense"))
+    assert "the addon M did not load" in reason(user, steamodded(user, "m", "M", "nonsense"))
     user.files({"mods/m/mod.json": {"id": "M", "main_file": "mod.lua"}})
     assert "has not taken its manifest" in reason(user, "mods/m")
     shutil.rmtree(user.work / "mods/smods-main")
