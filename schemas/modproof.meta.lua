@@ -32,6 +32,25 @@
 ---@field set fun(path: string, value: any): any
 ---@field command fun(name: string, ...: any): any
 
+--- A player in Luanti. A place is a vector or "x,y,z"; a target may also be an ObjectRef or a name.
+---@class modproof.Player
+---@field player_name string
+---@field place fun(self: modproof.Player, at: any, item: string, on: any?): string
+---@field dig fun(self: modproof.Player, at: any)
+---@field punch fun(self: modproof.Player, target: any)
+---@field rightclick fun(self: modproof.Player, target: any)
+---@field use fun(self: modproof.Player, item: string?, target: any?, secondary: boolean?)
+---@field move fun(self: modproof.Player, from: string, to: string, count: integer?)
+---@field craft fun(self: modproof.Player, item: string): string
+---@field walk fun(self: modproof.Player, to: any): table
+---@field look fun(self: modproof.Player, at: any)
+---@field chat fun(self: modproof.Player, text: string): string?
+---@field submit fun(self: modproof.Player, values: string|table)
+---@field leave fun(self: modproof.Player)
+---@field read fun(self: modproof.Player, path: string): any
+---@field set fun(self: modproof.Player, path: string, value: any): any
+---@field object fun(self: modproof.Player): any
+
 ---@class modproof.Context
 ---@field mod modproof.Mod
 ---@field equal fun(actual: any, expected: any, message: string?) compares tables by what they hold
@@ -54,6 +73,9 @@
 ---@field mouse fun(what: string|table): integer[]
 ---@field type fun(text: string)
 ---@field capture fun(name: string): string
+---@field join fun(name: string, options: {privs: string[]?, at: any}?): modproof.Player in Luanti
+---@field player fun(name: string?): modproof.Player in Luanti: one that has joined, or else the tester
+---@field refused fun(body: function): string in Luanti: the game must decline what a player does in it
 
 ---@alias modproof.Body fun(t: modproof.Context, data: any): any
 

@@ -70,7 +70,7 @@ end
 ---@param addon table
 local function confirm_with_steamodded(addon)
   local mods = type(rawget(_G, "SMODS")) == "table" and rawget(_G, "SMODS").Mods
-  if not mods then adapter.refuse("Steamodded has not started in this game") end
+  if not mods then return adapter.refuse("Steamodded has not started in this game") end
   local mod = mods[addon.members[1]]
   if not mod then adapter.refuse("Steamodded has not taken its manifest: the log says what that lacks") end
   if not mod.can_load then adapter.refuse("Steamodded has left it out, as %s", describe(mod.load_issues or {})) end

@@ -123,6 +123,7 @@ adapter.add_command("adapter.finish", "", function()
     end
     if is_due then modproof.next_frame() end
   until not is_due
+  adapter.saving.finish()
   pending.forget()
 end)
 

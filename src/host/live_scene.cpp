@@ -46,9 +46,10 @@ Task<Json> LiveScene::command(const std::string& name, const std::vector<Json>& 
   return host_.actions.run_to_end(name, {args, nullptr});
 }
 
-Task<Json> LiveScene::pack_step(const StepKind& kind, const Json& operand) {
+Task<Json> LiveScene::pack_step(const StepKind& kind, const Json& operand, const Json& keys) {
   Call call;
   call.args.push_back(operand);
+  if (!kind.keys.empty()) call.args.push_back(keys);
   Task<Json> task = host_.commands.run(std::string(adapter_prefix) + kind.name, std::move(call));
   while (!task.poll()) {
     const std::int64_t before_ns = hooks::virtual_clock_ns();

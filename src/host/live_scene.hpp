@@ -26,7 +26,7 @@ class LiveScene : public Scene {
   const std::vector<TestRecord::Event>& events(const std::string& wanted) override;
   Json write(const ValuePath& path, const Json& value) override { return host_.values.write(path, value); }
   Task<Json> command(const std::string& name, const std::vector<Json>& args) override;
-  Task<Json> pack_step(const StepKind& kind, const Json& operand) override;
+  Task<Json> pack_step(const StepKind& kind, const Json& operand, const Json& keys) override;
   void require_rows(const std::string& user, const Names& rows) override;
   void require_graphics(const std::string& verb) override;
   std::string screen() override { return host_.timeline.screen(); }

@@ -5,7 +5,7 @@
 namespace modproof {
 
 Parameter Parameter::declare(const Node& declaration) {
-  const Names types{"text", "integer", "number", "boolean", "list", "fixture", "object", "size"};
+  const Names types{"text", "integer", "number", "boolean", "list", "fixture", "object", "size", "any"};
   Parameter parameter;
   parameter.name = declaration.key();
   Fields fields(declaration);
@@ -18,6 +18,7 @@ Parameter Parameter::declare(const Node& declaration) {
   for (const Node& value : fields.items("values")) parameter.values.push_back(value.json());
   for (const Node& key : fields.members("keys")) parameter.keys.push_back(declare(key));
   for (const Node& alias : fields.members("aliases")) parameter.aliases[alias.key()] = alias.text();
+  if (const auto key = fields.find("short")) parameter.short_key = key->one_of(names_of(parameter.keys));
   parameter.required = fields.boolean("required");
   parameter.needs_graphics = fields.boolean("graphics");
   parameter.refused = fields.text("refused");
@@ -44,7 +45,7 @@ Json Parameter::read(const Node& node) const {
     case Type::number: return json_number(node.number(range));
     case Type::boolean: return node.boolean();
     case Type::list:
-      if (node.json() == Json::array()) node.error("the list is empty");
+      if (node.json() == Json::array() && range.min != 0) node.error("the list is empty");
       return node.texts();
     case Type::size:
       if (!node.json().is_array() || node.json().size() != 2) {
@@ -52,8 +53,11 @@ Json Parameter::read(const Node& node) const {
         return Json::array({0, 0});
       }
       return Json::array({node.items()[0].integer(size_range), node.items()[1].integer(size_range)});
+    case Type::any: return node.json();
     case Type::object: {
       Json result = Json::object();
+      if (const Parameter* key = node.json().is_object() ? nullptr : find_named(keys, short_key))
+        return {{short_key, key->read(node)}};
       Fields fields(node);
       read_parameters(keys, fields, result);
       return result;

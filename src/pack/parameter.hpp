@@ -11,7 +11,7 @@ constexpr Range size_range{16, 4096};
 
 // An environment's key or a step's operand, as a pack declares it.
 struct Parameter {
-  enum class Type : std::uint8_t { text, integer, number, boolean, list, fixture, object, size };
+  enum class Type : std::uint8_t { text, integer, number, boolean, list, fixture, object, size, any };
 
   std::string name;
   Type type = Type::text;
@@ -26,6 +26,7 @@ struct Parameter {
   Names needs;                  // rows; in a name, {} stands for the value
   Names holds;                  // for a fixture: the files that its save must have
   std::vector<Parameter> keys;
+  std::string short_key;  // the one of those whose value may stand for the object
 
   static Parameter declare(const Node& declaration);
 

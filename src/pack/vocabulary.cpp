@@ -23,8 +23,13 @@ EnvironmentKind read_environment(const Node& node, const Pack& pack) {
 StepKind read_step_kind(const Node& node) {
   Fields fields(node);
   const auto operand = fields.require("operand");
-  return {node.key(), fields.text("help"), operand ? Parameter::declare(*operand) : Parameter(),
-          fields.boolean("jumps")};
+  StepKind kind{node.key(),
+                fields.text("help"),
+                operand ? Parameter::declare(*operand) : Parameter(),
+                fields.boolean("jumps"),
+                {}};
+  for (const Node& key : fields.members("keys")) kind.keys.push_back(Parameter::declare(key));
+  return kind;
 }
 
 ValueKind read_value(const Node& node, const Names& rows) {

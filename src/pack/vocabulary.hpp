@@ -18,7 +18,8 @@ struct StepKind {
   std::string name;
   std::string help;
   Parameter operand;
-  bool jumps = false;  // the game time that it takes does not count
+  bool jumps = false;           // the game time that it takes does not count
+  std::vector<Parameter> keys;  // beside its name
 };
 
 enum class NativeType : std::uint8_t { none, boolean, int32, float32, float64, string };

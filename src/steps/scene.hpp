@@ -35,7 +35,9 @@ class Scene : public Evidence {
   virtual Json write(const ValuePath& /*path*/, const Json& /*value*/) { throw refusal("set"); }
   // For an action, the answer is its outcome.
   virtual Task<Json> command(const std::string& name, const std::vector<Json>& /*args*/) { throw refusal(name); }
-  virtual Task<Json> pack_step(const StepKind& kind, const Json& /*operand*/) { throw refusal(kind.name); }
+  virtual Task<Json> pack_step(const StepKind& kind, const Json& /*operand*/, const Json& /*keys*/) {
+    throw refusal(kind.name);
+  }
 
   // Throws if the game's build lacks one of the pack's rows.
   virtual void require_rows(const std::string& user, const Names& /*rows*/) { throw refusal(user); }

@@ -1,13 +1,10 @@
 #include "steps/words.hpp"
 
 namespace modproof {
-namespace {
 
 bool is_assignment(const Json& word) {
   return word.is_string() && word.get<std::string>().find('=') != std::string::npos;
 }
-
-}  // namespace
 
 void expect_words(const std::vector<Json>& words, std::size_t least, std::size_t most) {
   if (words.size() < least) throw WrongArguments("too few arguments");

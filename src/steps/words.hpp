@@ -5,6 +5,9 @@
 
 namespace modproof {
 
+// As in "count=2".
+bool is_assignment(const Json& word);
+
 // A command has not got the arguments that it takes. Its usage is added to the message.
 class WrongArguments : public CommandError {
  public:

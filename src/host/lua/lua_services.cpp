@@ -1,4 +1,5 @@
 // The part of LuaRuntime that answers scripts/host.lua.
+#include "host/hooks/datagrams.hpp"
 #include "host/hooks/frame.hpp"
 #include "host/hooks/graphics.hpp"
 #include "host/hooks/threads.hpp"
@@ -89,6 +90,24 @@ void LuaRuntime::offer_services() {
     hooks::draw_rest_of_frame();
     host_.draw_next_frame = true;  // which is the one that is meant, between two frames
   });
+  offer("give_turns", [](const Call&) {
+    if (!hooks::is_game_thread()) throw invalid_request("only a step, a command or a test can wait for the server");
+    hooks::give_turns(hooks::Workers::all);
+  });
+  offer("watch_real_peer", [](const Call&) { hooks::datagrams().is_real_peer_watched = true; });
+  offer("send_datagram", [](const Call& call) {
+    hooks::datagrams().to_server.push_back(
+        {static_cast<int>(call.integer(0, {0, hooks::last_peer})), call.text(1)});
+  });
+  // Answers a peer and its bytes by turns, or null.
+  services_["take_datagrams"] = [](const Call&) {
+    Json all;
+    for (auto& waiting = hooks::datagrams().from_server; !waiting.empty(); waiting.pop_front()) {
+      all.push_back(waiting.front().peer);
+      all.push_back(std::move(waiting.front().bytes));
+    }
+    return all;
+  };
   services_["waiting"] = [](const Call&) {
     return hooks::input_wait().is_endless ? Json(hooks::input_wait().place) : Json();
   };

@@ -25,8 +25,10 @@ Json schema_of(const Parameter& parameter) {
       properties[key.name] = schema_of(key);
       if (key.required) required.push_back(key.name);
     }
-    return closed_object(properties, required);
+    if (parameter.short_key.empty()) return closed_object(properties, required);
+    return {{"anyOf", Json::array({properties[parameter.short_key], closed_object(properties, required)})}};
   }
+  if (parameter.type == Parameter::Type::any) return Json::object();
   if (parameter.type == Parameter::Type::size) {
     const Json pixels{
         {"type", "integer"}, {"minimum", json_number(size_range.min)}, {"maximum", json_number(size_range.max)}};
@@ -65,7 +67,6 @@ Json suite_schema() {
   steps.push_back({{"description", "A step of the game's pack"},
                    {"type", "object"},
                    {"minProperties", 1},
-                   {"maxProperties", 2},
                    {"propertyNames", {{"not", {{"enum", verbs}}}}}});
   schema["definitions"]["step"] = {{"anyOf", std::move(steps)}};
   schema["definitions"]["check"] = schema_of_checks();
@@ -84,8 +85,9 @@ Json suite_schema(const Pack& pack) {
   for (const StepKind& kind : pack.vocabulary.steps) {
     Json operand = schema_of(kind.operand);
     operand["description"] = kind.help;
-    steps.push_back(
-        closed_object({{kind.name, operand}, {"timeout_s", {{"$ref", "#/definitions/timeout_s"}}}}, {kind.name}));
+    Json keys{{kind.name, operand}, {"timeout_s", {{"$ref", "#/definitions/timeout_s"}}}};
+    for (const Parameter& key : kind.keys) keys[key.name] = schema_of(key);
+    steps.push_back(closed_object(keys, {kind.name}));
   }
   Names paths;
   for (const std::string& name :

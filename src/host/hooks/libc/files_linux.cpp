@@ -4,6 +4,7 @@
 #include <sys/epoll.h>
 #include <sys/select.h>
 
+#include "host/hooks/datagrams.hpp"
 #include "host/hooks/interpose_linux.hpp"
 #include "host/hooks/libc/thread_linux.hpp"
 #include "host/hooks/libc/time_linux.hpp"
@@ -37,7 +38,11 @@ int wait_for_files(const void* caller, std::int64_t length_ns, const Condition& 
 
 int poll_for(const void* caller, pollfd* files, nfds_t count, std::int64_t length_ns, const sigset_t* signals) {
   static auto* const real = original<decltype(ppoll)>("ppoll");
-  const auto wait = [&](const timespec* length) { return real(files, count, length, signals); };
+  const auto wait = [&](const timespec* length) {
+    if (count != 1 || !has_datagram_for(files->fd)) return real(files, count, length, signals);
+    files->revents = POLLIN;
+    return 1;
+  };
   const auto is_ready = [&] { return count > 0 && wait(&at_once) != 0; };
   return wait_for_files(caller, length_ns, std::ref(is_ready), wait);
 }
@@ -45,7 +50,12 @@ int poll_for(const void* caller, pollfd* files, nfds_t count, std::int64_t lengt
 int select_for(const void* caller, int count, std::array<fd_set*, 3> sets, std::int64_t length_ns,
                const sigset_t* signals) {
   static auto* const real = original<decltype(pselect)>("pselect");
+  // A server that waits for its socket alone, which stays in the set.
+  const auto has_datagram = [&] {
+    return has_datagram_for(count - 1) && sets[0] != nullptr && FD_ISSET(count - 1, sets[0]);
+  };
   const auto is_ready = [&] {
+    if (has_datagram()) return true;
     std::array<fd_set, 3> copies{};
     for (std::size_t i = 0; i < sets.size(); ++i) {
       if (sets[i] != nullptr) copies[i] = *sets[i];
@@ -53,7 +63,7 @@ int select_for(const void* caller, int count, std::array<fd_set*, 3> sets, std::
     return real(count, copies.data(), &copies[1], &copies[2], &at_once, signals) != 0;
   };
   return wait_for_files(caller, length_ns, std::ref(is_ready), [&](const timespec* length) {
-    return real(count, sets[0], sets[1], sets[2], length, signals);
+    return has_datagram() ? 1 : real(count, sets[0], sets[1], sets[2], length, signals);
   });
 }
 

@@ -1,6 +1,7 @@
 -- The `t` that a test function gets: what include/modproof/test.hpp gives one in C++, and the checks.
 local import = ...
 local checks = import("checks")
+local game = import("game")
 local host = import("host")
 local plain = import("plain")
 local tasks = import("tasks")
@@ -47,6 +48,7 @@ function context.make(mod)
   for name, check in pairs(checks.all) do
     actions[name] = check
   end
+  game.add_actions(actions)
 
   -- With `t:expect(false)`, the context would be taken for a condition that holds.
   ---@type table<string, any>

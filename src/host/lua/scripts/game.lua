@@ -138,6 +138,10 @@ function game.simplify() end
 ---@type fun(): any
 function game.current() end
 
+--- Adds the game's own functions to those of a test's `t`.
+---@type fun(actions: table<string, function>)
+function game.add_actions() end
+
 --- Calls `forget` first, which drops what the addon has registered with the host.
 ---@type fun(addon: table, forget: function)
 function game.reload(addon) host.refuse("reload: this game's pack cannot load %s again", addon.id) end

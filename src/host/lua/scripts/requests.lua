@@ -50,7 +50,7 @@ local function load_adapter()
   for _, name in ipairs({ "refuse", "miss", "unknown", "guard", "fault", "load_file" }) do
     adapter[name] = host[name]
   end
-  adapter.digits = import("marks").digits
+  adapter.digits, adapter.protect, adapter.fail = import("marks").digits, tasks.protect, import("checks").fail
 
   ---@return boolean whether the code that asks was called by a step or a command, and not by the game
   function adapter.is_acting() return acting > 0 end
@@ -68,16 +68,20 @@ local function load_adapter()
   function adapter.quitting(asks_for_restart, for_an_error)
     host.ask("quitting", asks_for_restart == true, for_an_error == true)
   end
+  function adapter.give_turns() host.ask("give_turns") end
+  function adapter.watch_real_peer() host.ask("watch_real_peer") end
+  function adapter.send_datagram(peer, bytes) host.ask("send_datagram", peer, bytes) end
+  function adapter.take_datagrams() return (host.ask("take_datagrams")) end
   function adapter.draw() host.ask("draw") end
   function adapter.set_build(version) host.ask("build", version) end
   function adapter.list_files(folder) return (host.ask("list_files", folder)) end
   function adapter.read_file(file) return (host.ask("read_file", file)) end
   function adapter.read_json(file) return (host.ask("read_json", file)) end
 
-  --- Runs another file of the pack.
-  function adapter.include(name)
+  --- Runs another file of the pack, which gets the adapter and these arguments.
+  function adapter.include(name, ...)
     local chunk = host.load_file(config.folder .. "/" .. name, "modproof:" .. name)
-    return (chunk or error("the pack has no file " .. name, 0))(adapter)
+    return (chunk or error("the pack has no file " .. name, 0))(adapter, ...)
   end
   if config.adapter then adapter.include(config.adapter) end
 end

@@ -1,0 +1,183 @@
+-- Who is in the game: joining, leaving, and coming back after a restart.
+
+local adapter, parts = ...
+local Client, connections, world = parts.Client, parts.connections, adapter.world
+local config = adapter.config
+
+local roster = {
+  --- Who does a step that names nobody.
+  tester = config.graphics and "singleplayer" or "tester",
+}
+
+local patience_frames = 100
+---@type Client[] in the order in which they came
+local clients = { config.graphics and Client.new(roster.tester, connections.share_real()) or nil }
+---@type Connection?
+local spare = nil
+local is_tester_empowered = false
+
+--- Before 5.9, the server listens to a new connection only after its next step, which `set` cannot wait for.
+function roster.prepare()
+  if world.is_before(5, 9) and not config.graphics and (not spare or spare.is_closed) then
+    spare = connections.open()
+  end
+end
+
+---@return Client[]
+function roster.all()
+  for position = #clients, 1, -1 do
+    local client = clients[position]
+    if client.denial or client.connection.is_closed then table.remove(clients, position).connection:close() end
+  end
+  return clients
+end
+
+---@param name string
+---@return Client?
+function roster.find(name)
+  for _, client in ipairs(roster.all()) do
+    if client.name == name and client:object() then return client end
+  end
+end
+
+---@param names any
+---@return table<string, boolean>
+local function as_privileges(names)
+  if type(names) ~= "table" or next(names) and not names[1] then adapter.refuse("expected a list of privileges") end
+  local privileges = {}
+  for _, name in ipairs(names) do
+    privileges[world.known(core.registered_privileges, "privilege", name)] = true
+  end
+  return privileges
+end
+
+---@param name string
+---@param names any
+function roster.grant_only(name, names) core.set_player_privs(name, as_privileges(names)) end
+
+---@param name string
+---@return string[]
+function roster.privileges_of(name)
+  local names = {}
+  for privilege in pairs(core.get_player_privs(name)) do
+    names[#names + 1] = privilege
+  end
+  table.sort(names)
+  return names
+end
+
+--- `creative` allows nothing, and would change what digging and placing do.
+local function empower_tester()
+  local privileges = core.get_player_privs(roster.tester)
+  for name in pairs(core.registered_privileges) do
+    privileges[name] = privileges[name] or name ~= "creative" or nil
+  end
+  is_tester_empowered = true
+  core.set_player_privs(roster.tester, privileges)
+end
+
+---@param is_done fun(): any
+---@param what string
+local function await(is_done, what)
+  for _ = 1, patience_frames do
+    if is_done() then return end
+    modproof.next_frame()
+  end
+  adapter.refuse("the server has not let %s", what)
+end
+
+---@param name string
+---@param privileges string[]?
+---@return Client?
+---@return string? denial
+function roster.join(name, privileges)
+  if config.graphics then
+    adapter.refuse("with graphics, the game is for one player: test several in a test without key, mouse or capture")
+  end
+  if roster.find(name) then adapter.refuse("%s has joined already", name) end
+  as_privileges(privileges or {})
+  await(function() return not core.get_player_by_name(name) end, "the earlier " .. name .. " go")
+  local client = Client.new(name, spare and not spare.is_closed and spare or connections.open())
+  spare = nil
+  roster.prepare()
+  await(function() return client:log_in() end, name .. " log in")
+  if not client.denial then
+    if privileges then roster.grant_only(name, privileges) end
+    if name == roster.tester then
+      is_tester_empowered = privileges ~= nil or is_tester_empowered
+      if not is_tester_empowered then empower_tester() end
+    end
+    table.insert(clients, client)
+    client:enter()
+    await(function() return client:object() or client.denial end, name .. " join")
+  end
+  if not client.denial then return client end
+  client.connection:close()
+  return nil, ("the server has turned %s away: %s"):format(name, client.denial)
+end
+
+---@param name string? nil for the tester, who joins if need be
+---@return Client
+function roster.get(name)
+  connections.exchange()
+  local client = roster.find(name or roster.tester)
+  if not client and name then
+    local names = {}
+    for position, other in ipairs(roster.all()) do
+      names[position] = other.name
+    end
+    adapter.refuse("%s has not joined, or has left (in the game: %s)", name, names[1] and table.concat(names, ", ") or "nobody")
+  end
+  if not client and config.graphics then adapter.refuse("the client's player is not in the game") end
+  client = client or assert(roster.join(roster.tester))
+  if not name and not is_tester_empowered then empower_tester() end
+  return client
+end
+
+---@param client Client
+function roster.leave(client)
+  if client.is_program then adapter.refuse("the client's own player cannot leave") end
+  client.connection:close()
+  connections.exchange()
+  await(function() return not client:object() end, client.name .. " leave")
+end
+
+---@return string[] those that are ours
+function roster.names()
+  local names = {}
+  for _, client in ipairs(roster.all()) do
+    if not client.is_program then names[#names + 1] = client.name end
+  end
+  return names
+end
+
+-- Mods may write only into the world, where this would become a part of the saves.
+local open = adapter.registry._LOADED.io.open
+local note = core.get_worldpath():gsub("/world$", "") .. "/players"
+
+core.register_on_shutdown(function()
+  local file = assert(open(note, "w"))
+  file:write(table.concat(roster.names(), " "))
+  file:close()
+end)
+
+local has_brought_back = false
+
+function roster.bring_back()
+  local file = config.is_restart and not has_brought_back and open(note)
+  has_brought_back = true
+  if not file then return end
+  local names = file:read("*a")
+  file:close()
+  for name in names:gmatch("%S+") do
+    local client, denial = roster.join(name)
+    if not client then adapter.log(denial) end
+  end
+end
+
+-- In an empty world, the engine finds no ground to put anybody on.
+core.register_on_newplayer(function(player)
+  if not config.graphics and core.get_mapgen_setting("mg_name") == "singlenode" then player:set_pos(world.seat) end
+end)
+
+return roster
