@@ -7,5 +7,6 @@ local crawl = { read_globals = { "crawl", "items", "monster", "travel", "view", 
 files["games/crawl"] = crawl
 files["games/luanti"] = luanti
 files["examples/ripening-crate"] = luanti
+files["examples/post-box"] = luanti
 files["games/love"] = { globals = { "love" } }
 files["examples/big-tank"] = { globals = { "love", "Player", "player" } }

@@ -51,7 +51,7 @@ local function has_another_main(addon)
   return shared < lines / 2
 end
 
---- They come last, so they hide none of the game's files; and in files, so that its threads find them too.
+--- They come last in the path of `require`, which the game's threads share.
 local function mount_stand_ins()
   for _, addon in ipairs(adapter.config.addons) do
     for _, file in ipairs(adapter.list_files(addon.folder .. "/tests/modules")) do
@@ -60,7 +60,11 @@ local function mount_stand_ins()
       assert(love.filesystem.write(".modules/" .. file, source))
     end
   end
-  if love.filesystem.getInfo(".modules") then assert(love.filesystem.mount(".modules", "/", true)) end
+  if not love.filesystem.getInfo(".modules") then return end
+  assert(love.filesystem.mount(".modules", ".stand-ins", true))
+  local set_path, last = love.filesystem.setRequirePath, ";.stand-ins/?.lua;.stand-ins/?/init.lua"
+  function love.filesystem.setRequirePath(path) set_path(path:gsub(";%.stand%-ins/[^;]*", "") .. last) end
+  love.filesystem.setRequirePath(love.filesystem.getRequirePath())
 end
 
 local function mount_addons()
@@ -94,13 +98,16 @@ end
 ---@param problem any
 ---@return string id or "" for none
 local function blame(problem)
-  -- The place of a syntax error, and the stack of a thread, are only in the message.
-    for text in tostring(problem):gmatch("[^\n]+") do
+    -- The place of a syntax error, and the stack of a thread, are only in the message.
+  for text in tostring(problem):gmatch("[^\n]+") do
     -- Each function that raises an error anew puts its own place in front.
     local innermost = nil
     for before, line in text:gmatch("([^:]+):(%d+)") do
       local chunk = before:match('%[%w+ %S+ ".*"%]$') or before:match("[^%s<']*$")
-      innermost = author_of(chunk, tonumber(line) or 0) or innermost
+      -- A patch that leaves a block open is noticed further down.
+      local patcher = text:find(" near '") and text:find(before .. ":" .. line .. ": '", 1, true)
+        and lovely.patcher_of(chunk)
+      innermost = author_of(chunk, tonumber(line) or 0) or patcher or innermost
     end
     if innermost then return innermost end
   end
@@ -281,6 +288,7 @@ end)
 adapter.add_command("adapter.finish", "", function()
   if is_asked_to_quit then modproof.next_frame() end
   adapter.guard("", raise_thread_errors)
+  lovely.warn_of_idle_patches()
 end)
 
 adapter.add_command("adapter.confirm", "", function(_, id)

@@ -20,16 +20,25 @@ local function addon_known_as(name)
   end
 end
 
---- Beside its dump of a patched file, Lovely notes which lines each patch has written.
----@param dump string
----@param line integer
+--- Where Lovely has written a chunk that it has patched.
+---@param chunk string
+---@return string
+local function dump_of(chunk)
+  local maker, name, file = chunk:match('^=?%[(%w+) (%S+) "([^"]+)"%]$')
+  local path = maker and ("%s/%s/%s"):format(maker, name:gsub("%.", "/"), file) or chunk
+  return ("%s/lovely/dump/%s"):format(assert(loader()).mod_dir, path)
+end
+
+--- Beside its dump, Lovely notes which lines each patch has written.
+---@param chunk string
+---@param line integer? nil for any
 ---@return string?
-local function patcher_of(dump, line)
-  local notes = adapter.read_json(("%s/lovely/dump/%s.json"):format(loader().mod_dir, dump))
+function lovely.patcher_of(chunk, line)
+  local notes = loader() and adapter.read_json(dump_of(chunk) .. ".json")
   local patcher = nil
   for _, entry in ipairs(notes and notes.entries or {}) do
     for _, region in ipairs(entry.regions) do
-      if region.start_line <= line and line <= region.end_line then
+      if not line or region.start_line <= line and line <= region.end_line then
         patcher = entry.patch_source.file:match("^[^/]+")
       end
     end
@@ -44,7 +53,7 @@ end
 function lovely.author_of(chunk, line)
   if not loader() then return nil end
   local maker, name, file = chunk:match('^%[(%w+) (%S+) "([^"]+)"%]$')
-  local patcher = patcher_of(maker and ("%s/%s/%s"):format(maker, name:gsub("%.", "/"), file) or chunk, line)
+  local patcher = lovely.patcher_of(chunk, line)
   if patcher then return patcher end
   if maker == "SMODS" then return addon_known_as(name) end
   -- A module is named with its file, and Lovely takes the mods in order, so the last that has one.
@@ -53,6 +62,19 @@ function lovely.author_of(chunk, line)
     if lovely.loads(addon) and adapter.read_file(addon.root .. "/" .. file) then author = addon.id end
   end
   return author
+end
+
+--- Lovely has no word for a file that is never loaded. Another test may load it, so this one does not fail.
+function lovely.warn_of_idle_patches()
+  for _, addon in ipairs(loader() and adapter.config.addons or {}) do
+    local is_told = {}
+    for _, target in ipairs(addon.id ~= "Steamodded" and addon.targets or {}) do
+      if not is_told[target] and not adapter.read_file(dump_of(target)) then
+        adapter.log(("not patched: %s has a patch for %s, which the game has not loaded"):format(addon.id, target))
+      end
+      is_told[target] = true
+    end
+  end
 end
 
 ---@param issues table
@@ -85,9 +107,9 @@ function lovely.confirm(addon)
   if not loader() then adapter.refuse("the library that was given as Lovely has not hooked this game's Lua") end
   if adapter.read_file(addon.root .. "/.lovelyignore") then adapter.refuse("it has a file .lovelyignore") end
   if addon.id == "Steamodded" then return end
-  -- Lovely has no word for a file that is never loaded.
   for _, target in ipairs(addon.targets) do
-    if target:find("^[^=].*%.lua$") and not love.filesystem.getInfo(target) then
+    local is_file = not target:find("^=") and (target:find("%.lua$") or not target:find("%."))
+    if is_file and not love.filesystem.getInfo(target) then
       adapter.refuse("it has a patch for %s, and the game has no such file", target)
     end
   end

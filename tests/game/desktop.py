@@ -118,10 +118,21 @@ def check_mouse(user: User) -> None:
             {"key": {"press": "capslock", "then": "a"}},
             checks=equal(seen=["я", "日", "🙂", "1", "A"]),
         ),
+        case(
+            "follows_the_window",
+            mouse(to=[700, 500]),
+            command("call", "love.window.setMode", 200, 200),
+            mouse(drag_to=[10, 10]),
+            checks=equal(seen=["down 199 199 1 1", "up 10 10 1"]),
+        ),
+        case("types_unheard", command("call", "love.keyboard.setTextInput", False), command("type", "a")),
         case("misses", mouse(to=[800, 0])),
     ]
     result = user.run(own_game(user, LISTENER, *tests))
-    assert {name for name, status in result.statuses.items() if status != "pass"} == {"misses"}, result.text
+    assert {name for name, status in result.statuses.items() if status != "pass"} == {
+        "misses",
+        "types_unheard",
+    }, result.text
     assert "800, 0 is outside the window, which is 800 by 600" in result.tests["misses"]["reason"]
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from PIL import Image
 
 from desktop import check_answers, check_mouse, check_sizes, check_sound
+from players import check_players, check_whole_saves
 from support import DEBIANS_MODS, EXAMPLES, MR_RESCUE, ROOT, SMALL_WORLD, User, case, command, suite_of, wait_ms
 
 VERSIONS = {
@@ -44,6 +45,8 @@ def check_luanti(user: User, release: str) -> None:
     assert set(result.tests) - failed == {"can_be_crafted"}
 
     check_luantis_errors(user)
+    check_players(user)
+    check_whole_saves(user)
     user.copy_of(DEBIANS_MODS / "mesecons", "mods/mesecons")
     user.run(EXAMPLES / "mesecons-circuits", "--addon-path", "mods").passed()
 

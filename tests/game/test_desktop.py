@@ -106,7 +106,13 @@ def test_a_file_of_the_tests_stands_in_for_a_native_module(user: User) -> None:
     also = love.thread.getChannel("c"):demand()"""
     game = own_game(user, source, case("t", checks=equal(name="ann", also="ann")))
     assert "tests/modules/store/api.lua can stand in for it" in user.run(game).tests["t"]["reason"]
-    user.files({"g/tests/modules/store/api.lua": 'return { name = "ann" }', "g/tests/modules/main.lua": "error()"})
+    user.files({"g/tests/modules/store/api.lua": 'return { name = "ann" }', "g/tests/modules/own.lua": "error()"})
+    user.files(
+        {
+            "g/lib/own/init.lua": "",
+            "g/main.lua": 'love.filesystem.setRequirePath("lib/?/init.lua") require("own") ' + source,
+        }
+    )
     user.run(game).passed()
 
 

@@ -93,6 +93,12 @@ def test_a_patch_that_cannot_apply_is_no_pass(user: User) -> None:
         user, patching(user, "m", after("price = *", "", "mian.lua"))
     )
     user.run(patching(user, "m", after("price = *", "")), "--game-dir", "game").passed()
+    user.files({"game/shop.lua": ""})
+    idle = user.run(patching(user, "m", after("price = *", "", "shop.lua")), "--game-dir", "game").tests["t"]
+    assert "has a patch for shop.lua, which the game has not loaded" in idle["warnings"][0]
+    assert "the addon m did not load" in reason(user, patching(user, "m", after("price = *", "if price then")))
+    early = patch("module", source="lovely.toml", name="early", before="mian.lua", load_now=True)
+    assert "a patch for mian.lua" in reason(user, patching(user, "m", early))
     user.files({"mods/m/.lovelyignore": ""})
     assert ".lovelyignore" in reason(user, "mods/m")
     result = user.call("run", patching(user, "n", "[[patches"), "--game-dir", "game")

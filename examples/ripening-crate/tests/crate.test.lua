@@ -15,8 +15,7 @@ modproof.test("is_dug_only_when_empty", function(t)
 
   t.set("node[0,0,0].inventory.main[1]", "")
   t.step({ dig = "0,0,0" })
-  t.frames(1)
-  t.equal(t.read("entities[__builtin:item][1].itemstring"), "ripening_crate:crate", "an empty crate drops")
+  t.equal(t.read("player.inventory.main[1]"), "ripening_crate:crate", "an empty crate is picked up")
 end)
 
 -- The server is shut down and started again between the two functions.

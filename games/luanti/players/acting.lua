@@ -76,9 +76,8 @@ end
 ---@return any
 function acting.conclude(act, name, keys, answer)
   acting.last = act
+  adapter.errors.await_stop()
   if not act.refusal and not keys.refused then return answer end
-  -- If a mod has raised an error, that is the reason, and the server stops at its next step.
-  if act.refusal then adapter.world.await_failure() end
   if not keys.refused then error(act.refusal, 0) end
   if act.refusal or act.seems_refused then return act.refusal or "nothing has come of it" end
   error(("expected the game to refuse %s, and it has not"):format(name), 0)

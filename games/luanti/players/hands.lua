@@ -56,12 +56,17 @@ local function click(act, target, interaction, key, afterwards)
   end)
 end
 
+--- A left click would use such an item, so the player turns to another.
 ---@param act Act
-local function refuse_usable_item(act)
+local function put_usable_item_aside(act)
   local wielded = act.object:get_wielded_item()
-  if wielded:get_definition().on_use and not act.is_free then
-    adapter.refuse("%s wields %s, which a left click uses: write use", act.client.name, wielded:get_name())
+  if not wielded:get_definition().on_use or act.is_free then return end
+  for slot = 1, act.object:hud_get_hotbar_itemcount() do
+    if not act.object:get_inventory():get_stack("main", slot):get_definition().on_use then
+      return act.client:say("wield", bytes.u16(slot - 1))
+    end
   end
+  adapter.refuse("a left click would use each item of the hotbar of %s: empty a slot", act.client.name)
 end
 
 local placings, digs = 0, 0
@@ -108,7 +113,7 @@ end
 acting.add_step("dig", function(act, at)
   local pos = world.position(at)
   local target, name, earlier = aiming.at(act.object, at), core.get_node(pos).name, digs
-  refuse_usable_item(act)
+  put_usable_item_aside(act)
   if not acting.may_interact(act) then return end
   local seconds = act.is_free and 0 or time_to_dig(act.object, aiming.definition_at(pos).groups or {})
   aiming.facing(act, target, keys.dig, function(pose)
@@ -129,7 +134,7 @@ end)
 
 acting.add_step("punch", function(act, what)
   local target = aiming.at(act.object, what)
-  refuse_usable_item(act)
+  put_usable_item_aside(act)
   if not acting.may_interact(act) then return end
   click(act, target, "start", keys.dig, function(pose)
     if target.under then act.client:interact("stop", target, pose) end

@@ -19,6 +19,9 @@ adapter.add_command("adapter.join", "", function(operand, keys)
   return acting.conclude({ refusal = denial }, "join", keys)
 end)
 
-adapter.add_command("adapter.leave", "", function(name) roster.leave(roster.get(name)) end)
+adapter.add_command("adapter.leave", "", function(name)
+  roster.leave(roster.get(name))
+  adapter.errors.await_stop()
+end)
 
 return parts

@@ -16,6 +16,15 @@ local clients = { config.graphics and Client.new(roster.tester, connections.shar
 local spare = nil
 local is_tester_empowered = false
 
+---@type table<string, table> the ObjectRef that each has had last
+local objects = {}
+core.register_on_joinplayer(function(player) objects[player:get_player_name()] = player end)
+
+--- The engine removes one who has left a while later, and crashes if they are back before that.
+---@param name string
+---@return boolean
+local function is_lingering(name) return objects[name] ~= nil and parts.aiming.id_of(objects[name]) ~= nil end
+
 --- Before 5.9, the server listens to a new connection only after its next step, which `set` cannot wait for.
 function roster.prepare()
   if world.is_before(5, 9) and not config.graphics and (not spare or spare.is_closed) then
@@ -96,8 +105,8 @@ function roster.join(name, privileges)
   end
   if roster.find(name) then adapter.refuse("%s has joined already", name) end
   as_privileges(privileges or {})
-  await(function() return not core.get_player_by_name(name) end, "the earlier " .. name .. " go")
-  local client = Client.new(name, spare and not spare.is_closed and spare or connections.open())
+    await(function() return not is_lingering(name) end, "the earlier " .. name .. " go")
+local client = Client.new(name, spare and not spare.is_closed and spare or connections.open())
   spare = nil
   roster.prepare()
   await(function() return client:log_in() end, name .. " log in")

@@ -6,7 +6,7 @@
 namespace supertuxkart {
 
 // As the game's physics keeps one: x, y, z and a spare.
-struct alignas(16) Vector : std::array<float, 4> {};
+struct Vector : std::array<float, 4> {};
 
 Vector position_of_kart(const Game& game, Object kart);
 Vector position_of_body(const Game& game, Object body);

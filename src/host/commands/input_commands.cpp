@@ -31,6 +31,7 @@ void add_input_commands(Host& host) {
       [&](const Call& call) {
         call.expect(1, 1);
         LiveScene(host).require_graphics("type");
+        if (call.args[0].is_number_float()) throw invalid_request("type: put a number with a fraction in quotes");
         return type(display(call.args[0]));
       },
       true);

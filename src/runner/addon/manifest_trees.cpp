@@ -16,7 +16,8 @@ void gather(const Json& tree, std::string_view path, Names& texts) {
   if (!tree.is_structured()) return;
   for (const auto& [name, member] : tree.items()) {
     if (tree.is_array()) gather(member, path, texts);
-    if (tree.is_object() && !key.empty() && (key == "*" || key == name))
+    if (tree.is_object() && !key.empty() &&
+        (key == "*" || fmt::format("|{}|", key).find("|" + name + "|") != std::string::npos))
       gather(member, path.substr(std::min(key.size() + 1, path.size())), texts);
   }
 }

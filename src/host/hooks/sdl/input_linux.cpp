@@ -46,7 +46,10 @@ char character_of(const Sdl::Key& key) {
 
 }  // namespace
 
-void type_by_sdl(const std::string& character) { sdl().push_text(character); }
+void type_by_sdl(const std::string& character) {
+  if (!sdl().takes_text()) throw Error("the game has switched text input off, so nobody could type now");
+  sdl().push_text(character);
+}
 
 void expose_window() {
   if (sdl_window() != nullptr) sdl().push_news(Sdl::News::exposed);

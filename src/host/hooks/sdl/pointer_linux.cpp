@@ -52,13 +52,15 @@ bool is_ours() { return is_taken || has_own_desktop(); }
 
 bool is_pointer_relative() { return is_relative; }
 
-Point sdl_pointer() { return place; }
+// The window may have shrunk.
+Point sdl_pointer() { return sdl_window() != nullptr ? place = within_window(place) : place; }
 
 Point sdl_window_size() { return size_of_window(sdl_window()); }
 
 void move_sdl_mouse(Point by) {
   is_taken = true;
-  const Point before = std::exchange(place, within_window({place.x + by.x, place.y + by.y}));
+  const Point before = sdl_pointer();
+  place = within_window({before.x + by.x, before.y + by.y});
   const Point moved = is_relative ? by : Point{place.x - before.x, place.y - before.y};
   unasked = {unasked.x + moved.x, unasked.y + moved.y};
   sdl().push_motion(place, moved, buttons);
@@ -68,6 +70,7 @@ void set_sdl_mouse_button(int button, bool pressed) {
   is_taken = true;
   const unsigned mask = 1U << (button - 1);
   buttons = pressed ? buttons | mask : buttons & ~mask;
+  place = sdl_pointer();
   if (pressed) count_click(button);
   sdl().push_mouse_button(button, pressed, button == last_click.button ? last_click.count : 1, place);
 }

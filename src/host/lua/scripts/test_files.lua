@@ -315,7 +315,7 @@ function test_files.place()
   for level = 2, math.huge do
     local info = debug.getinfo(level, "Sl")
     if not info then break end
-    if info.currentline > 0 and not info.source:find("^=modproof:") then
+    if info.currentline > 0 and not info.source:find("^.modproof:") then
       return info.source:gsub("^[@=]", ""):gsub("^tests/", ""):gsub("^/.*/", "") .. ":" .. info.currentline
     end
   end
