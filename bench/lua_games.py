@@ -89,6 +89,18 @@ def measure_luanti_furnace() -> None:
     show("a Luanti furnace that smelts 30 ingots", "real time", speed, "at least 50", f"{90 / speed:.2f} s")
 
 
+def measure_luanti_players() -> None:
+    joins: list[object] = [{"join": "ann"}, {"join": "bob"}]
+    [speed] = medians(lambda: speed_of(suite("luanti", 1, [*joins, {"wait": {"ms": 120_000}}], WORLD)))
+    show("two minutes of Luanti with two players", "real time", speed, "at least 50", f"{120 / speed:.2f} s")
+    few, many = suite("luanti", 2, joins, WORLD), suite("luanti", 42, joins, WORLD)
+    short, long = medians(
+        lambda: seconds_of(command("run", few, "-j", "1")), lambda: seconds_of(command("run", many, "-j", "1"))
+    )
+    each = (long - short) / 40
+    show("a Luanti test that joins two players", "100 ms", each / 0.1, "at most 1", f"{each / 0.001:.0f} ms")
+
+
 def measure_love() -> None:
     steps = [{"command": "console", "args": ["level = 1; ingame.enter()"]}, {"wait": {"ms": 60000}}]
     [speed] = medians(lambda: speed_of(suite("love", 1, steps, {"kind": "boot"}), "--game-dir", MR_RESCUE))
