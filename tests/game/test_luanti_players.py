@@ -8,7 +8,7 @@ from players import check_players, check_whole_saves
 from support import EXAMPLES, SMALL_WORLD, User, case, command
 
 EVERY_NODE = """
-modproof.test("every_node", { env = { floor = "default:stone" }, timeout_s = 3000, allow_log = { "." } }, function(t)
+modproof.test("every_node", { env = { floor = "default:stone" }, timeout_s = 3000 }, function(t)
   local names, done, at, tester = {}, { place = 0, rightclick = 0, dig = 0 }, vector.new(0, 0, 0), t.player()
   for name, definition in pairs(core.registered_nodes) do
     if name:find(":") and (definition.groups.not_in_creative_inventory or 0) == 0 then table.insert(names, name) end
@@ -78,7 +78,13 @@ def test_refused_is_met_only_by_a_rule(user: User) -> None:
 
 def test_the_shell_records_who_has_done_a_step(user: User) -> None:
     mod = user.mod("", case("t", env=SMALL_WORLD))
-    lines = "join bob\nset node[0,-1,0] default:stone\nplace at=0,0,0 item=default:sign_wall_wood by=bob\nrightclick 0,0,0 by=bob\nsubmit text=a=b by=bob\nread node[0,0,0].meta.text\n"
+    lines = """join bob
+    set node[0,-1,0] default:stone
+    place at=0,0,0 item=default:sign_wall_wood by=bob
+    rightclick 0,0,0 by=bob
+    submit text=a=b by=bob
+    read node[0,0,0].meta.text
+    """
     user.call("shell", "--addon", mod, "--headless", "--record", mod / "tests/b.test.json", stdin=lines).passed()
     recorded = (mod / "tests/b.test.json").read_text()
     assert recorded.count('"by":"bob"') == 3 and '"is":"a=b"' in recorded

@@ -24,15 +24,17 @@ end
 
 acting.add_step("chat", function(act, text)
   local limit = tonumber(core.settings:get("chat_message_max_size")) or 0
-  if text:find("[\r\n]") or #text:gsub("[\128-\191]", "") > (limit > 0 and limit or 30000) then
-    adapter.refuse("the server takes one line of chat at a time, of up to %d characters", limit > 0 and limit or 30000)
+  limit = limit > 0 and limit or 30000
+  if text:find("[\r\n]") or #text:gsub("[\128-\191]", "") > limit then
+    adapter.refuse("the server takes one line of chat at a time, of up to %d characters", limit)
   end
   local command = text:match("^%s*/(%S+)")
   local definition = command and core.registered_chatcommands[command]
   if not definition then
     local answer = say(act.client, text)
-    if answer:find("^%-!%- Invalid command") then world.known(core.registered_chatcommands, "chat command", command) end
-    if answer:find("^%-!%- You don't have permission to shout") then
+    if answer:find("^%-!%- Invalid command") then
+      world.known(core.registered_chatcommands, "chat command", command)
+    elseif answer:find("^%-!%- You don't have permission to shout") then
       act.refusal = act.client.name .. " lacks the privilege shout"
     end
     return nil
@@ -46,7 +48,8 @@ acting.add_step("chat", function(act, text)
   local reply = say(act.client, text)
   definition.func = func
   if not has_run or worked == false then
-    act.refusal = ("/%s failed: %s"):format(command, answer and plain(answer) or reply ~= "" and reply or "it did not run")
+    local reason = answer and plain(answer) or reply ~= "" and reply or "it did not run"
+    act.refusal = ("/%s failed: %s"):format(command, reason)
   end
   return answer and plain(answer)
 end)

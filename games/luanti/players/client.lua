@@ -59,7 +59,8 @@ function Client:listen()
     local sender, at = bytes.wide_text_at(data, 3)
     local line = Client.plain((bytes.wide_text_at(data, at)))
     if #self.chat == most_lines then table.remove(self.chat, 1) end
-    self.chat[#self.chat + 1], self.lines = sender ~= "" and ("<%s> %s"):format(sender, line) or line, self.lines + 1
+    table.insert(self.chat, sender ~= "" and ("<%s> %s"):format(sender, line) or line)
+    self.lines = self.lines + 1
   end
   on[to_client.form] = function(data)
     local source, at = bytes.long_text_at(data, 1)

@@ -47,7 +47,9 @@ end
 ---@param closes boolean?
 ---@return function
 local function button(name, closes)
-  return function(it) return { kind = "button", name = it[name], value = unescaped(it[name + 1]), closes = closes } end
+  return function(it)
+    return { kind = "button", name = it[name], value = unescaped(it[name + 1]), closes = closes }
+  end
 end
 
 ---@param kind string
@@ -68,7 +70,8 @@ end
 local readers = {
   button = button(3), button_exit = button(3, true), button_url = button(3), button_url_exit = button(3, true),
   image_button = button(4), image_button_exit = button(4, true), item_image_button = button(4),
-  field = text_input("field"), textarea = text_input("textarea"), textlist = rows("textlist"), table = rows("table"),
+  field = text_input("field"), textarea = text_input("textarea"),
+  textlist = rows("textlist"), table = rows("table"),
 }
 
 function readers.pwdfield(it) return { kind = "field", name = it[3], value = "", closes = true } end

@@ -23,7 +23,7 @@ local function take_out(act, item)
   return false
 end
 
---- Runs `body` with that item in the hand. One that is not the player's own is lent, and what it turns into is kept.
+--- Runs `body` with that item in the hand. One that the player lacks is lent, and what it turns into is kept.
 ---@param act Act
 ---@param item string?
 ---@param body function

@@ -15,8 +15,9 @@ local acting, aiming, world = parts.acting, parts.aiming, adapter.world
 ---@return Slot
 local function slot_at(act, path)
   local owner, list, index = path:match("^(.-)([%w_:%-]+)%[?(%d*)%]?$")
+  owner = owner or "?"
   local slot = { location = "current_player", inventory = act.object:get_inventory(), list = list }
-  local at, detached = (owner or ""):match("^node%[(.*)%]%.inventory%.$"), (owner or ""):match("^detached%[(%S*)%]%.$")
+  local at, detached = owner:match("^node%[(.*)%]%.inventory%.$"), owner:match("^detached%[(%S*)%]%.$")
   if at then
     slot.node = world.position(at)
     slot.location = ("nodemeta:%d,%d,%d"):format(slot.node.x, slot.node.y, slot.node.z)
@@ -24,7 +25,8 @@ local function slot_at(act, path)
   elseif detached then
     slot.location = "detached:" .. detached
     slot.inventory = core.get_inventory({ type = "detached", name = detached })
-  elseif owner ~= "" and owner ~= "player.inventory." and owner ~= ("players[%s].inventory."):format(act.client.name) then
+  elseif owner ~= "" and owner ~= ("players[%s].inventory."):format(act.client.name)
+    and not (owner == "player.inventory." and act.is_free) then
     adapter.refuse('"%s" is no slot: write main[1], node[x,y,z].inventory.main[1] or detached[name].main[1]', path)
   end
   if not slot.inventory then error("there is no detached inventory " .. detached, 0) end
@@ -57,9 +59,12 @@ local function move(act, from, to, count)
   local before = both()
   local order = ("%d %s %s %d"):format(count, from.location, from.list, from.index - 1)
   if to then order = ("%s %s %s"):format(order, to.location, to.list) end
-  order = not to and "Drop " .. order or to.index and ("Move %s %d"):format(order, to.index - 1) or "MoveSomewhere " .. order
+  order = not to and "Drop " .. order
+    or to.index and ("Move %s %d"):format(order, to.index - 1)
+    or "MoveSomewhere " .. order
   local node = from.node or to and to.node
-  aiming.facing(act, node and aiming.at_node(act.object, node) or {}, 0, function() act.client:say("inventory", order) end)
+  local target = node and aiming.at_node(act.object, node) or {}
+  aiming.facing(act, target, 0, function() act.client:say("inventory", order) end)
   return act.client:object() == nil or both() ~= before
 end
 
@@ -168,7 +173,8 @@ acting.add_step("craft", function(act, wanted)
   local made = inventory:get_stack("craftresult", 1)
   put_away(act, "craftresult")
   if made:get_name() ~= item then
-    act.refusal = ("the game has given %s for the recipe of %s"):format(made:is_empty() and "nothing" or made:to_string(), item)
+    local given = made:is_empty() and "nothing" or made:to_string()
+    act.refusal = ("the game has given %s for the recipe of %s"):format(given, item)
   end
   return made:to_string()
 end)

@@ -101,7 +101,7 @@ end
 ---@return string? denial
 function roster.join(name, privileges)
   if config.graphics then
-    adapter.refuse("with graphics, the game is for one player: test several in a test without key, mouse or capture")
+    adapter.refuse("with graphics, the game is for one player: join only in a test without key, mouse or capture")
   end
   if roster.find(name) then adapter.refuse("%s has joined already", name) end
   as_privileges(privileges or {})
@@ -135,7 +135,8 @@ function roster.get(name)
     for position, other in ipairs(roster.all()) do
       names[position] = other.name
     end
-    adapter.refuse("%s has not joined, or has left (in the game: %s)", name, names[1] and table.concat(names, ", ") or "nobody")
+    local present = names[1] and table.concat(names, ", ") or "nobody"
+    adapter.refuse("%s has not joined, or has left (in the game: %s)", name, present)
   end
   if not client and config.graphics then adapter.refuse("the client's player is not in the game") end
   client = client or assert(roster.join(roster.tester))

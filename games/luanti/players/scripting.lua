@@ -67,7 +67,8 @@ function adapter.game.add_actions(actions)
     acting.last = nil
     local worked, problem = adapter.protect(body)
     local last = acting.last or {}
-    if not worked and not (last.refusal and tostring(problem):find(last.refusal, 1, true)) then error(problem, 0) end
+    local is_refusal = last.refusal and tostring(problem):find(last.refusal, 1, true)
+    if not worked and not is_refusal then error(problem, 0) end
     if not worked or last.seems_refused then return last.refusal or "nothing has come of it" end
     adapter.fail("the game to refuse", acting.last and "it has not" or "no player did anything")
   end

@@ -44,10 +44,12 @@ acting.add_step("walk", function(act, to)
     if not client:object() or vector.distance(object:get_pos(), pos) > 0.01 or object:get_hp() == 0 then break end
     local speed, way = speed_of(object), vector.direction(pos, goal)
     -- A little less, as the engine's check of the speed has no tolerance.
-    local next_pos = vector.add(pos, vector.multiply(way, math.min(speed * seconds * 0.99, vector.distance(pos, goal))))
+    local stride = math.min(speed * seconds * 0.99, vector.distance(pos, goal))
+    local next_pos = vector.add(pos, vector.multiply(way, stride))
     local obstacle = obstacle_between(pos, next_pos)
     if obstacle or speed <= 0 or object:get_attach() then
-      act.refusal = obstacle and ("%s at %s is in the way"):format(core.get_node(obstacle).name, core.pos_to_string(obstacle))
+      act.refusal = obstacle
+          and ("%s at %s is in the way"):format(core.get_node(obstacle).name, core.pos_to_string(obstacle))
         or ("the game holds %s in place"):format(client.name)
       break
     end
