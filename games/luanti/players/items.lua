@@ -58,11 +58,14 @@ local function move(act, from, to, count)
   local function both() return contents_of(from) .. (to and contents_of(to) or "") end
   local before = both()
   local order = ("%d %s %s %d"):format(count, from.location, from.list, from.index - 1)
-  if to then order = ("%s %s %s"):format(order, to.location, to.list) end
-  order = not to and "Drop " .. order
-    or to.index and ("Move %s %d"):format(order, to.index - 1)
-    or "MoveSomewhere " .. order
-  local node = from.node or to and to.node
+    if not to then
+    order = "Drop " .. order
+  elseif to.index then
+    order = ("Move %s %s %s %d"):format(order, to.location, to.list, to.index - 1)
+  else
+    order = ("MoveSomewhere %s %s %s"):format(order, to.location, to.list)
+  end
+local node = from.node or to and to.node
   local target = node and aiming.at_node(act.object, node) or {}
   aiming.facing(act, target, 0, function() act.client:say("inventory", order) end)
   return act.client:object() == nil or both() ~= before

@@ -35,7 +35,7 @@ end
 ---@return Client[]
 function roster.all()
   for position = #clients, 1, -1 do
-    local client = clients[position]
+    local client = assert(clients[position])
     if client.denial or client.connection.is_closed then table.remove(clients, position).connection:close() end
   end
   return clients

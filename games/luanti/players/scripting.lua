@@ -27,6 +27,7 @@ local operands = {
 ---@param name string? nil for the tester
 ---@return table
 local function player_named(actions, name)
+  ---@type table<string, any>
   local player = { player_name = name or roster.tester }
   local methods = {
     leave = function() return actions.step({ leave = player.player_name }) end,
