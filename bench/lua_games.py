@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import shutil
 import tempfile
 from collections.abc import Callable
 from functools import partial
@@ -12,6 +13,7 @@ from harness import MODPROOF, ROOT, command, medians, scratch, seconds_of, show,
 
 WORLD = {"kind": "world"}
 MR_RESCUE = "/usr/share/games/mrrescue/mrrescue.love"
+MESECONS = "/usr/share/games/minetest/mods/mesecons"
 LUA_TEST = """modproof.test("t%d", function(t)
   core.set_node(vector.new(0, 0, 0), { name = "default:stone" })
   t.expect(core.get_node(vector.new(0, 0, 0)).name == "default:stone", "the node is set")
@@ -99,6 +101,25 @@ def measure_luanti_players() -> None:
     )
     each = (long - short) / 40
     show("a Luanti test that joins two players", "100 ms", each / 0.1, "at most 1", f"{each / 0.001:.0f} ms")
+
+
+def measure_coverage() -> None:
+    """A small mod without its player, a large one, and a game that is all Lua."""
+    crate = ROOT / "examples/ripening-crate/tests"
+    circuits = Path(tempfile.mkdtemp(dir=scratch)) / "mesecons"
+    shutil.copytree(MESECONS, circuits, ignore_dangling_symlinks=True)
+    shutil.copytree(ROOT / "examples/mesecons-circuits/tests", circuits / "tests")
+    (circuits / "tests/init.lua").write_text("")
+    suites = {
+        "the ripening crate's tests": [crate / "crate.test.json", crate / "crate.test.lua"],
+        "circuits, over all of mesecons": [circuits],
+        "the big tank's tests, in LÖVE": [ROOT / "examples/big-tank"],
+    }
+    for what, paths in suites.items():
+        line = [str(MODPROOF), "run", *map(str, paths), "-j", "1", "--out", str(circuits.with_name("out"))]
+        covered, plain = medians(partial(seconds_of, [*line, "--coverage"]), partial(seconds_of, line))
+        detail = f"{covered:.2f} s, {plain:.2f} s"
+        show(f"time of {what} with `--coverage`", "without it", covered / plain, "at most 2", detail)
 
 
 def measure_love() -> None:

@@ -117,6 +117,11 @@ function modproof.invalid(message) end
 ---@return any
 function modproof.absent(message) end
 
+--- An error to raise for a failure that is shown as it is given, with no place or stack added.
+---@param message string
+---@return table
+function modproof.failed(message) end
+
 ---@param name string
 ---@param options modproof.Options
 ---@param body function

@@ -94,6 +94,16 @@ local function author_of(chunk, line)
   return id and adapter.addon_of(id) and id
 end
 
+---@param chunk string
+---@return string?
+function adapter.game.file_of_chunk(chunk)
+  local id, file = chunk:match("^(.+)/(mod%.lua)$")
+  if not (id and adapter.addon_of(id)) then id, file = lovely.author_of(chunk, 0), chunk:match('"([^"]+)"%]$') end
+  if id and file then return adapter.addon_of(id).root .. "/" .. file end
+  local folder = love.filesystem.getRealDirectory(chunk)
+  return folder and folder .. "/" .. chunk or chunk
+end
+
 --- The addon of the innermost line that has one: a mod's bad value often fails in the game's own code.
 ---@param problem any
 ---@return string id or "" for none

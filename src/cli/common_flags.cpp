@@ -35,6 +35,10 @@ Environment read_environment(const SessionFlags& flags, const Pack& pack) {
   return environment.value();
 }
 
+void add_optional_flag(Flags verb, GameChoice& choice) {
+  verb.flag("--with-optional", choice.with_optional, "Also switches on the addons' optional dependencies");
+}
+
 }  // namespace
 
 void add_game_flags(Flags verb, GameChoice& choice) {
@@ -61,6 +65,7 @@ void PlanFlags::add_to(Flags verb) {
   verb.text("--shard", "I/N", shard, "Only part I of N");
   verb.flag("--last-failed", last_failed, "Only the tests that did not pass in the last run from this folder");
   add_game_flags(verb, request.game);
+  add_optional_flag(verb, request.game);
   verb.number(
       "-j,--jobs", 1, 1024, [this](std::int64_t n) { request.plan.jobs = n; },
       "Starts at a time; also splits large groups (default: as cores and memory allow)");
@@ -110,6 +115,7 @@ std::string describe(const Plan& plan) {
 void SessionFlags::add_to(Flags verb) {
   verb.list("--addon", "DIR", addons, "An addon to switch on, with those that it requires");
   add_game_flags(verb, game);
+  add_optional_flag(verb, game);
   verb.text("--env", "JSON", env, "Where to start, as a test's env or just its kind (default: boot)");
   verb.text("--fixture", "NAME", fixture, "The saves to start from");
   verb.number("--seed", 0, max_seed, [this](std::int64_t n) { seed = n; }, "Seeds the game (default: 1)");

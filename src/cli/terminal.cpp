@@ -181,6 +181,8 @@ void print_report(const Report& report, const fs::path& folder, bool as_json) {
     for (const TestResult* test : group) print_test(*test, title(*test), width, folder);
   }
   print_warnings(report);
+  if (report.coverage)
+    print(fmt::format("coverage: {}  {}", report.coverage->share().text(), (folder / lcov_name).string()));
   for (const std::string& error : report.errors) print_aside("modproof: " + error);
   print(fmt::format("{}{}  ({})  report: {}", report.interrupted ? "interrupted: " : "", report.summary(),
                     format_duration(report.ms), (folder / "report.json").string()));

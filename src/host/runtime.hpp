@@ -36,6 +36,8 @@ class Runtime {
   // The game has reached a test's environment, and may be copied next.
   virtual void settle() {}
   virtual void run_frame() = 0;
+  // For `--coverage`: writes down the lines that have run since the last call.
+  virtual void write_coverage() {}
 
   // Without an adapter that runs well.
   virtual std::vector<ModState> mods() const = 0;

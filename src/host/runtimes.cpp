@@ -48,6 +48,10 @@ void Runtimes::settle() {
   for (const auto& runtime : all_) runtime->settle();
 }
 
+void Runtimes::write_coverage() {
+  for (const auto& runtime : all_) runtime->write_coverage();
+}
+
 void Runtimes::run_frame() {
   for (const auto& runtime : all_) runtime->run_frame();
 }

@@ -18,6 +18,7 @@ class Runtimes {
   void load_mods();
   void settle();
   void run_frame();
+  void write_coverage();
 
   // The mods that are loaded, or else those that are not: [{name, version, file, state, fault}].
   Json describe(bool loaded) const;

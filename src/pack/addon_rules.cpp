@@ -55,6 +55,32 @@ std::optional<ModLoader> read_loader(Fields& fields) {
                    read_texts_by_key(loader, "variables")};
 }
 
+Framework read_framework(const Node& node) {
+  Fields fields(node);
+  Framework framework{node.key(),
+                      fields.required_text("folder"),
+                      fields.required_text("script"),
+                      {fields.required_text("used_in"), read_pattern(fields, "holds")},
+                      Json::object()};
+  if (const auto fault = fault_of_name(framework.name)) node.key_error(*fault);
+  if (!os::stays_inside(framework.folder) || !os::stays_inside(framework.script))
+    node.error("its folder and its script must lie in the pack's folder");
+  for (const Node& setting : fields.members("settings")) framework.settings[setting.key()] = setting.json();
+  return framework;
+}
+
+SettingsRules read_settings_rules(const Node& node) {
+  Fields fields(node);
+  SettingsRules rules{fields.required_text("file"), fields.texts("declared_in")};
+  if (!rules.file.empty() && !os::stays_inside(rules.file)) node.error("its file must lie in the sandbox's home");
+  for (const Node& item : fields.items("refused")) {
+    Fields refusal(item);
+    const auto names = refusal.require("names");
+    rules.refused.emplace_back(names ? Pattern::read(*names) : Pattern(), refusal.required_text("why"));
+  }
+  return rules;
+}
+
 }  // namespace
 
 std::vector<fs::path> FileRule::find_in(const fs::path& folder) const {
@@ -82,6 +108,13 @@ std::vector<fs::path> FileRule::find_in(const fs::path& folder) const {
   return files;
 }
 
+std::optional<std::string> SettingsRules::refusal(const std::string& name) const {
+  for (const auto& [names, why] : refused) {
+    if (names.found_in(name)) return fmt::format("a test cannot set {}: {}", name, why);
+  }
+  return std::nullopt;
+}
+
 bool AddonFolder::is_marked(const fs::path& addon) const {
   return std::ranges::any_of(markers, [&](const FileRule& marker) { return !marker.find_in(addon).empty(); });
 }
@@ -91,6 +124,9 @@ void read_addon_rules(const Node& node, Pack& pack) {
   pack.addons.installed = fields.texts("installed");
   pack.addons.built_in = fields.texts("built_in");
   pack.addons.first_test = read_first_test(fields);
+  pack.addons.how_to_get = fields.text("get");
+  for (const Node& member : fields.members("frameworks")) pack.addons.frameworks.push_back(read_framework(member));
+  if (const auto settings = fields.find("settings")) pack.addons.settings = read_settings_rules(*settings);
   for (const Node& member : fields.members("folders")) {
     Fields folder(member);
     pack.addons.folders.push_back({member.key(), folder.required_text("to"), folder.text("over"),

@@ -65,6 +65,24 @@ struct ManifestFile : FileRule {
   std::string bundle;            // the folder whose subfolders are addons too, and come with this one
 };
 
+// A test framework that the game's mods already use. The pack has an addon of that name in its place.
+struct Framework {
+  std::string name;
+  std::string folder;  // of the pack: that addon
+  std::string script;  // of the pack: declares the tests that a mod has handed to it
+  FileRule used_in;    // the files of a mod that has such tests
+  Json settings;       // of that addon, in those tests; `{mods}` is the mods under test
+};
+
+// The settings of the game itself, and the file through which it gets those and the addons'.
+struct SettingsRules {
+  std::string file;   // below the home, in the format "settings"; empty if the game has none
+  Names declared_in;  // files in the format "setting_types"
+  std::vector<std::pair<Pattern, std::string>> refused;  // names, with the reason
+
+  std::optional<std::string> refusal(const std::string& name) const;
+};
+
 struct AddonRules {
   std::vector<AddonFolder> folders;
   Names installed;
@@ -73,6 +91,9 @@ struct AddonRules {
   std::string switch_line;
   Json first_test;
   std::vector<ManifestFile> manifests;
+  std::string how_to_get;  // one that is missing, with {id}
+  std::vector<Framework> frameworks;
+  SettingsRules settings;
 };
 
 }  // namespace modproof

@@ -20,6 +20,10 @@ constexpr const char* log_name = "loader.log";
 constexpr const char* endpoint_file = "testhost.pipe";
 constexpr const char* crash_file = "crash";
 constexpr const char* handover_file = "handover";
+// Lines of "<number of a covered file> <line> <times that it has run>", which add up; or `coverage_lost`. Line 0
+// says that the file does not compile.
+constexpr const char* coverage_file = "coverage";
+constexpr const char* coverage_lost = "lost";
 constexpr const char* quitting_line = "the game is shutting down";
 constexpr const char* mods_loaded_line = "mod(s) loaded";
 constexpr const char* ready_line = "ready";
@@ -95,10 +99,13 @@ struct HostConfig {
   std::vector<std::size_t> overlays;                              // of the pack
   Json bindings;                                                  // of its rows; null if the host is to find them
   std::vector<std::pair<std::string, std::string>> steady_names;  // for folders: the real one, and the game's
+  Names covered_files;                                            // whose lines are counted
+  std::vector<std::pair<std::string, std::string>> real_folders;  // for those: the game's name, and the author's
 };
 MODPROOF_JSON_FIELDS(HostConfig, schema, pack, program, output, runtime, announcement, is_sandboxed, virtual_clock,
                      lockstep, realtime, graphics, pad, pad_may_come_late, window, headed, seed, env, addons,
-                     log_files, tests, is_restart, clock_ns, preloaded, overlays, bindings, steady_names)
+                     log_files, tests, is_restart, clock_ns, preloaded, overlays, bindings, steady_names,
+                     covered_files, real_folders)
 
 // How a step went.
 struct Outcome {

@@ -2,11 +2,15 @@
 
 import subprocess
 import tarfile
+from collections.abc import Callable
 from pathlib import Path
 
 import pytest
 from support import BUILD, EXAMPLES, KARTS, RACE, STOCK, User, case, wait_ms
 from systems import check_love, check_luanti, check_luantis_client, check_luantis_clock, colours_in, move_to, spoil
+from test_coverage import check_counts
+from test_dependencies import check_engine_settings
+from test_mtt import check_helpers, check_verdicts
 
 
 @pytest.fixture(autouse=True)
@@ -28,6 +32,11 @@ def test_luanti(user: User, release: str) -> None:
     check_luanti(move_to(user, release), release)
     check_luantis_clock(user)
     check_luantis_client(user)
+
+
+@pytest.mark.parametrize("check", [check_verdicts, check_helpers, check_counts, check_engine_settings])
+def test_mtt_coverage_and_settings_on_the_newest_luanti(user: User, check: Callable[[User], object]) -> None:
+    check(move_to(user, "sid"))
 
 
 def test_a_zip_needs_no_library(user: User) -> None:

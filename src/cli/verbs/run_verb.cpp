@@ -8,6 +8,7 @@
 #include "os/files/files.hpp"
 #include "os/system.hpp"
 #include "runner/report/run_folder.hpp"
+#include "runner/run/covered_files.hpp"
 
 namespace modproof::cli {
 namespace {
@@ -72,6 +73,7 @@ int run_once(RunFlags& flags, Watch* watch) {
     options.flags_to_repeat = flags_to_repeat(request.game, request.seed, options.passed_variables) +
                               (request.plan.attach ? " --attach" : "");
     print_warnings(planned.emplace(request, options, progress));
+    if (options.coverage) CoveredFiles::require_some(*planned->workspace);
   } catch (const Interrupted&) {
     report.interrupted = true;
     if (!flags.run.out.empty()) write_refusal(report, flags.run.out);
@@ -124,6 +126,8 @@ void add_run(Flags program) {
   verb.flag("--skip-unavailable", options.run.skip_unavailable,
             "Skips tests that lack a row, an addon or a fixture");
   verb.flag("--deny-warnings", options.run.denies_warnings, "Fails a test in which the game logs a warning");
+  verb.flag("--coverage", options.run.coverage,
+            "Writes lcov.info, with the lines of the addon's Lua that have run");
   verb.flag("--realtime", options.run.realtime, "Runs no faster than real time");
   verb.flag("--update-frames", options.run.update_frames,
             "Writes the pictures of frame checks that are missing or differ");

@@ -14,6 +14,7 @@ namespace {
 Task<Json> report_outcome(Host& host, Task<Json> task) {
   while (!task.poll()) co_await next_frame;
   host.own_logs.follow(host.timeline.log());
+  host.runtimes.write_coverage();
   internal::Outcome outcome;
   outcome.mismatches = std::exchange(host.test.failed_expectations, {});
   try {

@@ -40,6 +40,8 @@ struct Api {
   int (*pushthread)(void*) = Symbol("lua_pushthread");
   void* (*tothread)(void*, int) = Symbol("lua_tothread");
   void (*sethook)(void*, LuaStack::Hook, int, int) = Symbol("lua_sethook");
+  LuaStack::Hook (*gethook)(void*) = Symbol("lua_gethook");
+  int (*getinfo)(void*, const char*, void*) = Symbol("lua_getinfo");
   const char* (*tolstring)(void*, int, std::size_t*) = Symbol("lua_tolstring");
   const void* (*topointer)(void*, int) = Symbol("lua_topointer");
   void (*pushvalue)(void*, int) = Symbol("lua_pushvalue");
@@ -205,6 +207,28 @@ std::optional<LuaStack> LuaStack::main_thread() const {
 void LuaStack::interrupt(Hook hook) const {
   constexpr int by_count = 8;
   lua().sethook(state_, hook, by_count, 1);
+}
+
+void LuaStack::watch_lines(Hook hook) const {
+  constexpr int by_line = 4;
+  lua().sethook(state_, hook, by_line, 0);
+}
+
+LuaStack::Hook LuaStack::current_hook() const { return lua().gethook(state_); }
+
+LuaStack::Line LuaStack::line_of(void* details) const {
+  // How lua_Debug begins, up to 5.3.
+  struct Details {
+    int event;
+    const char* name;
+    const char* name_what;
+    const char* what;
+    const char* source;
+    int current_line;
+  };
+  lua().getinfo(state_, "S", details);
+  const auto* known = static_cast<const Details*>(details);
+  return {known->source, known->current_line};
 }
 
 bool LuaStack::call(int arguments, int results) const {

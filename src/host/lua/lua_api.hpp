@@ -47,6 +47,17 @@ class LuaStack {
   // Has `hook` run before the next instruction that is interpreted. Any thread may call this.
   void interrupt(Hook hook) const;
 
+  // Has `hook` run before each line that is interpreted.
+  void watch_lines(Hook hook) const;
+  Hook current_hook() const;
+
+  struct Line {
+    const char* chunk;
+    int number;
+  };
+  // Call from such a hook.
+  Line line_of(void* details) const;
+
  private:
   Json read_table(int index, std::size_t depth) const;
   Json read(int index, std::size_t depth) const;

@@ -35,7 +35,7 @@ Json steps_of(const ValuePath& path) {
 
 }  // namespace
 
-LuaRuntime::LuaRuntime(Host& host) : host_(host) {
+LuaRuntime::LuaRuntime(Host& host) : host_(host), line_counts_(host.config) {
   only_runtime = this;
   hooks::watch_lua({[](void* state) { only_runtime->consider(LuaStack(state)); },
                     [](void* state) {
@@ -96,6 +96,16 @@ void LuaRuntime::attach(const LuaStack& stack) {
                     {"addons", host_.config.addons},
                     {"tests", host_.config.tests}};
   ask("configure", {with_steady_names(config)});
+  if (const Names& files = host_.config.covered_files; !files.empty()) {
+    const Json lines = ask("prepare_coverage", std::vector<Json>(1, with_steady_names(files)));
+    line_counts_.begin(stack, lines.get<Names>());
+  }
+}
+
+void LuaRuntime::write_coverage() {
+  if (!thread_) return;
+  line_counts_.write_down(*thread_,
+                          [this](const std::string& chunk) { return display(ask("path_of_chunk", {chunk})); });
 }
 
 Json LuaRuntime::with_steady_names(Json value) const {
@@ -107,6 +117,11 @@ Json LuaRuntime::with_steady_names(Json value) const {
 }
 
 void LuaRuntime::detach() {
+  try {
+    write_coverage();
+  } catch (const std::exception& error) {
+    host_.timeline.write("modproof", fmt::format("the last lines that ran are not counted: {}", error.what()));
+  }
   host_.services.cancel_all_of(this);
   for (const std::string& owner : std::exchange(owners_, {})) host_.services.forget(owner);
   thread_ = games_own_ = task_thread_ = std::nullopt;

@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 
+#include "host/lua/line_counts.hpp"
 #include "host/lua/lua_api.hpp"
 #include "host/runtime.hpp"
 #include "host/services.hpp"
@@ -23,6 +24,7 @@ class LuaRuntime : public Runtime {
   void load_mods() override { ask_if_attached("start_mods"); }
   void settle() override { ask_if_attached("settle"); }
   void run_frame() override;
+  void write_coverage() override;
   std::vector<ModState> mods() const override;
   Names faults() const override;
   bool halts_on_fault() const override { return true; }
@@ -70,6 +72,7 @@ class LuaRuntime : public Runtime {
   std::optional<Json> exchange(const std::string& request, const std::vector<Json>& args);
 
   Host& host_;
+  LineCounts line_counts_;
   std::map<std::string, Service> services_;
   std::set<std::string> owners_;               // of what has been added to the host, and goes with the state
   std::map<std::string, std::string> faults_;  // by addon

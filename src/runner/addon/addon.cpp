@@ -51,6 +51,8 @@ void read_manifest(const Node& root, bool is_foreign, Addon& addon) {
     if (const std::string place = fields.text("game_dir"); !place.empty())
       addon.game_dir = (addon.folder / place).string();
     if (const auto env = fields.find("env"); env && !env->members().empty()) addon.env = env->json();
+    if (const auto given = fields.find("settings"); given && !given->members().empty())
+      addon.settings = given->json();
   } else if (const auto compat = fields.find("compat")) {
     Fields inner(*compat);
     tolerate(inner);
@@ -110,6 +112,16 @@ std::vector<fs::path> Addon::test_scripts() const {
     if (name.ends_with(script_suffix) && !is_hidden) files.push_back(folder / "tests" / file);
   }
   return files;
+}
+
+bool Addon::uses(const Framework& framework) const {
+  const bool names_it = std::ranges::count(optional, framework.name) > 0 ||
+                        std::ranges::count(requirements, framework.name, &Requirement::id) > 0;
+  const std::optional<Pattern>& call = framework.used_in.holds;
+  // The rule itself would look only at the start of a file.
+  return names_it && std::ranges::any_of(FileRule{framework.used_in.name}.find_in(root), [&](const fs::path& file) {
+           return fs::is_regular_file(file) && (!call || call->found_in(os::read_file(file)));
+         });
 }
 
 bool version_satisfies(const std::string& version, const std::string& wanted) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "pack/pack.hpp"
+#include "runner/addon/setting_types.hpp"
 
 namespace modproof {
 
@@ -31,9 +32,12 @@ struct Addon {
   std::string game_dir;  // likewise
   std::string version;
   std::vector<Requirement> requirements;
+  Names optional;                 // the addons that it works with if they are there
   Json options = Json::object();  // with their defaults
+  SettingTypes setting_types;     // of those that the game's own manifests declare
 
-  Json env;  // of its tests in a script language, over the pack's usual one; null if no manifest says
+  Json settings;                  // of its tests in a script language; null if no manifest says
+  Json env;                       // likewise, over the pack's usual one
   bool is_other_version = false;  // a test has named it by its path
   Names members;                  // the ids under which the game knows it and what it bundles
   Names targets;                  // the files of the game that its manifests say it changes
@@ -64,6 +68,9 @@ struct Addon {
 
   // Whether the folder holds what an addon of this game would, native mods aside.
   static bool looks_made_for(const fs::path& folder, const Pack& pack, bool also_in_src = true);
+
+  // Whether it names the framework as a dependency, and hands it tests.
+  bool uses(const Framework& framework) const;
 
   // Whether anything in it reaches the game.
   bool has_content(const Pack& pack) const;

@@ -5,6 +5,7 @@
 
 #include "os/files/files.hpp"
 #include "runner/addon/zip_addon.hpp"
+#include "runner/installation/installation.hpp"
 
 namespace modproof {
 
@@ -65,11 +66,16 @@ void AddonCatalog::consider(const fs::path& folder) {
   }
 }
 
+std::vector<fs::path> AddonCatalog::searched_folders() const {
+  std::vector<fs::path> parents = places_;
+  for (const Addon* addon : named_) parents.push_back(addon->folder.parent_path());
+  parents.insert(parents.end(), installed_.begin(), installed_.end());
+  return parents;
+}
+
 void AddonCatalog::search() {
   searched_ = true;
-  std::vector<fs::path> parents = places_;
-  for (const auto& [id, addon] : addons_) parents.push_back(addon.folder.parent_path());
-  parents.insert(parents.end(), installed_.begin(), installed_.end());
+  const std::vector<fs::path> parents = searched_folders();
   for (const fs::path& place : places_) {
     if (is_zip(place) || Addon::has_manifest(place) || Addon::whole_kind(place, pack_) != nullptr) consider(place);
   }
@@ -106,6 +112,7 @@ const Addon* AddonCatalog::known(const std::string& id) const {
   for (const Addon* addon : named_) {
     if (has_member(*addon, id)) return addon;
   }
+  if (const auto found = frameworks_.find(id); found != frameworks_.end()) return &found->second;
   if (const auto found = addons_.find(id); found != addons_.end()) return &found->second;
   for (const auto& entry : addons_) {
     if (has_member(entry.second, id)) return &entry.second;
@@ -114,6 +121,13 @@ const Addon* AddonCatalog::known(const std::string& id) const {
 }
 
 const Addon* AddonCatalog::find(const std::string& id) {
+  // The pack's wins over one that is installed, which would run its tests unasked.
+  const Framework* framework = find_named(pack_.addons.frameworks, id);
+  if (framework != nullptr && !frameworks_.contains(id)) {
+    Addon addon = Addon::load(pack_.folder / framework->folder);
+    addon.adapt_to(pack_);
+    frameworks_.emplace(id, std::move(addon));
+  }
   if (known(id) == nullptr && !searched_) search();
   if (known(id) == nullptr) search_archives(id);
   if (const Addon* addon = known(id)) return addon;
@@ -139,6 +153,34 @@ const std::set<std::string>& AddonCatalog::built_in() {
   return entry->second;
 }
 
+const SettingTypes& AddonCatalog::games_settings() {
+  if (games_settings_) return *games_settings_;
+  SettingTypes& types = games_settings_.emplace();
+  for (const fs::path& file : settings_files_) {
+    std::error_code unreadable;
+    if (fs::is_regular_file(file, unreadable)) types.merge(read_setting_types(os::read_file(file)));
+  }
+  return types;
+}
+
+std::string AddonCatalog::explain_absence(const Addon::Requirement& wanted) const {
+  if (const auto broken = unreadable_.find(wanted.id); broken != unreadable_.end()) return broken->second;
+  Names places;
+  if (wanted.may_be_built_in && !built_in_folders_.empty()) places.push_back(base_.empty() ? "the game" : base_);
+  for (const fs::path& folder : searched_folders()) {
+    const std::string place = os::normal_path(folder).string();
+    if (std::ranges::count(places, place) == 0) places.push_back(place);
+  }
+  Names known;
+  for (const auto& entry : addons_) known.push_back(entry.first);
+  const auto meant = near_miss(wanted.id, known);
+  const std::string& source = pack_.addons.how_to_get;
+  return fmt::format("not found{}: {}{}put it beside this addon, or pass --addon-path",
+                     places.empty() ? "" : " in " + join(places),
+                     meant ? fmt::format("did you mean {}? If not, ", *meant) : "",
+                     source.empty() ? "" : expand(source, {{"id", wanted.id}}) + " and ");
+}
+
 void AddonCatalog::visit(const Addon::Requirement& wanted, const std::string& by, std::vector<const Addon*>& seen,
                          std::vector<const Addon*>& ordered) {
   // The game's own is what a player has, unless that very addon is under test.
@@ -150,14 +192,8 @@ void AddonCatalog::visit(const Addon::Requirement& wanted, const std::string& by
   const auto holder = std::ranges::find_if(seen, [&](const Addon* other) { return has_member(*other, wanted.id); });
   const Addon* addon = holder != seen.end() ? *holder : find(wanted.id);
   if (addon == nullptr && wanted.may_be_built_in && built_in().empty()) return;
-  if (addon == nullptr) {
-    Names known;
-    for (const auto& entry : addons_) known.push_back(entry.first);
-    std::string hint = "not found: put it beside this addon, or pass --addon-path";
-    if (const auto meant = near_miss(wanted.id, known)) hint = fmt::format("not found: did you mean {}?", *meant);
-    if (const auto broken = unreadable_.find(wanted.id); broken != unreadable_.end()) hint = broken->second;
-    throw Unavailable("unavailable: {}: needs the addon {} ({})", by, wanted.id, hint);
-  }
+  if (addon == nullptr)
+    throw Unavailable("unavailable: {}: needs the addon {} ({})", by, wanted.id, explain_absence(wanted));
   if (!version_satisfies(addon->version, wanted.version)) {
     throw Unavailable("unavailable: {}: needs the addon {} {} ({} has {})", by, wanted.id, wanted.version,
                       addon->folder.string(), addon->version.empty() ? "no version" : addon->version);
@@ -166,6 +202,26 @@ void AddonCatalog::visit(const Addon::Requirement& wanted, const std::string& by
   seen.push_back(addon);
   for (const Addon::Requirement& requirement : addon->requirements) visit(requirement, addon->id, seen, ordered);
   ordered.push_back(addon);
+}
+
+// A mod often names the mods of several games, so no machine could bring them all.
+void AddonCatalog::visit_optional(const Addon& addon, std::vector<const Addon*>& seen,
+                                  std::vector<const Addon*>& ordered) {
+  for (const std::string& id : addon.optional) {
+    if (find_named(pack_.addons.frameworks, id) != nullptr) continue;
+    std::vector<const Addon*> seen_with_it = seen;
+    std::vector<const Addon*> with_it = ordered;
+    try {
+      visit({id, "", true}, addon.id, seen_with_it, with_it);
+      require_one_copy_each(with_it);
+      seen = std::move(seen_with_it);
+      ordered = std::move(with_it);
+    } catch (const Error& lack) {
+      const bool is_itself_missing = find(id) == nullptr;
+      optional_left_out_.push_back(fmt::format("{} runs without the optional {} ({})", addon.id, id,
+                                               is_itself_missing ? explain_absence({id, "", true}) : lack.what()));
+    }
+  }
 }
 
 std::vector<const Addon*> AddonCatalog::resolve(const Names& ids, const std::string& base) {
@@ -178,6 +234,10 @@ std::vector<const Addon*> AddonCatalog::resolve(const Names& ids, const std::str
   std::vector<const Addon*> ordered;
   for (const std::string& id : ids) visit({id, ""}, "addons", seen, ordered);
   require_one_copy_each(ordered);
+  optional_left_out_.clear();
+  for (const std::string& id : brings_optional_ ? ids : Names()) {
+    if (const Addon* addon = find(id)) visit_optional(*addon, seen, ordered);
+  }
   return ordered;
 }
 

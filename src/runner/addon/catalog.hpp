@@ -31,6 +31,8 @@ class AddonCatalog {
   // Throws if another folder has the same id.
   const Addon& add(Addon addon);
 
+  const std::vector<const Addon*>& under_test() const { return named_; }
+
   // Another version of an addon, which no id leads to. Returns what stands for it in the place of an id.
   std::string add_by_path(const fs::path& folder);
   // Null if there is none.
@@ -40,7 +42,21 @@ class AddonCatalog {
   // counts, or empty for all. Throws Unavailable, or Error if two hold the same mod.
   std::vector<const Addon*> resolve(const Names& ids, const std::string& base = {});
 
+  // From now on, those also bring the addons that they name as optional.
+  void bring_optional() { brings_optional_ = true; }
+  // For each of those that the last `resolve` could not bring, why.
+  const Names& optional_left_out() const { return optional_left_out_; }
+
+  // The files in which the game declares its own settings.
+  void read_games_settings_from(std::vector<fs::path> files) { settings_files_ = std::move(files); }
+  // Empty if the game is not installed.
+  const SettingTypes& games_settings();
+  const Pack& pack() const { return pack_; }
+
  private:
+  std::vector<fs::path> searched_folders() const;
+  std::string explain_absence(const Addon::Requirement& wanted) const;
+  void visit_optional(const Addon& addon, std::vector<const Addon*>& seen, std::vector<const Addon*>& ordered);
   void search();
   void search_archives(const std::string& id);
   const std::set<std::string>& built_in();
@@ -57,10 +73,15 @@ class AddonCatalog {
   std::map<std::string, std::set<std::string>> built_in_;  // by base
   std::map<std::string, Addon> addons_;
   std::map<std::string, Addon> by_path_;
+  std::map<std::string, Addon> frameworks_;        // the pack's own
   std::vector<const Addon*> chosen_by_path_;       // for the test in hand
   std::vector<const Addon*> named_;                // those that were added, not found
   std::map<std::string, std::string> unreadable_;  // why, by folder name
   bool searched_ = false;
+  bool brings_optional_ = false;
+  Names optional_left_out_;
+  std::vector<fs::path> settings_files_;
+  std::optional<SettingTypes> games_settings_;
 };
 
 }  // namespace modproof

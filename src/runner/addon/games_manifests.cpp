@@ -15,7 +15,9 @@ struct Facts {
   std::string id;
   std::string version;
   std::optional<Names> requirements;  // nothing if it leaves those to another file
+  Names optional;
   Names options;
+  SettingTypes setting_types;
   Names targets;
 };
 
@@ -50,14 +52,16 @@ Facts read_facts(const ManifestFile& manifest, const fs::path& file) {
   if (manifest.format == "toml") return find_by_keys(manifest, read_toml_tree(file));
   const std::string text = os::read_file(file);
   if (manifest.format.empty()) return find_by_patterns(manifest, text);
-  if (manifest.format == "list") return {.requirements = required_in_list(text)};
-  if (manifest.format == "setting_types") return {.options = declared_settings(text)};
+  if (manifest.format == "list")
+    return {.requirements = names_in_list(text, false), .optional = names_in_list(text, true)};
+  if (manifest.format == "setting_types") return {.setting_types = read_setting_types(text)};
   std::map<std::string, std::string> settings = read_settings(text);
   settings.erase("");
   const auto key = [&](const char* role) { return manifest.keys.at(role); };
   const bool lists_them = settings.contains(key("requires")) || settings.contains(key("optional"));
   Facts facts{settings[key("id")], settings[key("version")]};
   if (lists_them) facts.requirements = names_in_setting(settings[key("requires")]);
+  facts.optional = names_in_setting(settings[key("optional")]);
   return facts;
 }
 
@@ -84,12 +88,19 @@ std::string read_folder(const fs::path& folder, const Pack& pack, Addon& addon) 
     addon.targets.insert(addon.targets.end(), facts.targets.begin(), facts.targets.end());
     for (const std::string& wanted : manifest->implied) addon.requirements.push_back({wanted});
     for (const std::string& option : facts.options) addon.options.emplace(option, nullptr);
+    for (const auto& declared : facts.setting_types) {
+      addon.options.emplace(declared.first, nullptr);
+      addon.setting_types.insert(declared);
+    }
     // A bundle is no mod itself, whatever else it has.
     if (!bundle.empty() && manifest->bundle.empty()) continue;
     if (!facts.id.empty()) id = checked_name(facts.id, file);
     if (addon.version.empty() && folder == addon.root) addon.version = facts.version;
     // Of two files that list them, the pack names the one that counts first.
     if (!facts.requirements || std::exchange(has_requirements, true)) continue;
+    // The game passes over one that no mod can have for a name.
+    std::ranges::copy_if(facts.optional, std::back_inserter(addon.optional),
+                         [](const std::string& name) { return !fault_of_name(name); });
     for (const std::string& entry : *facts.requirements) {
       for (const std::string& wanted : manifest->names ? manifest->names->groups_in(entry) : Names{entry})
         addon.requirements.push_back({checked_name(wanted, file), "", true});

@@ -23,7 +23,7 @@ void leave_unlisted(const Scripts& scripts, const std::string& why, bool is_unav
   }
 }
 
-// Lists the scripts of one addon.
+// Lists the scripts of one addon, or the tests that it hands to one framework.
 class Lister {
  public:
   Lister(Workspace& workspace, const Variant& variant, const RunOptions& options, RunObserver& observer,
@@ -52,7 +52,7 @@ class Lister {
     for (const Suite& suite : workspace_.suites) {
       const auto test =
           std::ranges::find_if(suite.tests, [](const Test& one) { return one.body->needs.has_functions(); });
-      if (places.size() == 1 && suite.addon == addon && test != suite.tests.end())
+      if (places.size() == 1 && !usual.is_of_framework && suite.addon == addon && test != suite.tests.end())
         places.emplace_back(&suite, &*test);
     }
     std::optional<ListCache> cache;
@@ -106,12 +106,18 @@ class Lister {
   static void ask_for(Script& script, HostedStart& start) {
     const os::PathAliases& aliases = start.stage().sandbox().aliases();
     try {
-      const internal::Outcome outcome =
-          start.list_tests(script.addon != nullptr ? script.addon->id : "", script.file);
+      const internal::Outcome outcome = start.list_tests(script.addon != nullptr ? script.addon->id : "",
+                                                         script.source(start.stage().setup().pack));
       script.problem = aliases.in(outcome.error);
       if (outcome.error.empty()) outcome.result.get_to(script.tests);
-      if (outcome.error.empty() && script.tests.empty() && script.is_wanted)
-        script.problem = "this file declares no test: call modproof.test or it, or give the file another ending";
+      if (!outcome.error.empty() || !script.tests.empty() || !script.is_wanted) return;
+      script.problem =
+          script.framework != nullptr
+              ? fmt::format(
+                    "the addon has tests for {0}, but registers none while it loads: load their files where {0} is "
+                    "there",
+                    script.framework->name)
+              : "this file declares no test: call modproof.test or it, or give the file another ending";
     } catch (const GameLost& lost) {
       throw Error("{} while {} ran{}{}", aliases.in(lost.what()), script.file.filename().string(),
                   lost.crash.stack.empty() ? "" : ", at ",
@@ -132,9 +138,9 @@ Planned::Planned(const RunRequest& request, const RunOptions& options, RunObserv
   const os::StoppedBy stoppable(options.stop);
   workspace = Workspace::with_suites(request.paths, request.game);
   const Variant variant{Installation::find(workspace->pack, workspace->game_dir), request.seed};
-  std::map<const Addon*, Scripts> by_addon;
-  for (Script& script : workspace->scripts) by_addon[script.addon].push_back(&script);
-  for (auto& [addon, scripts] : by_addon) Lister(*workspace, variant, options, observer, std::move(scripts)).list();
+  std::map<std::pair<const Addon*, const Framework*>, Scripts> by_start;
+  for (Script& script : workspace->scripts) by_start[{script.addon, script.framework}].push_back(&script);
+  for (auto& [start, scripts] : by_start) Lister(*workspace, variant, options, observer, std::move(scripts)).list();
   add_script_suites(*workspace);
   plan = Plan::make(*workspace, variant, request.plan);
 }

@@ -32,7 +32,8 @@ ListCache::ListCache(const Workspace& workspace, const Variant& variant, const S
   constexpr std::uint64_t largest_script = 1 << 20;
   const Script& first = *scripts.at(0);
   const fs::path own = first.addon != nullptr ? first.addon->folder : first.file.parent_path();
-  file_ = os::data_folder() / "lists" / os::sha256(own.string()).substr(0, 16);
+  file_ = os::data_folder() / "lists" /
+          os::sha256((first.framework != nullptr ? first.file : own).string()).substr(0, 16);
   const Installation& game = variant.game.value();
   std::string text = to_text({variant.seed, spec.environment.settings, spec.settings});
   std::set<fs::path> sources{own};

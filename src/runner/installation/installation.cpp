@@ -237,6 +237,11 @@ std::vector<fs::path> built_in_addon_folders(const Pack& pack, const fs::path& g
   return expand_folders(pack.addons.built_in, known_folders(pack, game_dir));
 }
 
+std::vector<fs::path> files_that_declare_settings(const Pack& pack, const fs::path& game_dir) {
+  const Names& patterns = pack.addons.settings.declared_in;
+  return patterns.empty() ? std::vector<fs::path>() : expand_folders(patterns, known_folders(pack, game_dir));
+}
+
 Installation Installation::require(const Pack& pack, const fs::path& game_dir) {
   fs::path program;
   Placeholders folders;

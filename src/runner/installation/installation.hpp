@@ -29,6 +29,9 @@ std::vector<fs::path> installed_addon_folders(const Pack& pack, const fs::path& 
 // Where the addons are that come with the game.
 std::vector<fs::path> built_in_addon_folders(const Pack& pack, const fs::path& game_dir);
 
+// The files in which the game declares its own settings; they need not exist.
+std::vector<fs::path> files_that_declare_settings(const Pack& pack, const fs::path& game_dir);
+
 // Where a program is while a decoy has its place.
 fs::path set_aside(const fs::path& program);
 

@@ -11,7 +11,7 @@ namespace {
 // Without what a run leaves there: results, and its own output.
 std::string hash_of_content(const fs::path& path, int depth = 0) {
   constexpr int deepest = 24;  // links may lead in a circle
-  static const Pattern of_no_concern(R"(\A\.|\.(log|out)\z|\A(report\.json|junit\.xml|index\.html)\z)");
+  static const Pattern of_no_concern(R"(\A\.|\.(log|out)\z|\A(report\.json|junit\.xml|index\.html|lcov\.info)\z)");
   std::error_code unreadable;
   if (fs::is_regular_file(path, unreadable)) return os::sha256_of_file(path);
   std::string entries;

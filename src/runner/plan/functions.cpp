@@ -11,9 +11,10 @@ FunctionFinder::FunctionFinder(const Workspace& workspace) : pack_(workspace.pac
     for (const ScriptTest& test : script.tests) {
       const bool uses_graphics = test.options.contains("graphics") && test.options["graphics"] == true;
       holdings.functions.emplace(test.name, Found{{test.name, script.addon != nullptr ? script.addon->id : "",
-                                                   script.file.string(), script.tests.size()},
+                                                   script.source(pack_).string(), script.tests.size()},
                                                   &test,
-                                                  uses_graphics});
+                                                  uses_graphics,
+                                                  &script});
     }
   }
 }
@@ -42,8 +43,9 @@ FunctionFinder::Found FunctionFinder::find(const std::string& name, const Suite&
     const Holdings& holdings = holdings_of(addon);
     std::vector<const Found*> all;
     for (auto [entry, end] = holdings.functions.equal_range(name); entry != end; ++entry) {
-      if (entry->second.call.file == suite.file) return entry->second;
-      all.push_back(&entry->second);
+      const Script* script = entry->second.script;
+      if (script != nullptr && script->file == suite.file) return entry->second;
+      if (script == nullptr || script->framework == nullptr) all.push_back(&entry->second);
     }
     if (all.size() > 1)
       throw Error("fn {}: both {} and {} have a test of that name: rename one", name, all[0]->call.file,

@@ -12,6 +12,7 @@ class FunctionFinder {
     internal::FunctionCall call;
     const ScriptTest* declared = nullptr;  // if it is a script's, and listed
     bool uses_graphics = false;
+    const Script* script = nullptr;
   };
 
   explicit FunctionFinder(const Workspace& workspace);

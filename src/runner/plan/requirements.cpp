@@ -6,6 +6,7 @@
 #include "os/files/files.hpp"
 #include "runner/addon/settings_file.hpp"
 #include "runner/installation/loader.hpp"
+#include "runner/sandbox/games_settings.hpp"
 #include "runner/suite/settings.hpp"
 #include "steps/internal.hpp"
 
@@ -71,13 +72,14 @@ std::string why_untestable(const Addon& addon, const Pack& pack) {
 }
 
 // Everything that must be equal for two tests to share a start.
-std::string identity(const StartSpec& spec, const Test& test) {
+std::string identity(const StartSpec& spec, const Test& test, const Pack& pack) {
   Json environment = spec.environment.settings;
   if (spec.fixture) environment["fixture"] = spec.fixture->folder.string();
   Json addons = Json::object();
   for (const Addon* addon : spec.addons) addons[addon->folder.string()] = spec.settings_of(*addon);
   return to_text({environment, spec.addons.empty() ? Json(test.body->addons) : addons, spec.graphics, spec.pad,
-                  spec.holder != nullptr ? spec.holder->id : "", spec.preloaded});
+                  spec.holder != nullptr ? spec.holder->id : "", spec.preloaded,
+                  spec.settings.value(pack.id, Json())});
 }
 
 }  // namespace
@@ -172,7 +174,7 @@ void Requirements::examine(PlannedTest& planned) {
   } catch (const Error& fault) {
     planned.obstacle = fault.what();
   }
-  std::shared_ptr<const StartSpec>& shared = specs_[identity(spec, test)];
+  std::shared_ptr<const StartSpec>& shared = specs_[identity(spec, test, workspace_.pack)];
   if (!shared) shared = std::make_shared<StartSpec>(std::move(spec));
   planned.spec = shared;
 }
@@ -216,6 +218,10 @@ void Requirements::bring_addons(const Names& ids, StartSpec& spec) {
     spec.base = spec.fixture ? setting_of(*spec.fixture, kind.chosen_in) : display(chosen);
   }
   spec.addons = workspace_.catalog.resolve(ids, spec.base);
+  for (const std::string& note : workspace_.catalog.optional_left_out()) {
+    if (std::ranges::count(notes_, note) == 0) notes_.push_back(note);
+  }
+  settings_for_game(pack, spec);  // an addon's defaults have not been checked yet
   for (const Addon* addon : spec.addons) require_content(*addon);
   for (const Addon* addon : std::views::reverse(spec.addons)) require_loader(*addon);
   spec.fixture ? require_fixtures_addons(spec) : require_base(spec);

@@ -41,6 +41,9 @@ void require_whole(const std::vector<Part>& run, bool has_other_runs) {
     const Report& first = run.front().report;
     const bool has_other_build =
         !first.game_build.empty() && !part.report.game_build.empty() && first.game_build != part.report.game_build;
+    if (part.report.coverage.has_value() != first.coverage.has_value())
+      throw Error("only one of the shards {} and {} has coverage: give --coverage to all or to none",
+                  run.front().folder.string(), part.folder.string());
     if (part.report.content == first.content && !has_other_build) continue;
     throw Error("{} and {} are shards of different content: run all on the same addons, suites, fixtures and game",
                 run.front().folder.string(), part.folder.string());
@@ -83,6 +86,7 @@ void append(Report& merged, Part& part, const fs::path& out) {
   };
   add_new(merged.errors, report.errors);
   add_new(merged.notes, report.notes);
+  if (report.coverage) (merged.coverage ? *merged.coverage : merged.coverage.emplace()).add(*report.coverage);
   merged.ms += report.ms;
   merged.interrupted |= report.interrupted;
   merged.was_busy |= report.was_busy;
@@ -122,7 +126,7 @@ Report merge_reports(const std::vector<fs::path>& folders, const fs::path& out) 
     for (TestResult& test : own) test.order += earlier;
   }
   merged.conclude();
-  merged.write(out);
+  write_results(merged, out);
   return merged;
 }
 

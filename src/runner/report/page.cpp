@@ -33,6 +33,7 @@ class Page {
 
   std::string write() && {
     add_head();
+    if (report_.coverage) add_coverage(*report_.coverage);
     add_filters();
     add("<main>");
     for (const Status status : statuses_by_urgency) {
@@ -81,6 +82,15 @@ class Page {
     for (const std::string& error : report_.errors) add(R"(<pre class="reason fail">{}</pre>)", error);
     for (const std::string& note : report_.notes) add("<p>note: {}</p>", note);
     add("</header>");
+  }
+
+  void add_coverage(const Coverage& coverage) {
+    add(R"(<details class="coverage"><summary><span class="id">Coverage</span> {}</summary>)"
+        "<table><tr><th>File<th>Has run<th>Lines that never ran",
+        coverage.share().text());
+    for (const auto& [file, lines] : coverage.files)
+      add("<tr><td>{}<td>{}<td>{}", file, Coverage::share_of(lines).text(), Coverage::missed_in(lines));
+    add(R"(</table><p><a href="{0}">{0}</a></p></details>)", lcov_name);
   }
 
   void add_filters() {

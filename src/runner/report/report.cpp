@@ -4,6 +4,7 @@
 #include <array>
 
 #include "os/files/files.hpp"
+#include "os/files/territory.hpp"
 #include "os/system.hpp"
 #include "runner/report/junit.hpp"
 #include "runner/report/page.hpp"
@@ -47,6 +48,10 @@ std::string Report::summary() const {
 void Report::write(const fs::path& to) const {
   const os::Uninterrupted to_the_end;
   const Report report = published();
+  if (coverage)
+    os::replace_file(to / lcov_name, coverage->to_lcov());
+  else if (is_our_lcov(to / lcov_name))
+    os::Territory(to / lcov_name).discard();
   os::replace_file(to / "junit.xml", to_junit(report));
   os::replace_file(page_file(to), to_page(report, to));
   os::replace_file(to / "report.json", report.to_json_text());

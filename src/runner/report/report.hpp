@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "os/files/path_aliases.hpp"
+#include "runner/report/coverage.hpp"
 #include "runner/report/place_map.hpp"
 #include "steps/record.hpp"
 
@@ -104,6 +105,7 @@ struct Report {
   Names notes;
   std::vector<BatchResult> batches;
   std::vector<TestResult> tests;
+  std::optional<Coverage> coverage;
 
   std::size_t count(Status status) const;
 
@@ -121,7 +123,7 @@ struct Report {
   std::string to_json_text() const;
   static Report load(const fs::path& folder);
 
-  // report.json, junit.xml and the page, as they may be published.
+  // report.json, junit.xml, the page and any lcov.info, as they may be published.
   void write(const fs::path& to) const;
 };
 

@@ -149,6 +149,7 @@ Report read_report(const Json& json) {
   json.at("notes").get_to(report.notes);
   for (const Json& batch : json.at("batches")) report.batches.push_back(read_batch(batch));
   for (const Json& test : json.at("tests")) report.tests.push_back(read_test(test));
+  if (json.contains("coverage")) report.coverage = Coverage::from_json(json["coverage"]);
   return report;
 }
 
@@ -182,6 +183,7 @@ std::string Report::to_json_text() const {
   text.resize(text.rfind('\n'));
   append_list(text, "batches", batches);
   append_list(text, "tests", tests);
+  if (coverage) text += ",\n  \"coverage\": " + to_text(coverage->to_json());
   return text + "\n}\n";
 }
 

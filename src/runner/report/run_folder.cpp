@@ -45,12 +45,13 @@ bool is_batch(const fs::path& folder) {
   return os::stamp_of(folder).is_folder() && Pattern(R"(\A[1-9]\d*\z)").found_in(folder.filename().string());
 }
 
-void require_ours(const fs::path& folder, bool with_batches) {
+void require_ours(const fs::path& folder, bool with_batches, bool with_coverage = false) {
   const bool has_report =
       is_file_like(folder / "report.json", R"re(\A\s*\{\s*"schema":\s*\d+,\s*"run":[\s\S]*"game_starts":)re");
   const std::vector<std::pair<std::string, bool>> is_ours{
       {"report.json", has_report},
       {"junit.xml", is_file_like(folder / "junit.xml", R"(<testsuites name="modproof")")},
+      {lcov_name, !with_coverage || is_our_lcov(folder / lcov_name)},
       {"batches", !with_batches || (has_report && os::stamp_of(folder / "batches").is_folder())}};
   for (const auto& [name, ours] : is_ours) {
     if (ours || !os::stamp_of(folder / name).exists()) continue;
@@ -110,10 +111,11 @@ void write_results(const Report& report, const fs::path& folder) {
   const auto remove_earlier = [&] {
     for (const char* name : {"report.json", "junit.xml"}) os::Territory(folder / name).discard();
     os::Territory(page_file(folder)).discard();
+    if (is_our_lcov(folder / lcov_name)) os::Territory(folder / lcov_name).discard();
   };
   // Another tool may have written there during the run.
   const os::Uninterrupted to_the_end;
-  require_ours(folder, false);
+  require_ours(folder, false, report.coverage.has_value());
   // On a full disk, the earlier report's room may be enough.
   for (bool is_last_try = false;; is_last_try = true) {
     try {

@@ -7,6 +7,7 @@
 
 #include "os/files/files.hpp"
 #include "runner/report/run_folder.hpp"
+#include "runner/run/covered_files.hpp"
 #include "runner/run/polled_start.hpp"
 #include "runner/run/ready_game.hpp"
 #include "runner/run/repeat_command.hpp"
@@ -18,7 +19,7 @@ TestResult describe(const PlannedTest& planned, const Plan& plan, const RunOptio
   const TestBody& body = *planned.test->body;
   TestResult result{.suite = planned.suite->name,
                     .id = planned.test->id,
-                    .file = planned.suite->file.string(),
+                    .file = planned.suite->place().string(),
                     .tags = body.tags,
                     .order = planned.order,
                     .repetition = planned.repetition,
@@ -58,6 +59,7 @@ Report describe(const Plan& plan, const RunOptions& options, const fs::path& fol
   if (!options.out.empty() && is_taken_for_addon(options.out, {pack}))
     report.notes.push_back(fmt::format(
         "the game would take {0} for a mod: remove it before you play, or write --out .{0}", options.out));
+  if (options.coverage) report.coverage.emplace();
   report.tests.reserve(plan.tests.size());
   for (const PlannedTest& planned : plan.tests) report.tests.push_back(describe(planned, plan, options));
   return report;
@@ -169,6 +171,7 @@ void run_in_game(const Plan& plan, const RunOptions& options, const TestRules& r
     BatchRunner(context, options).run_all();
   };
   try {
+    const auto covered = options.coverage ? std::optional<CoveredFiles>(*plan.workspace) : std::nullopt;
     if (options.make_start) return run_with(options.make_start);
     if (plan.options.attach)
       return run_with([&](const StartOrder& order) { return std::make_unique<AttachedStart>(pack, order.output); });
@@ -177,9 +180,11 @@ void run_in_game(const Plan& plan, const RunOptions& options, const TestRules& r
     const auto lock = GameLock::take_if_needed(pack, game, options.purpose, options.patience,
                                                [&](const std::string& news) { observer.on_news(news); });
     if (options.before_first_start) options.before_first_start(pack, game);
-    const GameSetup setup{pack,       game,          plan.variant.seed,       plan.options.headed, options.realtime,
-                          lock.get(), options.swaps, options.passed_variables};
+    GameSetup setup{pack,       game,          plan.variant.seed,       plan.options.headed, options.realtime,
+                    lock.get(), options.swaps, options.passed_variables};
+    if (covered) setup.covered_files = covered->paths();
     run_with([&](const StartOrder& order) { return StagedStart::make(setup, order); });
+    if (covered) covered->gather(report);
     // A run that could not put the player's files back must not end well.
     if (const auto news = finish_journal(lock.get(), pack)) report.notes.push_back(*news);
   } catch (const Interrupted&) {

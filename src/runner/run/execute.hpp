@@ -18,6 +18,7 @@ struct RunOptions {
   bool skip_unavailable = false;
   bool denies_warnings = false;
   bool realtime = false;
+  bool coverage = false;
   bool update_frames = false;
   bool expects_refusal = false;
   Patience patience{.wait_s = 30 * 60};

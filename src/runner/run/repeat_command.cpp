@@ -22,6 +22,7 @@ std::string flags_to_repeat(const GameChoice& choice, std::int64_t seed, const N
   add("--game-dir", choice.game_dir);
   for (const std::string& place : choice.addon_paths) add("--addon-path", place);
   for (const std::string& name : passed_variables) add("--pass-env", name);
+  if (choice.with_optional) flags += " --with-optional";
   return seed == 1 ? flags : fmt::format("{} --seed {}", flags, seed);
 }
 

@@ -7,6 +7,7 @@
 #include "runner/installation/wine.hpp"
 #include "runner/sandbox/delivery.hpp"
 #include "runner/sandbox/games_files.hpp"
+#include "runner/sandbox/games_settings.hpp"
 
 namespace modproof {
 namespace {
@@ -165,6 +166,7 @@ void Sandbox::bring_addons(const Pack& pack, const StartSpec& spec, const fs::pa
 
 void Sandbox::change_addons(const GameSetup& setup, const StartSpec& earlier, const StartSpec& spec,
                             const fs::path& output) {
+  give_settings(setup.pack, spec);
   if (earlier.addons == spec.addons) {
     for (std::size_t i = 0; i < addons_.size(); ++i) addons_[i].settings = spec.settings_of(*spec.addons[i]);
     return;
@@ -214,6 +216,15 @@ void Sandbox::bring_base(const Pack& pack, const StartSpec& spec) {
   }
 }
 
+// The last line of a name counts, so these win over the pack's, and over those that the game has written back.
+void Sandbox::give_settings(const Pack& pack, const StartSpec& spec) {
+  const std::string lines = settings_for_game(pack, spec);
+  if (lines.empty()) return;
+  const fs::path file = home() / pack.addons.settings.file;
+  const std::string so_far = fs::is_regular_file(fs::symlink_status(file)) ? os::read_file(file) : "";
+  os::Territory(root()).write(file, so_far + "\n" + lines);
+}
+
 // A fixture may tell the game to load a copy that is installed.
 void Sandbox::switch_other_copies_off(const Pack& pack, const StartSpec& spec) {
   const fs::path file = saves() / pack.addons.switch_file;
@@ -242,6 +253,7 @@ Sandbox::Sandbox(const GameSetup& setup, const StartSpec& spec, const fs::path& 
   saves_ = os::normal_path(expand(pack.saves.folder, placeholders_));
   in_place_.emplace(pack, setup.game, root(), std::move(needed));
   furnish(setup, spec);
+  give_settings(pack, spec);
   cache_.emplace(pack, setup.game, placeholders_, root() / "cache");
   bring_addons(pack, spec, output);
   bring_base(pack, spec);

@@ -68,6 +68,7 @@ class Sandbox {
   void bring_content();
   void bring_base(const Pack& pack, const StartSpec& spec);
   void switch_other_copies_off(const Pack& pack, const StartSpec& spec);
+  void give_settings(const Pack& pack, const StartSpec& spec);
   void steady_names(const GameSetup& setup, const StartSpec& spec);
   void swap_files(const Swaps& swaps);
   // Puts in the game's folder what brings the game to us when a launcher starts it.

@@ -20,6 +20,7 @@ struct GameSetup {
   const GameLock* lock = nullptr;  // for a pack that needs it
   Swaps swaps;
   Names passed_variables;
+  Names covered_files;  // whose lines are counted
 };
 
 // All that makes one start of the game differ from another.

@@ -79,6 +79,8 @@ fs::path write_host_config(const Instance& instance) {
   config.overlays = setup.pack.applied_overlays;
   if (program == setup.game.program) config.bindings = setup.game.bindings.to_json();
   if (purpose == Purpose::tests) config.steady_names = os::steady_names(sandbox.steady_folders());
+  config.covered_files = setup.covered_files;
+  if (!setup.covered_files.empty()) config.real_folders = sandbox.aliases().pairs;
   if (purpose == Purpose::tests || purpose == Purpose::shell) config.tests = test_sources(instance);
   for (const std::string& log : setup.pack.log.files)
     config.log_files.push_back(expand(log, sandbox.placeholders()));

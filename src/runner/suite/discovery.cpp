@@ -128,10 +128,28 @@ std::vector<fs::path> find_suites(const fs::path& path) {
   SuiteSearch search;
   search.search(path, is_named_for_tests(os::normal_path(path)), true);
   if (!search.errors.empty()) throw InvalidFiles(join(search.errors, "\n"));
-  if (search.files.empty())
-    throw Error("there are no tests in {}: an addon keeps them in tests/<name>{} or {}", path.string(),
-                suite_suffix, script_suffix);
   return search.files;
+}
+
+std::vector<fs::path> find_users_of_frameworks(const fs::path& path, const std::vector<Pack>& packs) {
+  std::vector<fs::path> users;
+  for (const Pack& pack : packs) {
+    if (pack.addons.frameworks.empty()) continue;
+    const bool is_addon = Addon::looks_made_for(path, pack);
+    for (const fs::path& folder : is_addon ? std::vector{path} : os::list_folder(path)) {
+      if (!is_addon && (folder.filename().string().starts_with('.') || !Addon::looks_made_for(folder, pack)))
+        continue;
+      Addon addon{.folder = os::normal_path(folder), .id = "any"};
+      try {
+        addon.adapt_to(pack);
+      } catch (const Error&) {
+        continue;  // the game could not load it either
+      }
+      if (std::ranges::any_of(pack.addons.frameworks, [&](const Framework& one) { return addon.uses(one); }))
+        users.push_back(addon.folder);
+    }
+  }
+  return users;
 }
 
 std::optional<fs::path> addon_folder_of(const fs::path& file, const fs::path& path, const std::vector<Pack>& packs,

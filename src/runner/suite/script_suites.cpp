@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runner/installation/installation.hpp"
+
 namespace modproof {
 namespace {
 
@@ -14,15 +16,32 @@ Json usual_env(const Pack& pack, const Addon* addon) {
   return env;
 }
 
+Json defaults_of(const Script& script, const Pack& pack) {
+  Json defaults{{"env", usual_env(pack, script.addon)}};
+  if (script.addon != nullptr && !script.addon->settings.is_null()) defaults["settings"] = script.addon->settings;
+  if (script.addon == nullptr || script.framework == nullptr) return defaults;
+  const Framework& framework = *script.framework;
+  defaults["addons"] = Names{script.addon->id, framework.name};
+  Json own = framework.settings;
+  for (Json& value : own) {
+    if (value.is_string()) value = expand(value.get<std::string>(), {{"mods", join(script.addon->members, ",")}});
+  }
+  Json settings{{framework.name, std::move(own)}};
+  if (defaults.contains("settings")) settings.update(defaults["settings"], true);
+  defaults["settings"] = std::move(settings);
+  return defaults;
+}
+
 // A script's tests are read as a suite's are, so that both mean the same by a key.
 Suite read_as_suite(Workspace& workspace, const Script& script, Json tests, Names& errors) {
   const std::string file = script.file.filename().string();
   Json suite{{"schema", 1},
              {"suite", file.substr(0, file.size() - script_suffix.size())},
-             {"defaults", {{"env", usual_env(workspace.pack, script.addon)}}},
+             {"defaults", defaults_of(script, workspace.pack)},
              {"tests", std::move(tests)}};
   const Document document(file, to_text(suite));
   Suite read = Suite::read(document, script.file, workspace.pack, workspace.catalog, script.addon);
+  read.is_of_framework = script.framework != nullptr;
   for (const Problem& problem : document.problems()) {
     const std::size_t label_end = problem.path.rfind(").");  // of "tests[0] (id).env"
     if (problem.is_error)
@@ -84,6 +103,7 @@ class NamedFunctions {
  public:
   explicit NamedFunctions(Workspace& workspace) : catalog_(workspace.catalog) {
     for (const Script& script : workspace.scripts) {
+      if (script.framework != nullptr) continue;
       for (const ScriptTest& test : script.tests) scripts_.try_emplace({script.addon, test.name}, &script);
     }
   }
@@ -118,8 +138,8 @@ Suite usual_suite(Workspace& workspace, const Script& script) {
   Suite suite =
       read_as_suite(workspace, script, Json::parse(R"([{"id": "t", "assert": [{"no_crash": true}]}])"), errors);
   if (!errors.empty())
-    throw Error("{} has no environment to run in: {}; set \"env\" in the addon's modproof.json",
-                script.file.string(), errors[0]);
+    throw Error("{} has no environment to run in: {}; set \"{}\" in the addon's modproof.json",
+                suite.place().string(), errors[0], errors[0].starts_with("defaults.settings") ? "settings" : "env");
   return suite;
 }
 

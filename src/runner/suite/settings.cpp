@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runner/addon/settings_file.hpp"
 #include "runner/addon/zip_addon.hpp"
 
 namespace modproof {
@@ -24,14 +25,53 @@ bool SettingsReader::is_in_test(const Addon* addon) const {
   }
 }
 
+void SettingsReader::require_writable(const std::string& option, const Node& value) const {
+  const SettingsRules& rules = catalog_.pack().addons.settings;
+  if (rules.file.empty()) return;
+  if (const auto refusal = rules.refusal(option)) return value.key_error(*refusal);
+  try {
+    write_setting(option, value.json());
+  } catch (const Error& error) {
+    value.error(error.what());
+  }
+}
+
+// `addon` is the one that it stands under, if any. Without the game, any name is taken on trust.
+void SettingsReader::read_games_own(const std::string& option, const Node& value, Json& settings,
+                                    const Addon* addon) const {
+  const Pack& pack = catalog_.pack();
+  const SettingTypes& types = catalog_.games_settings();
+  settings[pack.id][option] = value.json();
+  if (const auto type = types.find(option); type != types.end()) return type->second.check(value);
+  if (types.empty() || pack.addons.settings.refusal(option)) return;
+  Names known;
+  for (const auto& entry : types) known.push_back(entry.first);
+  if (addon != nullptr) {
+    for (const auto& entry : addon->options.items()) known.push_back(entry.key());
+  }
+  const auto meant = near_miss(option, known);
+  const auto manifest = std::ranges::find(pack.addons.manifests, "setting_types", &ManifestFile::format);
+  value.key_error(fmt::format(
+      "unknown setting \"{}\": {}", option,
+      meant              ? fmt::format("did you mean \"{}\"?", *meant)
+      : addon == nullptr ? "the game does not declare it: give it under the id of the addon that does"
+                         : fmt::format("neither the game nor {} declares it: add it to that addon's {}", addon->id,
+                                       manifest != pack.addons.manifests.end() ? manifest->name : "manifest")));
+}
+
 void SettingsReader::read_option(const std::string& addon_id, const std::string& option, const Node& value,
                                  Json& settings) const {
+  require_writable(option, value);
+  const bool has_games_own = !catalog_.pack().addons.settings.file.empty();
+  if (has_games_own && addon_id == catalog_.pack().id) return read_games_own(option, value, settings, nullptr);
   const Addon* addon = meant_by(addon_id);
-  settings[addon != nullptr ? addon->id : addon_id][option] = value.json();
   if (!is_in_test(addon) && (addon == nullptr || !allows_others_)) {
     value.error(unknown_name("addon", addon_id, named_) + ": a test has settings only for its own addons");
     return;
   }
+  if (has_games_own && addon != nullptr && !addon->options.contains(option))
+    return read_games_own(option, value, settings, addon);
+  settings[addon != nullptr ? addon->id : addon_id][option] = value.json();
   if (addon == nullptr) return;
   if (!addon->options.contains(option)) {
     Names declared;
@@ -40,6 +80,8 @@ void SettingsReader::read_option(const std::string& addon_id, const std::string&
                                 unknown_name("setting", option, declared), addon_id));
     return;
   }
+  if (const auto type = addon->setting_types.find(option); type != addon->setting_types.end())
+    return type->second.check(value);
   const Json& fallback = addon->options[option];
   if (fallback.is_boolean()) value.boolean();
   if (fallback.is_number()) value.number();
@@ -56,7 +98,7 @@ void SettingsReader::read_one(const std::string& name, const Node& value, Json& 
   // Both an id and an option may hold dots, so the longest id that exists decides.
   for (std::size_t dot = name.size(); dot > 0 && (dot = name.rfind('.', dot - 1)) != std::string::npos;) {
     const std::string id = name.substr(0, dot);
-    if (std::ranges::find(named_, id) == named_.end() && catalog_.find(id) == nullptr) continue;
+    if (id != catalog_.pack().id && std::ranges::count(named_, id) == 0 && catalog_.find(id) == nullptr) continue;
     read_option(id, name.substr(dot + 1), value, settings);
     return;
   }

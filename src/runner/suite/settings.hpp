@@ -7,6 +7,7 @@
 namespace modproof {
 
 // Reads the settings that a test or a suite gives its addons, and checks them against what those declare.
+// The game's own may stand under any addon of the test or under the pack's id, and are kept under that id.
 class SettingsReader {
  public:
   // `named` are the addons of the test. Only a suite's defaults may have settings for others.
@@ -21,6 +22,8 @@ class SettingsReader {
 
  private:
   void read_option(const std::string& addon_id, const std::string& option, const Node& value, Json& settings) const;
+  void read_games_own(const std::string& option, const Node& value, Json& settings, const Addon* addon) const;
+  void require_writable(const std::string& option, const Node& value) const;
   const Addon* meant_by(const std::string& id) const;
   bool is_in_test(const Addon* addon) const;
 

@@ -51,11 +51,14 @@ struct Suite {
   fs::path file;
   const Addon* addon = nullptr;  // the one that holds the file, if any
   std::vector<Test> tests;
+  bool is_of_framework = false;  // so `file` is only a name
 
   // What is wrong is left in the document.
   static Suite read(const Document& document, const fs::path& file, const Pack& pack, AddonCatalog& catalog,
                     const Addon* addon);
 
+  // The path that leads a run to its tests.
+  const fs::path& place() const { return is_of_framework ? addon->folder : file; }
   bool is_script() const { return file.string().ends_with(script_suffix); }
 };
 

@@ -118,6 +118,18 @@ void add_other_suites(Workspace& workspace, const Addon& addon, std::set<fs::pat
   }
 }
 
+void add_framework_scripts(Workspace& workspace, const Addon& addon) {
+  for (const Framework& framework : workspace.pack.addons.frameworks) {
+    if (!addon.uses(framework)) continue;
+    Script script{addon.folder / "tests" / (framework.name + std::string(script_suffix)), &addon};
+    if (fs::exists(script.file))
+      throw Error("{}: the tests that {} hands to {} go by that name: rename the file", script.file.string(),
+                  addon.id, framework.name);
+    script.framework = &framework;
+    workspace.scripts.push_back(std::move(script));
+  }
+}
+
 // Such a folder is kept for tests that begin on that version, and its own tests are out of date.
 bool is_old_version(Addon addon, std::vector<Addon> others, const Pack& pack) {
   return std::ranges::any_of(others, [&](Addon& other) {
@@ -155,17 +167,29 @@ Workspace::Workspace(Pack chosen, const GameChoice& choice)
   for (const std::string& place : choice.addon_paths) {
     if (!fs::is_directory(place) && !is_zip(place)) throw Error("--addon-path {}: there is no such folder", place);
   }
+  if (choice.with_optional) catalog.bring_optional();
+  catalog.read_games_settings_from(files_that_declare_settings(pack, game_dir));
 }
 
 std::unique_ptr<Workspace> Workspace::with_suites(const Names& paths, const GameChoice& choice) {
   std::vector<std::pair<fs::path, std::optional<std::size_t>>> files;  // with the number of their addon
   std::vector<Addon> addons;
   std::set<fs::path> seen;
+  std::set<fs::path> with_frameworks;
   std::vector<Pack> chosen;
   if (!choice.game.empty()) chosen.push_back(find_pack(choice.game));
   for (const std::string& typed : paths.empty() ? Names{"."} : paths) {
     const fs::path path = is_zip(typed) ? unpacked(typed) : fs::path(typed);
-    for (const fs::path& file : find_suites(path)) {
+    const std::vector<fs::path> found = find_suites(path);
+    const std::vector<fs::path> users = find_users_of_frameworks(path, chosen.empty() ? known_packs() : chosen);
+    if (found.empty() && users.empty())
+      throw Error("there are no tests in {}: an addon keeps them in tests/<name>{} or {}", path.string(),
+                  suite_suffix, script_suffix);
+    for (const fs::path& folder : users) {
+      with_frameworks.insert(folder);
+      if (std::ranges::count(addons, folder, &Addon::folder) == 0) addons.push_back(Addon::load(folder));
+    }
+    for (const fs::path& file : found) {
       if (!seen.insert(os::normal_path(file)).second) continue;
       files.emplace_back(file, std::nullopt);
       const std::optional<fs::path> folder =
@@ -202,6 +226,10 @@ std::unique_ptr<Workspace> Workspace::with_suites(const Names& paths, const Game
   make_names_unique(workspace->suites);
   if (!errors.empty()) throw InvalidFiles(join(errors, "\n"));
   add_named_scripts(*workspace);
+  for (const std::string& id : workspace->addon_ids) {
+    const Addon& addon = *workspace->catalog.find(id);
+    if (with_frameworks.contains(addon.folder)) add_framework_scripts(*workspace, addon);
+  }
   for (const Addon* addon : with_scripts) add_other_suites(*workspace, *addon, seen);
   return workspace;
 }

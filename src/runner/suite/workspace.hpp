@@ -14,6 +14,7 @@ struct GameChoice {
   std::string game_dir;
   Names addon_paths;
   std::string likely_game;  // for when nothing else tells
+  bool with_optional = false;
 };
 
 // A test as its script has declared it.
@@ -33,6 +34,11 @@ struct Script {
   std::vector<ScriptTest> tests;
   std::string problem = "it is not listed yet";  // empty once it is
   bool is_unavailable = false;
+  // For the tests that the addon hands to one. `file` is then only a name, as if they stood among its other tests.
+  const Framework* framework = nullptr;
+
+  // What the game runs.
+  fs::path source(const Pack& pack) const { return framework != nullptr ? pack.folder / framework->script : file; }
 };
 
 // A game's pack with the addons and suites that a command works on. Tests point into it, so it stays in place.

@@ -134,6 +134,10 @@ function game.variables_of() end
 ---@type fun(value: any): any
 function game.simplify() end
 
+--- The path of the file that a chunk was loaded from, by its name without the first character.
+---@type fun(chunk: string): string?
+function game.file_of_chunk(chunk) return chunk end
+
 --- The instance that `current` means.
 ---@type fun(): any
 function game.current() end

@@ -116,6 +116,7 @@ function at_once.configure(given)
     after_each = test_files.after_each,
     next_frame = tasks.next_frame,
     settle = tasks.settle,
+    failed = function(message) return host.failure(host.FAILED, tostring(message)) end,
     invalid = function(message) return host.failure(host.INVALID, tostring(message)) end,
     absent = function(message) return host.failure(host.ABSENT, tostring(message)) end,
   })
@@ -129,6 +130,9 @@ function at_once.configure(given)
   import("machine_code")
   load_adapter()
 end
+
+function at_once.prepare_coverage(files) return import("coverage").prepare(files) end
+function at_once.path_of_chunk(chunk) return import("coverage").path_of(chunk) end
 
 function at_once.start_mods()
   if not config.virtual_clock then return end
