@@ -124,6 +124,7 @@ adapter.add_command("adapter.finish", "", function()
     if is_due then modproof.next_frame() end
   until not is_due
   adapter.saving.finish()
+  adapter.players.roster.finish()
   pending.forget()
 end)
 

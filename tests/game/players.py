@@ -4,6 +4,9 @@ from support import EXAMPLES, ROOT, SMALL_WORLD, User, case, command
 
 FAILURES = {
     "no_refusal": "expected the game to refuse, got it has not",
+    "no_refusal_with_an_effect_elsewhere": ":{last_click}: expected the game to refuse",
+    "no_refusal_with_an_effect_on_storage": "expected the game to refuse",
+    "no_refusal_by_a_name": "the name has other characters",
     "no_refusal_by_a_slip": "there is only air at (0,0,0)",
     "no_refusal_by_an_error": "init.lua:{line}: sprung",
     "no_such_button": "the form rules:form has no og (it has: name, notes, sure, size, row, tab, go, done)",
@@ -15,11 +18,12 @@ FAILURES = {
 def check_players(user: User) -> None:
     mod = user.copy_of(ROOT / "tests/programs/rules", "rules")
     line = (mod / "init.lua").read_text().partition("sprung")[0].count("\n") + 1
+    last_click = (mod / "tests/players.test.lua").read_text().partition("ann:rightclick")[0].count("\n") + 1
     result = user.run(mod)
     assert {name for name, status in result.statuses.items() if status != "pass"} == set(FAILURES), result.text
     assert len(result.tests) > 15
     for name, reason in FAILURES.items():
-        assert reason.format(line=line) in result.tests[name]["reason"]
+        assert reason.format(line=line, last_click=last_click) in result.tests[name]["reason"]
     user.run(EXAMPLES / "post-box", "--deny-warnings").passed()
 
 

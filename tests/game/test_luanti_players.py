@@ -106,3 +106,8 @@ def test_the_clients_player_has_forms_and_chat_however_much_media_there_is(user:
     for number in range(megabytes // 3):
         (mod / f"sounds/m_{number}.ogg").write_bytes(os.urandom(3_000_000))
     user.run(mod).passed()
+
+
+def test_a_player_may_join_in_each_test_of_a_shared_world(user: User) -> None:
+    tests = [case(name, {"join": "ann"}, {"chat": "hi", "by": "ann"}, env=SMALL_WORLD) for name in ("a", "b")]
+    user.run(user.mod("", *tests), "--isolation", "shared").passed()

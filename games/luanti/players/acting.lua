@@ -7,15 +7,22 @@ local roster = parts.roster
 ---@field client Client
 ---@field object table its ObjectRef
 ---@field is_free boolean neither tool nor distance matters
+---@field expects_refusal boolean?
 ---@field refusal string? which of the game's rules has declined it
 ---@field seems_refused boolean? nothing has come of it, and a mod has no other way to decline such a step
+---@field is_target_whole boolean? its node is as it was, though protection may have hurt or turned the player
 ---@field cheat string? as the engine names it
 ---@field violation table? where the player has met with protection
 
 local acting = {
   ---@type {refusal: string?, seems_refused: boolean?}?
   last = nil,
+  --- Whether a function of t.refused is running.
+  expects_refusal = false,
 }
+
+-- Nobody can click on the world, or walk, with a form open.
+local closes_form = { place = true, dig = true, punch = true, rightclick = true, use = true, walk = true }
 
 ---@type Act?
 local current = nil
@@ -27,38 +34,6 @@ end)
 core.register_on_protection_violation(function(pos, name)
   if current and name == current.client.name then current.violation = pos end
 end)
-
---- All that a player would see change at that target.
----@param act Act
----@param target table
----@param without_form boolean?
----@return string
-function acting.picture(act, target, without_form)
-  local seen = { without_form and "" or tostring(act.client.form), core.pos_to_string(act.object:get_pos(), 1) }
-  local function add(inventory)
-    local lists = {}
-    for name, stacks in pairs(inventory and inventory:get_lists() or {}) do
-      for slot, stack in ipairs(stacks) do
-        if not stack:is_empty() then lists[#lists + 1] = name .. slot .. stack:to_string() end
-      end
-    end
-    table.sort(lists)
-    seen[#seen + 1] = table.concat(lists, "\n")
-  end
-  add(act.object:get_inventory())
-  if target.under then
-    local node, meta, fields = core.get_node(target.under), core.get_meta(target.under), {}
-    for key, value in pairs((meta:to_table() or {}).fields or {}) do
-      fields[#fields + 1] = key .. "=" .. value
-    end
-    table.sort(fields)
-    seen[#seen + 1] = node.name .. node.param2 .. table.concat(fields, "\n")
-    add(meta:get_inventory())
-  elseif target.object then
-    seen[#seen + 1] = target.object:get_pos() and target.object:get_hp() or "gone"
-  end
-  return table.concat(seen, "\n")
-end
 
 --- The client checks this itself, and sends nothing.
 ---@param act Act
@@ -92,6 +67,8 @@ function acting.add_step(name, body)
     local client = roster.get(keys.by)
     local act = { client = client, object = assert(client:object()), is_free = keys.by == nil }
     if act.object:get_hp() == 0 and name ~= "submit" and name ~= "chat" then client:respawn() end
+    if closes_form[name] and client.form and not client.is_program then client:close_form() end
+    act.expects_refusal = keys.refused or acting.expects_refusal
     current = act
     local answer = body(act, operand)
     current = nil
@@ -99,7 +76,7 @@ function acting.add_step(name, body)
       act.refusal = "it is out of the reach of " .. client.name
     elseif act.cheat then
       adapter.refuse("the engine has taken %s by %s for a cheat: %s", name, client.name, act.cheat)
-    elseif act.violation and (act.refusal or act.seems_refused) then
+    elseif act.violation and (act.refusal or act.seems_refused or act.is_target_whole) then
       act.refusal = ("%s is protected from %s"):format(core.pos_to_string(act.violation), client.name)
     end
     return acting.conclude(act, name, keys, answer)

@@ -56,8 +56,17 @@ end
 --- Where to click so that the item goes to `pos`: on what grows there, else on the floor, a wall or the ceiling.
 ---@param pos table
 ---@param item table its definition
+---@param on table? the neighbour that a test has chosen
 ---@return table
-function aiming.to_place(pos, item)
+function aiming.to_place(pos, item, on)
+  if on then
+    if vector.distance(on, pos) ~= 1 then adapter.refuse("on: give a neighbour of at") end
+    local definition = aiming.definition_at(on)
+    if not is_pointable(on, item) or definition.buildable_to and (definition.liquidtype or "none") == "none" then
+      error(("on: nothing can be placed against %s"):format(core.get_node(on).name), 0)
+    end
+    return { under = on, above = pos }
+  end
   if aiming.definition_at(pos).buildable_to and is_pointable(pos, item) then
     return { under = pos, above = vector.add(pos, up) }
   end
@@ -98,13 +107,17 @@ function aiming.id_of(other)
   end
 end
 
----@param object table the player
+---@param act Act
 ---@param what string a node's position, or the name of a player or an entity
 ---@return table
-function aiming.at(object, what)
+function aiming.at(act, what)
+  local object = act.object
   if what:find(",") or not what:find("%a") then
     local pos = world.position(what)
     if core.get_node(pos).name == "air" then error("there is only air at " .. core.pos_to_string(pos), 0) end
+    if not act.is_free and not is_pointable(pos, object:get_wielded_item():get_definition()) then
+      error(("no client can point at %s at %s"):format(core.get_node(pos).name, what), 0)
+    end
     return aiming.at_node(object, pos)
   end
   local other = object_named(object, what)

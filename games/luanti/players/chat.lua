@@ -31,9 +31,12 @@ acting.add_step("chat", function(act, text)
   local command = text:match("^%s*/(%S+)")
   local definition = command and core.registered_chatcommands[command]
   if not definition then
-    local answer = say(act.client, text)
-    if answer:find("^%-!%- Invalid command") then
-      world.known(core.registered_chatcommands, "chat command", command)
+    local answer = ""
+    local has_effect = parts.effects.of(act, {}, function() answer = say(act.client, text) end)
+    -- A line that is let through comes back.
+    act.seems_refused = not has_effect and not answer:find(text:match("^%s*(.-)%s*$"), 1, true)
+    if answer:find("^%-!%- Invalid command") or answer:find("^%-!%- Empty command") then
+      world.known(core.registered_chatcommands, "chat command", command or "")
     elseif answer:find("^%-!%- You don't have permission to shout") then
       act.refusal = act.client.name .. " lacks the privilege shout"
     end

@@ -18,6 +18,7 @@ local denials = {
   "the name has other characters than letters, digits, _ and -", "the name is not allowed", "the server is full",
   "a password is needed", "a player of that name is there", "the server has failed", nil, "it shuts down",
 }
+local denial_when_full, denial_of_mod = 6, 10
 local most_lines = 1000
 
 ---@class Client
@@ -27,6 +28,10 @@ local most_lines = 1000
 ---@field chat string[]
 ---@field lines integer how many have come in all
 ---@field form table? the open one: `name`, and its `source`, or the node that it is `at`
+---@field forms integer how many have been shown
+---@field struck_s number? when it has last punched an object, or else joined
+---@field is_left_over boolean? from an earlier test in the same world
+---@field is_declined boolean? a mod or a limit has turned it away, and no slip
 ---@field denial string? why the server has turned it away
 ---@field protocol integer?
 ---@field is_accepted boolean?
@@ -47,10 +52,11 @@ function Client:say(command, data)
   connections.exchange()
 end
 
----@param form table?
+---@param form table
 function Client:show(form)
   self.form = form
-  if form then adapter.emit("form.show", self.name .. " " .. form.name) end
+  self.forms = self.forms + 1
+  adapter.emit("form.show", self.name .. " " .. form.name)
 end
 
 function Client:listen()
@@ -73,6 +79,7 @@ function Client:listen()
   on[to_client.accepted] = function() self.is_accepted = true end
   on[to_client.denied] = function(data)
     local reason = #data >= 3 and bytes.text_at(data, 2) or ""
+    self.is_declined = data:byte(1) == denial_of_mod or data:byte(1) == denial_when_full
     self.denial = reason ~= "" and Client.plain(reason) or denials[data:byte(1) + 1] or "no reason was given"
   end
   on[to_client.block] = function(data) self.connection:send(to_server.got_blocks, "\1" .. data:sub(1, 6)) end
@@ -85,7 +92,8 @@ end
 ---@param connection Connection
 ---@return Client
 function Client.new(name, connection)
-  local self = { name = name, connection = connection, is_program = connection.peer == 0, chat = {}, lines = 0 }
+  local self = { name = name, connection = connection, is_program = connection.peer == 0, chat = {} }
+  self.lines, self.forms = 0, 0
   setmetatable(self, Client):listen()
   return self
 end
@@ -191,12 +199,18 @@ function Client:send_fields(form, fields)
   self:say(form.at and "node_fields" or "fields", (form.at and bytes.node(form.at) or "") .. table.concat(data))
 end
 
+--- As Escape does.
+function Client:close_form()
+  local form = self.form or { name = "" }
+  self.form = nil
+  self:send_fields(form, { { "quit", "true" } })
+end
+
 --- From 5.10 on, the screen of death is a form.
 function Client:respawn()
-  local form = self.form
+  if self.form and self.form.name == "__builtin:death" then return self:close_form() end
   self.form = nil
-  if not form or form.name ~= "__builtin:death" then return self:say("respawn", "") end
-  self:send_fields(form, { { "quit", "true" } })
+  self:say("respawn", "")
 end
 
 return Client

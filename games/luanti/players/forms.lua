@@ -5,19 +5,29 @@ local acting, formspec, plain = parts.acting, parts.formspec, parts.Client.plain
 
 local forms = {}
 
+---@type table<Client, table>
+local inventory_forms = setmetatable({}, { __mode = "k" })
+
 ---@param client Client
 ---@return table
 function forms.of_inventory(client)
-  return { name = "", source = assert(client:object()):get_inventory_formspec() or "" }
+  local source, form = assert(client:object()):get_inventory_formspec() or "", inventory_forms[client]
+  inventory_forms[client] = form and form.source == source and form or { name = "", source = source }
+  return inventory_forms[client]
 end
 
---- A node's form follows what the node says.
+--- A node's form follows what the node says. What the player has entered stays until the form changes.
 ---@param form table
 ---@return Element[]
 local function elements_of(form)
   local meta = form.at and core.get_meta(form.at)
-  form.source = meta and meta:get("formspec") or form.source
-  return formspec.elements_of(form.source, meta)
+  local source = meta and meta:get("formspec") or form.source
+  form.source, form.entered = source, source == form.source and form.entered or {}
+  local elements = formspec.elements_of(source, meta)
+  for _, element in ipairs(elements) do
+    if form.entered[element.name] ~= nil then element.value = form.entered[element.name] end
+  end
+  return elements
 end
 
 ---@param form table?
@@ -124,6 +134,10 @@ local function look_up(client, name)
   error(("%s has no %s (it has: %s)"):format(title, name, names[1] and table.concat(names, ", ") or "nothing"), 0)
 end
 
+local keeps_value = {
+  field = true, textarea = true, checkbox = true, dropdown = true, tabheader = true, scrollbar = true,
+}
+
 ---@param client Client
 ---@param name string
 ---@param values table
@@ -133,6 +147,10 @@ local function click(client, name, values)
   for _, element in ipairs(elements) do
     local value = element.name ~= name and sent_along(element, clicked, values)
     if value then fields[#fields + 1] = { element.name, value } end
+    local given = values[element.name]
+    if given ~= nil and (value or element == clicked) and keeps_value[element.kind] then
+      form.entered[element.name] = element.items and element.items[index_of(element, given)] or given
+    end
   end
   if clicked.kind == "field" then
     table.insert(fields, { "key_enter", "true" })
@@ -191,16 +209,15 @@ acting.add_step("submit", function(act, values)
   local target = { under = form.at }
   local has_own_quit = (forms.describe(form) or {}).fields.quit ~= nil
   if values.quit == true and next(values, next(values)) == nil and not has_own_quit then
-    client.form = nil
-    return client:send_fields(form, { { "quit", "true" } })
+    return client:close_form()
   end
+  if form.at and not parts.aiming.has_form(form.at) then error("the node whose form was open is gone", 0) end
   local clicks = clicks_for(client, values)
-  -- That a button closes the form says nothing of what the mod has made of it.
-  local before = acting.picture(act, target, true)
-  for _, name in ipairs(clicks) do
-    if client:object() then click(client, name, values) end
-  end
-  act.seems_refused = (form.at or act.violation) and client:object() and acting.picture(act, target, true) == before
+    act.seems_refused = not parts.effects.of(act, target, function()
+    for _, name in ipairs(clicks) do
+      if client:object() then click(client, name, values) end
+    end
+  end)
 end)
 
 return forms

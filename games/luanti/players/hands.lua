@@ -1,7 +1,8 @@
 -- The steps of the two mouse buttons. src/client/game.cpp of Luanti tells what a click sends.
 
 local adapter, parts = ...
-local acting, aiming, bytes, keys, world = parts.acting, parts.aiming, parts.bytes, parts.Client.keys, adapter.world
+local acting, aiming, bytes, effects = parts.acting, parts.aiming, parts.bytes, parts.effects
+local keys, world = parts.Client.keys, adapter.world
 
 ---@param act Act
 ---@param item string
@@ -49,11 +50,13 @@ end
 ---@param afterwards function?
 local function click(act, target, interaction, key, afterwards)
   aiming.facing(act, target, key, function(pose)
-    local before = acting.picture(act, target)
-    act.client:interact(interaction, target, pose)
-    if afterwards then afterwards(pose) end
-    act.seems_refused = act.client:object() ~= nil and acting.picture(act, target) == before
-  end)
+        local node = target.under and core.get_node(target.under).name
+    act.seems_refused = not effects.of(act, target, function()
+      act.client:interact(interaction, target, pose)
+      if afterwards then afterwards(pose) end
+    end)
+    act.is_target_whole = node and core.get_node(target.under).name == node
+end)
 end
 
 --- A left click would use such an item, so the player turns to another.
@@ -69,31 +72,24 @@ local function put_usable_item_aside(act)
   adapter.refuse("a left click would use each item of the hotbar of %s: empty a slot", act.client.name)
 end
 
-local placings, digs = 0, 0
-core.register_on_placenode(function() placings = placings + 1 end)
-core.register_on_dignode(function() digs = digs + 1 end)
-
 acting.add_step("place", function(act, operand)
   local pos, item = world.position(operand.at), world.known(core.registered_items, "item", operand.item)
-  local target = operand.on and { under = world.position(operand.on), above = pos }
-    or aiming.to_place(pos, core.registered_items[item])
-  if operand.on and vector.distance(target.under, pos) ~= 1 then
-    adapter.refuse("on: %s is not next to %s", operand.on, operand.at)
-  end
+  local target = aiming.to_place(pos, core.registered_items[item], operand.on and world.position(operand.on))
   if not acting.may_interact(act) then return end
-  local before, earlier = core.get_node(pos), placings
+  local before, is_free = core.get_node(pos).name, aiming.definition_at(pos).buildable_to
   local must_sneak = aiming.definition_at(target.under).on_rightclick or aiming.has_form(target.under)
+  local has_worked = false
   wielding(act, item, function()
-    local count = act.object:get_wielded_item():get_count()
     aiming.facing(act, target, keys.place + (must_sneak and keys.sneak or 0), function(pose)
-      act.client:interact("place", target, pose)
+      has_worked = effects.of(act, { under = pos }, function() act.client:interact("place", target, pose) end)
     end)
-    local left, node = act.client:object() and act.object:get_wielded_item() or ItemStack(), core.get_node(pos)
-    local is_spent = left:get_name() ~= item or left:get_count() < count
-    if not is_spent and placings == earlier and node.name == before.name and node.param2 == before.param2 then
-      act.refusal = ("the game did not place %s at %s, where there is %s"):format(item, operand.at, before.name)
-    end
   end)
+  act.is_target_whole = core.get_node(pos).name == before
+  if not has_worked then
+    local failure = ("the game did not place %s at %s, where there is %s"):format(item, operand.at, before)
+    if not is_free and not act.violation and not act.cheat then error(failure, 0) end
+    act.refusal = failure
+  end
   return core.get_node(pos).name
 end)
 
@@ -112,7 +108,7 @@ end
 
 acting.add_step("dig", function(act, at)
   local pos = world.position(at)
-  local target, name, earlier = aiming.at(act.object, at), core.get_node(pos).name, digs
+  local target, name, has_worked = aiming.at(act, at), core.get_node(pos).name, false
   put_usable_item_aside(act)
   if not acting.may_interact(act) then return end
   local seconds = act.is_free and 0 or time_to_dig(act.object, aiming.definition_at(pos).groups or {})
@@ -120,29 +116,47 @@ acting.add_step("dig", function(act, at)
     act.client:interact("start", target, pose)
     -- A punch may have changed the node, as it does a switch, or taken it away.
     name = core.get_node(pos).name
-    if name == "air" or act.cheat then return end
-    if act.is_free then return aiming.definition_at(pos).on_dig(pos, core.get_node(pos), act.object) end
+    has_worked = name == "air"
+    if has_worked or act.cheat then return end
     if not seconds then return act.client:interact("stop", target, pose) end
     -- The server counts the time in its steps, which lag behind the clock.
     if seconds > 0 then world.await_steps(seconds) end
-    act.client:interact("finish", target, pose)
+    if not act.client:object() then error(act.client.name .. " has left the game while digging", 0) end
+    has_worked = effects.of(act, target, function()
+      if not act.is_free then return act.client:interact("finish", target, pose) end
+      aiming.definition_at(pos).on_dig(pos, core.get_node(pos), act.object)
+    end)
   end)
-  if name == "air" or digs ~= earlier or core.get_node(pos).name ~= name then return end
+  act.is_target_whole = name ~= "air" and core.get_node(pos).name == name
+  if has_worked then return end
   act.refusal = seconds and ("the game did not let %s at %s be dug"):format(name, at)
     or ("%s cannot dig %s with what is in the hand"):format(act.client.name, name)
 end)
 
+--- A punch that comes too soon after another, or after joining, does less harm or none.
+---@param act Act
+local function await_full_swing(act)
+  local interval = act.object:get_wielded_item():get_tool_capabilities().full_punch_interval
+  local left = (act.client.struck_s or 0) + interval - world.stepped_s()
+  if left > 0 then world.await_steps(left) end
+  act.client.struck_s = world.stepped_s()
+end
+
 acting.add_step("punch", function(act, what)
-  local target = aiming.at(act.object, what)
+  local target = aiming.at(act, what)
   put_usable_item_aside(act)
   if not acting.may_interact(act) then return end
+  if target.object then
+    await_full_swing(act)
+    target = aiming.at(act, what)
+  end
   click(act, target, "start", keys.dig, function(pose)
     if target.under then act.client:interact("stop", target, pose) end
   end)
 end)
 
 acting.add_step("rightclick", function(act, what)
-  local target = aiming.at(act.object, what)
+  local target = aiming.at(act, what)
   local pos = target.under
   local has_form, is_clickable = pos and aiming.has_form(pos), not pos or aiming.definition_at(pos).on_rightclick
   if not has_form and not is_clickable and act.object:get_wielded_item():is_empty() then
@@ -157,12 +171,12 @@ acting.add_step("rightclick", function(act, what)
   end
   act.client:show({ name = "", at = pos, source = core.get_meta(pos):get_string("formspec") })
   if is_clickable then click(act, target, "place", keys.place) end
-  act.seems_refused = false
+  act.seems_refused, act.is_target_whole = false, false
 end)
 
 acting.add_step("use", function(act, operand)
   local item = operand.item and world.known(core.registered_items, "item", operand.item)
-  local target = operand.on and aiming.at(act.object, operand.on) or {}
+  local target = operand.on and aiming.at(act, operand.on) or {}
   if not acting.may_interact(act) then return end
   wielding(act, item, function()
     local wielded = act.object:get_wielded_item()

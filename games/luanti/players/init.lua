@@ -5,7 +5,7 @@ local adapter = ...
 local parts = {}
 for _, part in ipairs({
   { "bytes" }, { "connection", "connections" }, { "client", "Client" }, { "roster" }, { "aiming" }, { "acting" },
-  { "formspec" }, { "forms" }, { "hands" }, { "items" }, { "chat" }, { "walking" }, { "scripting" },
+  { "effects" }, { "formspec" }, { "forms" }, { "hands" }, { "items" }, { "chat" }, { "walking" }, { "scripting" },
 }) do
   parts[part[2] or part[1]] = adapter.include("players/" .. part[1] .. ".lua", parts)
 end

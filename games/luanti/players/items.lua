@@ -91,7 +91,12 @@ acting.add_step("move", function(act, operand)
   end
   if not move(act, from, to, count) then
     act.refusal = ("the game did not let %s go from %s to %s"):format(stack:get_name(), operand.from, operand.to)
+    return
   end
+  local left = from.inventory:get_stack(from.list, from.index)
+  local gone = stack:get_count() - (left:get_name() == stack:get_name() and left:get_count() or 0)
+  -- None goes from a list that never runs out.
+  if gone > 0 and gone < count then error(("the game has let only %d of %d go"):format(gone, count), 0) end
 end)
 
 ---@param item string
@@ -168,10 +173,9 @@ acting.add_step("craft", function(act, wanted)
   local laid_out = core.get_craft_result({ method = "normal", width = width, items = inventory:get_list("craft") })
   if laid_out.item:get_name() ~= item and not lay_out(act, item) then
     local has_recipe = core.get_all_craft_recipes(item)
-    act.refusal = has_recipe and ("%s lacks the items for any recipe of %s"):format(act.client.name, item)
-      or item .. " has no recipe"
-    return
-  end
+        local lack = has_recipe and " lacks the items for any recipe of " or " finds no recipe for "
+    error(act.client.name .. lack .. item, 0)
+end
   act.client:say("inventory", "Craft 1 current_player ")
   local made = inventory:get_stack("craftresult", 1)
   put_away(act, "craftresult")

@@ -15,6 +15,7 @@ local clients = { config.graphics and Client.new(roster.tester, connections.shar
 ---@type Connection?
 local spare = nil
 local is_tester_empowered = false
+local is_in_a_hurry = false
 
 ---@type table<string, table> the ObjectRef that each has had last
 local objects = {}
@@ -27,7 +28,7 @@ local function is_lingering(name) return objects[name] ~= nil and parts.aiming.i
 
 --- Before 5.9, the server listens to a new connection only after its next step, which `set` cannot wait for.
 function roster.prepare()
-  if world.is_before(5, 9) and not config.graphics and (not spare or spare.is_closed) then
+  if world.is_before(5, 9) and not config.graphics and not spare and not roster.find(roster.tester) then
     spare = connections.open()
   end
 end
@@ -90,6 +91,7 @@ end
 local function await(is_done, what)
   for _ = 1, patience_frames do
     if is_done() then return end
+    if is_in_a_hurry then adapter.refuse('the tester cannot join just now: first add {"join": "tester"}') end
     modproof.next_frame()
   end
   adapter.refuse("the server has not let %s", what)
@@ -103,12 +105,15 @@ function roster.join(name, privileges)
   if config.graphics then
     adapter.refuse("with graphics, the game is for one player: join only in a test without key, mouse or capture")
   end
-  if roster.find(name) then adapter.refuse("%s has joined already", name) end
+  local earlier = roster.find(name)
+  if earlier and not earlier.is_left_over then adapter.refuse("%s has joined already", name) end
+  if earlier then roster.leave(earlier) end
   as_privileges(privileges or {})
     await(function() return not is_lingering(name) end, "the earlier " .. name .. " go")
-local client = Client.new(name, spare and not spare.is_closed and spare or connections.open())
-  spare = nil
-  roster.prepare()
+  local own = name == roster.tester and spare
+  local client = Client.new(name, own and not own.is_closed and own or connections.open())
+  spare = not own and spare or nil
+
   await(function() return client:log_in() end, name .. " log in")
   if not client.denial then
     if privileges then roster.grant_only(name, privileges) end
@@ -120,9 +125,12 @@ local client = Client.new(name, spare and not spare.is_closed and spare or conne
     client:enter()
     await(function() return client:object() or client.denial end, name .. " join")
   end
+  client.struck_s = world.stepped_s()
   if not client.denial then return client end
   client.connection:close()
-  return nil, ("the server has turned %s away: %s"):format(name, client.denial)
+  local denial = ("the server has turned %s away: %s"):format(name, client.denial)
+  if not client.is_declined then error(denial, 0) end
+  return nil, denial
 end
 
 ---@param name string? nil for the tester, who joins if need be
@@ -142,6 +150,22 @@ function roster.get(name)
   client = client or assert(roster.join(roster.tester))
   if not name and not is_tester_empowered then empower_tester() end
   return client
+end
+
+--- For a value, which cannot wait for a frame.
+---@return table an ObjectRef
+function roster.tester_at_once()
+  is_in_a_hurry = true
+  local worked, client = pcall(roster.get)
+  is_in_a_hurry = false
+  if not worked then error(client, 0) end
+  return assert(client:object())
+end
+
+function roster.finish()
+  for _, client in ipairs(roster.all()) do
+    client.is_left_over = true
+  end
 end
 
 ---@param client Client

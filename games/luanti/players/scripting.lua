@@ -65,8 +65,9 @@ function adapter.game.add_actions(actions)
 
   function actions.refused(body)
     if type(body) ~= "function" then adapter.refuse("expected t.refused(function() ... end)") end
-    acting.last = nil
+    acting.last, acting.expects_refusal = nil, true
     local worked, problem = adapter.protect(body)
+    acting.expects_refusal = false
     local last = acting.last or {}
     local is_refusal = last.refusal and tostring(problem):find(last.refusal, 1, true)
     if not worked and not is_refusal then error(problem, 0) end

@@ -38,10 +38,17 @@ acting.add_step("walk", function(act, to)
   if client.is_program then adapter.refuse("with graphics, the client moves its player: use key") end
   local _, yaw = aiming.angles(object, goal)
   local pos = object:get_pos()
+  local rise, run = goal.y - pos.y, vector.distance(vector.new(goal.x, pos.y, goal.z), pos)
+  if rise > run + 1 and not core.get_player_privs(client.name).fly then
+    adapter.refuse("%s lacks the privilege fly, which so steep a way needs", client.name)
+  end
   while vector.distance(pos, goal) > 0.002 do
     local seconds = world.await_steps(0)
+    if not client:object() or object:get_hp() == 0 then
+      error(("%s has %s on the way"):format(client.name, client:object() and "died" or "left the game"), 0)
+    end
     -- The mod has sent the player elsewhere.
-    if not client:object() or vector.distance(object:get_pos(), pos) > 0.01 or object:get_hp() == 0 then break end
+    if vector.distance(object:get_pos(), pos) > 0.01 then break end
     local speed, way = speed_of(object), vector.direction(pos, goal)
     -- A little less, as the engine's check of the speed has no tolerance.
     local stride = math.min(speed * seconds * 0.99, vector.distance(pos, goal))

@@ -19,6 +19,15 @@ core.register_craftitem("rules:wand", {
   on_secondary_use = function() rules.seen.wand = "secondary" end,
 })
 core.register_node("rules:trap", { on_construct = function() error("sprung") end })
+core.register_node("rules:lever", {
+  on_rightclick = function(pos, _, player)
+    if player:get_player_name() == "ann" then core.set_node(vector.offset(pos, 5, 0, 0), { name = "default:dirt" }) end
+  end,
+  on_punch = function(_, _, player) rules.storage:set_int(player:get_player_name(), 1) end,
+})
+core.register_craftitem("rules:egg", {
+  on_place = function(_, _, pointed) core.add_entity(pointed.above, "rules:pet") end,
+})
 core.register_entity("rules:pet", {
   on_activate = function(self, data) self.age = tonumber(data) or 0 end,
   get_staticdata = function(self) return self.is_spoilt and error("cannot be stored") or tostring(self.age) end,

@@ -62,7 +62,8 @@ modproof.test("items_are_used_and_crafted", floor, function(t)
     bob:use("rules:wand", way[2], way[3])
     t.equal(rules.seen.wand, way[1])
   end
-  t.matches(t.refused(function() bob:craft("default:pick_wood") end), "lacks the items")
+  t.raises(function() bob:craft("default:pick_wood") end, "lacks the items")
+  bob:place(at(0, 0, -1), "rules:egg")
   bob:set("inventory.main", { "default:tree 2" })
   t.equal({ bob:craft("default:wood"), bob:craft("default:stick") }, { "default:wood 4", "default:stick 4" })
   bob:craft("default:pick_wood")
@@ -78,7 +79,6 @@ modproof.test("objects_are_clicked", function(t)
   t.equal(pet:get_luaentity().age, 1)
   bob:punch(pet)
   t.equal(pet:get_luaentity().age, -1)
-  t.ms(2000)
   bob:punch(ann)
   t.equal(ann:read("hp"), 19)
   ann:set("hp", 0)
@@ -117,13 +117,14 @@ modproof.test("a_form_is_read_and_filled_in", function(t)
   bob:submit({ name = "x" })
   bob:submit("done")
   local function with(fields)
-    fields.name, fields.notes, fields.size = fields.name or "a;b", fields.notes or "", fields.size or "S"
+    fields.name, fields.notes, fields.size = fields.name or "a;b", long, "M,L"
     return { "rules:form", fields }
   end
   t.equal({ unpack(rules.seen) }, {
-    with({ notes = long, size = "M,L" }), with({ notes = long, size = "M,L", go = "Go" }),
+    with({}), with({ go = "Go" }),
     with({ sure = "true" }), with({ row = "CHG:2" }), with({ tab = "2" }),
-    with({ name = "x", key_enter = "true", key_enter_field = "name" }), with({ done = "Done", quit = "true" }),
+    with({ name = "x", key_enter = "true", key_enter_field = "name" }),
+    with({ name = "x", done = "Done", quit = "true" }),
   })
   t.equal(bob:read("has_form"), false)
 end)
@@ -151,6 +152,24 @@ end)
 modproof.test("no_refusal", floor, function(t)
   local ann = t.join("ann")
   t.refused(function() ann:place(at(2, 0, -2), "default:dirt") end)
+end)
+
+modproof.test("no_refusal_with_an_effect_elsewhere", function(t)
+  local ann, bob = t.join("ann"), t.join("bob")
+  t.set("node[0,0,0]", "rules:lever")
+  t.set("node[1,0,0]", "default:chest")
+  t.set("node[1,0,0].inventory.main[1]", "default:dirt")
+  t.refused(function() bob:rightclick(at(0, 0, 0)) end)
+  t.refused(function() ann:rightclick(at(0, 0, 0)) end)
+end)
+
+modproof.test("no_refusal_with_an_effect_on_storage", function(t)
+  t.set("node[0,0,0]", "rules:lever")
+  t.refused(function() t.player():punch(at(0, 0, 0)) end)
+end)
+
+modproof.test("no_refusal_by_a_name", function(t)
+  t.refused(function() t.join("b b") end)
 end)
 
 modproof.test("no_refusal_by_a_slip", function(t)
