@@ -145,10 +145,8 @@ class Client:
         deadline = time.monotonic() + timeout
         result = self.request(command, *args, as_=as_, timeout=timeout)
         prefix = command.rpartition(".")[0]
-        if not (
-            prefix and isinstance(result, dict) and list(result) == ["seq"] and self._is_ticket(command, result)
-        ):
-            return result
+                if not (prefix and isinstance(result, dict) and "seq" in result and self._is_ticket(command, result)):
+return result
         while not (outcome := self.request(f"{prefix}.result", result["seq"]))["done"]:
             if time.monotonic() > deadline:
                 self.request(f"{prefix}.cancel")
@@ -156,6 +154,9 @@ class Client:
             self.request("wait-frames")
         if outcome.get("ok") is False:
             raise CommandError(outcome["error"])
+        # Lodestone's outcome has no `ok`.
+        if "ok" not in outcome and (outcome.get("error") is not None or outcome.get("timedOut")):
+            raise CommandError(outcome.get("error") or f"{command} has timed out in the game")
         return outcome
 
     def request(self, command: str, *args: Any, as_: int | str | None = None, timeout: float = 30) -> Any:
@@ -190,10 +191,13 @@ class Client:
             time.sleep(0.02)
 
     def _is_ticket(self, command: str, answer: dict[str, Any]) -> bool:
-        """A plain command's answer may look like one."""
+                """Lodestone's says what to poll. A plain command's answer may look like one of ours."""
+        poll = f"{command.rpartition('.')[0]}.result"
+        if len(answer) > 1:
+            return bool(answer.get("poll") == f"{poll} {answer['seq']}")
         try:
-            return bool(self.request(f"{command.rpartition('.')[0]}.result", answer["seq"])["action"] == command)
-        except CommandError:
+            return bool(self.request(poll, answer["seq"])["action"] == command)
+except CommandError:
             return False
 
     def _read_reply(self, deadline: float) -> Any:

@@ -49,7 +49,7 @@ def test_a_suite_over_its_commands(either: WineUser) -> None:
     steps += [{"wait": {"log": "saved 5", "since": "step"}}, {"wait": {"frames": 3}}, command("hx.dig", to="dug")]
     steps += [sample("global.clock", 0.3, every_ms=100), {"wait": {"value": "global.clock", "greater_than": 100}}]
     checks = [
-        {"value": name, "is": value} for name, value in (("at_first", 0), ("o_enemy[1].hp", 7), ("dug.depth", 3))
+        {"value": name, "is": value} for name, value in (("at_first", 0), ("o_enemy[1].hp", 7), ("dug.extra.depth", 3))
     ]
     checks += [{"series": "s", "rises_by": 1}, {"log": "saved 5", "count": 1}, {"log": r"2 mod\(s\) loaded"}]
     addon = mod(
@@ -65,6 +65,21 @@ def test_a_suite_over_its_commands(either: WineUser) -> None:
     either.call("fixture", "capture", "f", "--id", "plays", "--store", ".").passed()
     assert (either.work / "f/save/gold.sav").read_text() == "5"
     assert players_files(either) == before
+
+
+def test_an_action_that_does_not_work_fails_its_test(either: WineUser) -> None:
+    install(either)
+    reasons = {
+        "rock": "the spade broke",
+        "sand": "hx.dig has timed out in the game",
+        "wall": "the cell is blocked",
+        "abyss": "hx.dig was not done in",
+    }
+    tests = [case(ground, {**command("hx.dig", ground), "timeout_s": 2}) for ground in (*reasons, "soil")]
+    result = either.run(mod(either, *tests))
+    assert result.statuses == {**dict.fromkeys(reasons, "fail"), "soil": "pass"}, result.text
+    for ground, reason in reasons.items():
+        assert reason in result.tests[ground]["reason"]
 
 
 def test_each_way_to_go_down(either: WineUser) -> None:

@@ -1,4 +1,5 @@
-// Stands in for a GameMaker game with Lodestone, from that host's documentation alone: it shares no code with ours.
+// Stands in for a GameMaker game with Lodestone, as that host's documents and source describe it. It shares no
+// code with ours.
 #include <windows.h>
 // After windows.h.
 #include <shlobj.h>
@@ -101,10 +102,38 @@ class Game {
       return command == "instance-set" ? variable = args.at(3) : variable;
     }
     if (command == "call") return call(args.at(0));
-    if (command == "hx.dig") return dug_at_ = frame_ + 10, Json{{"seq", 1}};
-    if (command == "hx.result")
-      return {{"seq", 1}, {"action", "dig"}, {"done", frame_ >= dug_at_}, {"depth", frame_ >= dug_at_ ? 3 : 0}};
+    if (command == "hx.dig") return start_digging(args.empty() ? "soil" : args[0].get<std::string>());
+    if (command == "hx.result") return outcome_of_digging();
+    if (command == "hx.cancel") {
+      const bool was_running = std::exchange(dug_at_, 0) > frame_;
+      return was_running ? Json{{"cancelled", true}, {"seq", actions_}} : Json{{"cancelled", false}};
+    }
     throw std::runtime_error("unknown command " + command);
+  }
+
+  // Tickets and outcomes have the keys of the source's Act.cs, less those that describe Stoneshard's player.
+  Json start_digging(const std::string& ground) {
+    if (ground == "wall") throw std::runtime_error("the cell is blocked");
+    if (frame_ < dug_at_) throw std::runtime_error("an action is still running");
+    ground_ = ground;
+    dug_at_ = frame_ + (ground == "abyss" ? 1'000'000 : 10);
+    ++actions_;
+    return {{"seq", actions_},
+            {"kind", "dig"},
+            {"what", ground},
+            {"poll", "hx.result " + std::to_string(actions_)},
+            {"extra", nullptr}};
+  }
+
+  Json outcome_of_digging() const {
+    Json outcome{
+        {"seq", actions_}, {"done", frame_ >= dug_at_}, {"kind", "dig"}, {"what", ground_}, {"frames", 10}};
+    if (frame_ < dug_at_) return outcome["waitsLeft"] = 0, outcome;
+    outcome["timedOut"] = ground_ == "sand";
+    outcome["note"] = nullptr;
+    outcome["error"] = ground_ == "rock" ? Json("the spade broke") : Json();
+    outcome["extra"] = {{"depth", 3}};
+    return outcome;
   }
 
   Json call(const std::string& script) {
@@ -122,6 +151,8 @@ class Game {
   std::ofstream log_file_;
   std::atomic<int> frame_ = 0;
   int dug_at_ = 0;
+  int actions_ = 0;
+  std::string ground_;
   Json lines_ = Json::array();
   Json mods_ = Json::array();
   Json not_loaded_ = Json::array();

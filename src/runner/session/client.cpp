@@ -16,12 +16,11 @@ Reply Client::send_and_follow(const Request& request) {
   const auto poll = result_command(request.command, reply.result);
   if (!poll) return reply;
   const Json seq = reply.result["seq"];
-  // A plain command's answer may look like a ticket. Only our own host names an action in full.
-  Reply first = send(*poll, {seq});
-  if (!first.result.is_object() || !first.result["done"].is_boolean()) return reply;
-  if (const std::string action = display(first.result["action"]);
-      action != request.command && action.find('.') != std::string::npos)
-    return reply;
+  // A plain command's answer may look like a ticket of ours, but its result would not name it.
+  if (!reply.result.contains("poll")) {
+    const Json first = send(*poll, {seq}).result;
+    if (!first.is_object() || first.value("action", Json()) != request.command) return reply;
+  }
   while ((reply = send(*poll, {seq})).ok && reply.result["done"] != true) {
     if (os::waking_ms() > deadline_ms) {
       send(action_prefix(request.command) + ".cancel");
@@ -29,8 +28,8 @@ Reply Client::send_and_follow(const Request& request) {
     }
     send("wait-frames");
   }
-  if (reply.ok && reply.result.value("ok", Json()) == false)
-    return {false, nullptr, display(reply.result["error"])};
+  if (const auto failure = reply.ok ? failure_in(request.command, reply.result) : std::nullopt)
+    return {false, nullptr, *failure};
   return reply;
 }
 
