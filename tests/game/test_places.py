@@ -143,8 +143,8 @@ def test_input_is_let_go_when_a_test_ends(user: User) -> None:
             "next",
             GO,
             wait_ms(3000),
+            {"pad": {"axis": "left_x", "value": 0}},
             env=TIME_TRIAL,
-            graphics=True,
             checks=[{"value": "car[player].speed", "less_than": 1}],
         ),
     )

@@ -20,6 +20,7 @@ RARE_STEPS = [
         for wait in ({"log": "x"}, {"frames": 1}, {"ms": 1}, {"value": "a", "is": 1}, {"screen": "main"})
     ),
     *({"pad": {"axis": "left_x", "value": 1}}, {"key": {"press": "a"}}, {"capture": "a"}, {"command": "ping"}),
+    {"mouse": {"to": [1, 2], "press": "left"}},
     {"assert": [{"perf": {f"{part}_ms": {"max": 1} for part in ("p50", "p95", "p99", "max")}}]},
     {"assert": [{"frame": "a", "matches": "a.png"}, {"log": "x"}]},
 ]

@@ -113,7 +113,11 @@ acting.add_step("dig", function(act, at)
   if not acting.may_interact(act) then return end
   local seconds = act.is_free and 0 or time_to_dig(act.object, aiming.definition_at(pos).groups or {})
   aiming.facing(act, target, keys.dig, function(pose)
-    act.client:interact("start", target, pose)
+    if act.is_free then
+      act.client:pose(pose)
+    else
+      act.client:interact("start", target, pose)
+    end
     -- A punch may have changed the node, as it does a switch, or taken it away.
     name = core.get_node(pos).name
     has_worked = name == "air"

@@ -209,9 +209,4 @@ function roster.bring_back()
   end
 end
 
--- In an empty world, the engine finds no ground to put anybody on.
-core.register_on_newplayer(function(player)
-  if not config.graphics and core.get_mapgen_setting("mg_name") == "singlenode" then player:set_pos(world.seat) end
-end)
-
 return roster

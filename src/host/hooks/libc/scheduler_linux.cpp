@@ -38,7 +38,6 @@ void await_change(Thread& thread, Thread::Stage stage, const timespec* patience 
 }
 
 void enter_body() {
-  note_library(*this_thread);
   this_thread->result = this_thread->routine(this_thread->argument);
   end_body(*this_thread);
 }

@@ -70,8 +70,6 @@ class Threads {
 bool has_workers();
 // Decides its role.
 void note_name(Thread& thread, std::string_view name);
-// A pack names a thread that has no name by the library in which it starts.
-void note_library(Thread& thread);
 
 // Runs the thread's routine on its body. Returns when that has ended.
 void run_body(Thread& thread);

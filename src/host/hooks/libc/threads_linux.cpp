@@ -61,7 +61,7 @@ void* run_thread(void* record) {
   is_in_mod = thread.is_of_mod;
   is_in_script = thread.is_of_script;
   if (thread.stack == nullptr) return thread.routine(thread.argument);
-  if (thread.is_of_script) share_virtual_clock();
+  if (thread.role == Role::worker) share_virtual_clock();
   run_body(thread);
   return thread.result;
 }
@@ -97,6 +97,23 @@ bool is_called_by_program() {
   });
 }
 
+// A pack names the threads that have no name by the library that starts them, perhaps by way of std::thread.
+bool is_called_by_named_library() {
+  const auto is_library = [](const std::string& name) { return name.ends_with(".so"); };
+  if (!registry->rules || std::ranges::none_of(registry->rules->threads, is_library)) return false;
+  std::array<void*, 8> frames{};
+  const auto depth = static_cast<std::size_t>(backtrace(frames.data(), frames.size()));
+  for (const void* address : std::span(frames).first(depth)) {
+    Dl_info info{};
+    const std::string_view file = dladdr(address, &info) != 0 ? info.dli_fname : "";
+    if (is_in_host(address) || file.find("/libstdc++.so") != std::string_view::npos) continue;
+    return std::ranges::any_of(registry->rules->threads, [&](const std::string& name) {
+      return is_library(name) && file.find("/" + name) != std::string_view::npos;
+    });
+  }
+  return false;
+}
+
 bool is_free(const Thread& thread) { return thread.role == Role::free || thread.role == Role::unknown; }
 
 }  // namespace
@@ -111,18 +128,6 @@ std::vector<Thread*>& Threads::all() const { return registry->running; }
 
 bool is_in_host(const void* address) {
   return std::less_equal<const void*>()(__ehdr_start, address) && std::less<const void*>()(address, etext);
-}
-
-void note_library(Thread& thread) {
-  Dl_info info{};
-  if (!registry->rules || dladdr(reinterpret_cast<void*>(thread.routine), &info) == 0) return;
-  for (const std::string& name : registry->rules->threads) {
-    if (name.ends_with(".so") && std::string_view(info.dli_fname).find("/" + name) != std::string_view::npos) {
-      thread.role = Role::worker;
-      note_name(thread, name);
-      share_virtual_clock();
-    }
-  }
 }
 
 void note_name(Thread& thread, std::string_view name) {
@@ -206,12 +211,13 @@ MODPROOF_HOOK int pthread_create(pthread_t* handle, const pthread_attr_t* wishes
   static auto* const real = original<decltype(pthread_create)>("pthread_create");
   if (registry == nullptr || is_in_host(reinterpret_cast<void*>(routine)))
     return real(handle, wishes, routine, argument);
-  auto* thread = new (std::nothrow) Thread{.routine = routine,
-                                           .argument = argument,
-                                           .role = is_in_script ? Role::worker : Role::unknown,
-                                           .is_of_mod = is_in_mod,
-                                           .is_of_script = is_in_script,
-                                           .is_on_time = is_in_script};
+  auto* thread =
+      new (std::nothrow) Thread{.routine = routine,
+                                .argument = argument,
+                                .role = is_in_script || is_called_by_named_library() ? Role::worker : Role::unknown,
+                                .is_of_mod = is_in_mod,
+                                .is_of_script = is_in_script,
+                                .is_on_time = is_in_script};
   if (thread == nullptr) return EAGAIN;
   pthread_attr_t attributes;
   const bool has_body = is_in_script || (registry->rules && !registry->rules->threads.empty());
