@@ -88,8 +88,8 @@ void apply_pattern(const Patch& patch, std::size_t number, const std::string& ta
   if (const std::size_t times = patch.keys.value("times", found.size()); times != found.size()) {
     const std::string shown = wanted.size() > 1 ? "'''\n" + pattern + "'''" : "'" + pattern + "'";
     for (const std::string& line :
-         lines_of("Pattern " + shown + what + " resulted in " + std::to_string(found.size()) + " matches, wanted " +
-                  std::to_string(times)))
+         lines_of(("Pattern " + shown).append(what) + " resulted in " + std::to_string(found.size()) +
+                  " matches, wanted " + std::to_string(times)))
       log("WARN", boost::trim_right_copy(line));
     if (found.size() > times) log("WARN", "Ignoring excess matches");
     found.resize(std::min(found.size(), times));

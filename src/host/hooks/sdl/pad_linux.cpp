@@ -23,8 +23,8 @@ void follow_game() {
   }
   try {
     if (is_pad_wanted) plug_in_pad();
-  } catch (
-      const Error&) {  // NOLINT(bugprone-empty-catch): the first step with the pad tries again, and says why not
+  } catch (const Error&) {
+    return;  // The first step with the pad tries again, and says why not.
   }
 }
 
