@@ -145,8 +145,8 @@ class Client:
         deadline = time.monotonic() + timeout
         result = self.request(command, *args, as_=as_, timeout=timeout)
         prefix = command.rpartition(".")[0]
-                if not (prefix and isinstance(result, dict) and "seq" in result and self._is_ticket(command, result)):
-return result
+        if not (prefix and isinstance(result, dict) and "seq" in result and self._is_ticket(command, result)):
+            return result
         while not (outcome := self.request(f"{prefix}.result", result["seq"]))["done"]:
             if time.monotonic() > deadline:
                 self.request(f"{prefix}.cancel")
@@ -191,13 +191,13 @@ return result
             time.sleep(0.02)
 
     def _is_ticket(self, command: str, answer: dict[str, Any]) -> bool:
-                """Lodestone's says what to poll. A plain command's answer may look like one of ours."""
+        """Lodestone's says what to poll. A plain command's answer may look like one of ours."""
         poll = f"{command.rpartition('.')[0]}.result"
         if len(answer) > 1:
             return bool(answer.get("poll") == f"{poll} {answer['seq']}")
         try:
             return bool(self.request(poll, answer["seq"])["action"] == command)
-except CommandError:
+        except CommandError:
             return False
 
     def _read_reply(self, deadline: float) -> Any:

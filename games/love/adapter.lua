@@ -108,7 +108,7 @@ end
 ---@param problem any
 ---@return string id or "" for none
 local function blame(problem)
-    -- The place of a syntax error, and the stack of a thread, are only in the message.
+  -- The place of a syntax error, and the stack of a thread, are only in the message.
   for text in tostring(problem):gmatch("[^\n]+") do
     -- Each function that raises an error anew puts its own place in front.
     local innermost = nil
@@ -121,7 +121,7 @@ local function blame(problem)
     end
     if innermost then return innermost end
   end
-for level = 2, 1000 do
+  for level = 2, 1000 do
     local frame = debug.getinfo(level, "Sl")
     if not frame then break end
     local id = frame.source:find("^[@=]") and author_of(frame.source:sub(2), frame.currentline)

@@ -213,7 +213,7 @@ acting.add_step("submit", function(act, values)
   end
   if form.at and not parts.aiming.has_form(form.at) then error("the node whose form was open is gone", 0) end
   local clicks = clicks_for(client, values)
-    act.seems_refused = not parts.effects.of(act, target, function()
+  act.seems_refused = not parts.effects.of(act, target, function()
     for _, name in ipairs(clicks) do
       if client:object() then click(client, name, values) end
     end

@@ -50,13 +50,13 @@ end
 ---@param afterwards function?
 local function click(act, target, interaction, key, afterwards)
   aiming.facing(act, target, key, function(pose)
-        local node = target.under and core.get_node(target.under).name
+    local node = target.under and core.get_node(target.under).name
     act.seems_refused = not effects.of(act, target, function()
       act.client:interact(interaction, target, pose)
       if afterwards then afterwards(pose) end
     end)
     act.is_target_whole = node and core.get_node(target.under).name == node
-end)
+  end)
 end
 
 --- A left click would use such an item, so the player turns to another.
@@ -187,8 +187,8 @@ acting.add_step("use", function(act, operand)
     local definition = wielded:get_definition()
     if definition.on_use and not operand.secondary then return click(act, target, "use", keys.dig) end
     if operand.on then return click(act, target, "place", keys.place) end
-        if not rawget(definition, "on_secondary_use") then
-error(("%s has no use by itself"):format(wielded:is_empty() and "the empty hand" or wielded:get_name()), 0)
+    if not rawget(definition, "on_secondary_use") then
+      error(("%s has no use by itself"):format(wielded:is_empty() and "the empty hand" or wielded:get_name()), 0)
     end
     click(act, target, "activate", keys.place)
   end)

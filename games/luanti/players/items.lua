@@ -58,14 +58,14 @@ local function move(act, from, to, count)
   local function both() return contents_of(from) .. (to and contents_of(to) or "") end
   local before = both()
   local order = ("%d %s %s %d"):format(count, from.location, from.list, from.index - 1)
-    if not to then
+  if not to then
     order = "Drop " .. order
   elseif to.index then
     order = ("Move %s %s %s %d"):format(order, to.location, to.list, to.index - 1)
   else
     order = ("MoveSomewhere %s %s %s"):format(order, to.location, to.list)
   end
-local node = from.node or to and to.node
+  local node = from.node or to and to.node
   local target = node and aiming.at_node(act.object, node) or {}
   aiming.facing(act, target, 0, function() act.client:say("inventory", order) end)
   return act.client:object() == nil or both() ~= before
@@ -173,9 +173,9 @@ acting.add_step("craft", function(act, wanted)
   local laid_out = core.get_craft_result({ method = "normal", width = width, items = inventory:get_list("craft") })
   if laid_out.item:get_name() ~= item and not lay_out(act, item) then
     local has_recipe = core.get_all_craft_recipes(item)
-        local lack = has_recipe and " lacks the items for any recipe of " or " finds no recipe for "
+    local lack = has_recipe and " lacks the items for any recipe of " or " finds no recipe for "
     error(act.client.name .. lack .. item, 0)
-end
+  end
   act.client:say("inventory", "Craft 1 current_player ")
   local made = inventory:get_stack("craftresult", 1)
   put_away(act, "craftresult")

@@ -109,7 +109,7 @@ function roster.join(name, privileges)
   if earlier and not earlier.is_left_over then adapter.refuse("%s has joined already", name) end
   if earlier then roster.leave(earlier) end
   as_privileges(privileges or {})
-    await(function() return not is_lingering(name) end, "the earlier " .. name .. " go")
+  await(function() return not is_lingering(name) end, "the earlier " .. name .. " go")
   local own = name == roster.tester and spare
   local client = Client.new(name, own and not own.is_closed and own or connections.open())
   spare = not own and spare or nil
