@@ -49,7 +49,8 @@ def test_a_suite_over_its_commands(either: WineUser) -> None:
     steps += [{"wait": {"log": "saved 5", "since": "step"}}, {"wait": {"frames": 3}}, command("hx.dig", to="dug")]
     steps += [sample("global.clock", 0.3, every_ms=100), {"wait": {"value": "global.clock", "greater_than": 100}}]
     checks = [
-        {"value": name, "is": value} for name, value in (("at_first", 0), ("o_enemy[1].hp", 7), ("dug.extra.depth", 3))
+        {"value": name, "is": value}
+        for name, value in (("at_first", 0), ("o_enemy[1].hp", 7), ("dug.extra.depth", 3))
     ]
     checks += [{"series": "s", "rises_by": 1}, {"log": "saved 5", "count": 1}, {"log": r"2 mod\(s\) loaded"}]
     addon = mod(
