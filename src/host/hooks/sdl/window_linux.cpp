@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "host/hooks/clock.hpp"
 #include "host/hooks/sdl/desktop_linux.hpp"
 
 namespace modproof::host::hooks {
@@ -25,6 +26,8 @@ struct Managed {
   Point own_size;  // in neither full screen nor maximised
   Word flags = 0;  // those that SDL is not told of
   std::optional<Point> mode;
+  Point corner;  // which SDL 3's driver does not keep
+  std::int64_t resized_ns = -1;
 };
 
 std::map<void*, Managed>& windows() {
@@ -60,8 +63,9 @@ void place(void* window, Point corner) {
   const auto resolved = [](int wanted, int room) {
     return wanted >> 16 == 0x2fff || wanted >> 16 == 0x1fff ? std::max(room / 2, 0) : wanted;
   };
-  sdl_call<void(void*, int, int)>("SDL_SetWindowPosition")(window, resolved(corner.x, display_size().x - size.x),
-                                                           resolved(corner.y, display_size().y - size.y));
+  corner = {resolved(corner.x, display_size().x - size.x), resolved(corner.y, display_size().y - size.y)};
+  windows().at(window).corner = corner;
+  sdl_call<void(void*, int, int)>("SDL_SetWindowPosition")(window, corner.x, corner.y);
 }
 constexpr Point centred{0x2fff'0000, 0x2fff'0000};
 
@@ -71,6 +75,7 @@ void fit(void* window) {
   resize(window, size);
   place(window, centred);
   sdl().push_news(News::resized, size);
+  windows().at(window).resized_ns = virtual_nanoseconds();
 }
 
 // False if it was so already.
@@ -180,6 +185,22 @@ MODPROOF_HOOK int SDL_SetWindowPosition(void* window, int x, int y) {
   if (managed(window) == nullptr) return MODPROOF_REAL(SDL_SetWindowPosition)(window, x, y);
   if ((managed(window)->flags & full_screen) == 0) place(window, {x, y});
   return 1;
+}
+
+MODPROOF_HOOK int SDL_GetWindowPosition(void* window, int* x, int* y) {
+  const Managed* state = managed(window);
+  if (state == nullptr) return MODPROOF_REAL(SDL_GetWindowPosition)(window, x, y);
+  if (x != nullptr) *x = state->corner.x;
+  if (y != nullptr) *y = state->corner.y;
+  return 1;
+}
+
+// Under X11, this takes the news of a new size out of the queue, where a window manager's would come later.
+MODPROOF_HOOK int SDL_SetWindowMinimumSize(void* window, int width, int height) {
+  const int answer = MODPROOF_REAL(SDL_SetWindowMinimumSize)(window, width, height);
+  if (managed(window) != nullptr && managed(window)->resized_ns == virtual_nanoseconds())
+    sdl().push_news(News::resized, size_of_window(window));
+  return answer;
 }
 
 MODPROOF_HOOK int SDL_SetWindowFullscreen(void* window, unsigned wanted) {
