@@ -1,5 +1,6 @@
 #include <cstring>
 
+#include "host/hooks/sdl/desktop_linux.hpp"
 #include "host/hooks/sdl/sdl_linux.hpp"
 
 namespace modproof::host::hooks {
@@ -58,6 +59,10 @@ struct WheelEvent {
 constexpr std::uint32_t window_event = 0x200;
 // sdl2-compat drops the text of an event that is pushed, so that goes as the code of the last of the user's events.
 constexpr std::uint32_t text_in_disguise = 0xfffe;
+constexpr std::uint32_t no_event = 0;
+constexpr std::uint32_t our_mouse = 1;
+
+bool is_compat() { return library_function("SDL_FlushRenderer") != nullptr; }
 
 class Sdl2 : public Sdl {
  public:
@@ -108,7 +113,7 @@ class Sdl2 : public Sdl {
   }
 
   void push_text(const std::string& character) const override {
-    TextEvent event{{library_function("SDL_FlushRenderer") != nullptr ? text_in_disguise : sdl_text_input}};
+    TextEvent event{{is_compat() ? text_in_disguise : sdl_text_input}};
     character.copy(event.text.data(), 4);
     push_sdl_event(event);
   }
@@ -116,10 +121,18 @@ class Sdl2 : public Sdl {
   void hand_out(void* event) const override {
     if (std::memcmp(event, &text_in_disguise, sizeof text_in_disguise) == 0)
       std::memcpy(event, &sdl_text_input, sizeof sdl_text_input);
+    // sdl2-compat keeps only the exact turn of a wheel.
+    if (auto& wheel = *static_cast<WheelEvent*>(event);
+        wheel.header.type == sdl_wheel && wheel.notches == Point() && is_compat())
+      wheel.notches = {static_cast<int>(wheel.exactly[0]), static_cast<int>(wheel.exactly[1])};
+    // An X server that nobody sees has a pointer of its own, over which a window may open.
+    if (auto& motion = *static_cast<MotionEvent*>(event);
+        motion.header.type == sdl_motion && motion.mouse != our_mouse && has_own_desktop() && !is_compat())
+      motion.header.type = no_event;
   }
 
   void push_motion(Point place, Point moved, unsigned buttons) const override {
-    push_sdl_event(MotionEvent{{sdl_motion}, 0, buttons, place, moved});
+    push_sdl_event(MotionEvent{{sdl_motion}, our_mouse, buttons, place, moved});
   }
 
   void push_mouse_button(int button, bool is_down, int clicks, Point place) const override {
