@@ -55,6 +55,10 @@ Point size_for(const Managed& window) {
 
 void resize(void* window, Point size) {
   sdl_call<void(void*, int, int)>("SDL_SetWindowSize")(window, size.x, size.y);
+  // Under X11, Mesa learns of a new size only when a picture is shown, which the host otherwise skips.
+  const std::string_view driver = sdl_call<const char*()>("SDL_GetCurrentVideoDriver")();
+  if (driver == "x11" && sdl_call<void*()>("SDL_GL_GetCurrentWindow")() == window)
+    sdl_call<void(void*)>("SDL_GL_SwapWindow")(window);
 }
 
 // Each coordinate may be a request to centre the window, or to put it anywhere.
