@@ -190,6 +190,7 @@ class User:
         folder = self.work / f"out{self.runs}"
         result = self.call("run", *words, "--out", folder)
         result.folder = folder
+        assert (folder / "report.json").exists(), f"exit code {result.code}: {result.text}"
         assert result.report["exit_code"] == result.code, result.text
         return result
 
