@@ -32,9 +32,14 @@ function(modproof_layer name)
   endforeach()
 endfunction()
 
+# On Windows, a program gets paths of over 260 characters only if it says that it can take them.
+function(modproof_program name source library)
+  add_executable(${name} ${source} $<$<BOOL:${WIN32}>:${PROJECT_SOURCE_DIR}/cmake/long_paths.rc>)
+  target_link_libraries(${name} PRIVATE ${library})
+endfunction()
+
 # A helper program, which stands beside the host.
 function(modproof_tool name source library)
-  add_executable(modproof-${name} ${source})
-  target_link_libraries(modproof-${name} PRIVATE ${library})
+  modproof_program(modproof-${name} ${source} ${library})
   set_target_properties(modproof-${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${MODPROOF_TOOLS_DIR}")
 endfunction()

@@ -73,11 +73,28 @@ need_from_npm() {
 # Installs a program that Debian lacks, in build/conda/<name>. More arguments go to micromamba. Fails without that.
 need_from_conda() {
   local name=$1 folder=$PWD/build/conda/$1
-  [[ ! -e $folder/.complete ]] || return 0
+  [[ $(cat "$folder/.complete" 2>/dev/null) != "$*" ]] || return 0
   command -v micromamba >/dev/null || { echo "Install micromamba, which fetches $name from conda-forge" >&2; return 1; }
   echo "Installing: $name, in build/conda/"
+  rm -rf "$folder"
   micromamba create -q -y -p "$folder" -c conda-forge "${@:2}" || exit
-  touch "$folder/.complete"
+  echo "$*" >"$folder/.complete"
+}
+
+# Real programs for Windows, which Microsoft's compiler has built, and what compiles C# for them.
+need_windows_programs() {
+  need_from_conda windows-python --platform win-64 python=3.11 yaml-cpp=0.8.0 &&
+    need_from_conda pyglet --no-deps pyglet=2.1 &&
+    need_from_conda windows-dotnet --platform win-64 dotnet-runtime=10 &&
+    need_from_conda dotnet-sdk dotnet-sdk=10
+}
+
+# The C# compiler is also its linter: the project has its analyzers on, and warnings are errors.
+build_lodestone_stand_in() {
+  DOTNET_CLI_HOME=$PWD/build/dotnet DOTNET_CLI_TELEMETRY_OPTOUT=1 DOTNET_NOLOGO=1 DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1 \
+    DOTNET_GENERATE_ASPNET_CERTIFICATE=false DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE=1 \
+    build/conda/dotnet-sdk/lib/dotnet/dotnet build tests/programs/lodestone --artifacts-path build/dotnet \
+    --disable-build-servers --verbosity quiet
 }
 
 # Warnings are errors in CI, and not for users, whose compiler may know more of them.

@@ -6,6 +6,7 @@
 #include "cli/terminal.hpp"
 #include "os/files/path_aliases.hpp"
 #include "os/system.hpp"
+#include "runner/installation/steam_saves.hpp"
 #include "runner/plan/requirements.hpp"
 #include "runner/report/run_folder.hpp"
 
@@ -152,6 +153,7 @@ Session::Session(const SessionFlags& flags)
 
   const std::string name = flags.fixture.empty() ? spec.environment.fixture() : flags.fixture;
   Names notes;
+  if (const auto note = note_on_steam_saves(pack)) notes.push_back(*note);
   const Variant variant{game};
   Requirements requirements(*workspace, variant, {.headed = flags.headed}, notes);
   if (!name.empty()) {

@@ -57,6 +57,10 @@ const Command* Commands::find(const std::string& name) const {
 
 Task<Json> Commands::run(std::string name, Call call) const {
   const Command* command = find(name);
+  if (command == nullptr && fallback_) {
+    Task<Json> elsewhere = fallback_(name, call);
+    co_return co_await std::move(elsewhere);
+  }
   if (command == nullptr) {
     Names known;
     for (const Json& entry : list()) known.push_back(entry["name"].get<std::string>());

@@ -45,6 +45,10 @@ class Commands {
 
   void remove_owned_by(const std::string& owner);
 
+  // For the names that nobody has added.
+  using Fallback = std::function<Task<Json>(const std::string& name, const Call& call)>;
+  void fall_back_on(Fallback fallback) { fallback_ = std::move(fallback); }
+
   const Command* find(const std::string& name) const;
 
   // An unknown name, like any other error, is thrown when the task is polled.
@@ -57,6 +61,7 @@ class Commands {
 
  private:
   std::map<std::string, Command> commands_;
+  Fallback fallback_;
 };
 
 }  // namespace modproof::host

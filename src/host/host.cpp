@@ -23,6 +23,7 @@ Host::Host(internal::HostConfig settings, bool switched_on)
   }
   timeline.declare_event(quit_event, {"the game has quit by itself", "modproof"});
   timeline.declare_event(restart_event, {"the game has been started again, as it asked", "modproof"});
+  if (pack.foreign_host) foreign.emplace(*this);
   runtimes.attach();
   memory.add_values(values);
   values.add(
@@ -37,8 +38,10 @@ Host::Host(internal::HostConfig settings, bool switched_on)
   add_host_commands(*this);
   add_step_commands(*this);
   add_input_commands(*this);
-  add_object_commands(*this);
-  add_discovery_commands(*this);
+  if (!foreign) {
+    add_object_commands(*this);
+    add_discovery_commands(*this);
+  }
   add_runner_commands(*this);
 }
 

@@ -6,6 +6,7 @@
 #include "host/actions.hpp"
 #include "host/commands.hpp"
 #include "host/controls.hpp"
+#include "host/foreign/foreign_host.hpp"
 #include "host/native/memory.hpp"
 #include "host/runtimes.hpp"
 #include "host/services.hpp"
@@ -38,6 +39,7 @@ struct Host {
   Controls controls{pack};
   Services services{*this};
   Runtimes runtimes{*this};
+  std::optional<ForeignHost> foreign;  // which then has the game's values, objects and mods
   struct {
     std::int64_t first_frame = 0;
     std::int64_t first_ns = 0;  // on the virtual clock, and later by the time that does not count

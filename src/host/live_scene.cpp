@@ -42,7 +42,31 @@ const std::vector<TestRecord::Event>& LiveScene::events(const std::string& wante
   return host_.test.events;
 }
 
+Json LiveScene::read(const std::string& path) {
+  const ValuePath parsed = Values::parse(path);
+  return host_.foreign && !host_.values.declares(parsed) ? host_.foreign->values.fetched(parsed)
+                                                         : host_.values.read(parsed);
+}
+
+Task<bool> LiveScene::fetch(const Names& paths) {
+  if (!host_.foreign) co_return false;
+  const std::int64_t first_frame = frame();
+  for (const std::string& path : paths) {
+    const std::optional<ValuePath> parsed = ValuePath::parse(path);
+    if (!parsed || host_.values.declares(*parsed)) continue;
+    Task<> fetching = host_.foreign->values.fetch(*parsed);
+    co_await std::move(fetching);
+  }
+  co_return frame() != first_frame;
+}
+
+Task<Json> LiveScene::write(const ValuePath& path, const Json& value) {
+  return host_.foreign && !host_.values.declares(path) ? host_.foreign->values.write(path, value)
+                                                       : ready(host_.values.write(path, value));
+}
+
 Task<Json> LiveScene::command(const std::string& name, const std::vector<Json>& args) {
+  if (host_.foreign && host_.commands.find(name) == nullptr) return host_.foreign->run_to_end(name, args);
   return host_.actions.run_to_end(name, {args, nullptr});
 }
 

@@ -12,7 +12,7 @@ class LiveScene : public Scene {
   explicit LiveScene(Host& host, bool wants_answers = true) : host_(host), wants_answers_(wants_answers) {}
 
   const Gathered& gathered() const override { return host_.test.gathered; }
-  Json read(const std::string& path) override { return host_.values.read(path); }
+  Json read(const std::string& path) override;
   std::size_t count_events(const std::string& name) override;
   std::size_t count_lines(const Pattern& pattern) override { return host_.test.lines.count(log(), pattern); }
   std::vector<double> frame_costs_ms() override { return host_.test.frame_costs_ms; }
@@ -24,7 +24,8 @@ class LiveScene : public Scene {
   double now_ms() override { return host_.test_ms(); }
   std::int64_t frame() override { return host_.timeline.frame(); }
   const std::vector<TestRecord::Event>& events(const std::string& wanted) override;
-  Json write(const ValuePath& path, const Json& value) override { return host_.values.write(path, value); }
+  Task<bool> fetch(const Names& paths) override;
+  Task<Json> write(const ValuePath& path, const Json& value) override;
   Task<Json> command(const std::string& name, const std::vector<Json>& args) override;
   Task<Json> pack_step(const StepKind& kind, const Json& operand, const Json& keys) override;
   void require_rows(const std::string& user, const Names& rows) override;

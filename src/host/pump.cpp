@@ -90,6 +90,7 @@ void Pump::on_frame() {
   host_.own_logs.follow(host_.timeline.log());
   // A loading screen may come before the game has any script.
   const bool is_first = !host_.mods_started;
+  if (is_first && host_.foreign) host_.foreign->await_mods();
   if (is_first && !host_.runtimes.are_attached() && host_.runtimes.faults().empty()) return hooks::deliver_input();
   const std::int64_t entered_ns = os::real_nanoseconds();
   waited_ns_ = 0;

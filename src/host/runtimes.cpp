@@ -35,10 +35,13 @@ void Runtimes::attach() {
   host_.values.fall_back_on({read, write});
 }
 
-bool Runtimes::are_attached() const { return std::ranges::all_of(all_, &Runtime::is_attached); }
+bool Runtimes::are_attached() const {
+  return std::ranges::all_of(all_, &Runtime::is_attached) && (!host_.foreign || host_.foreign->have_mods_started());
+}
 
 void Runtimes::load_mods() {
   for (const auto& runtime : all_) runtime->load_mods();
+  if (host_.foreign) host_.foreign->add_commands();
   const auto running = std::ranges::count_if(
       mods(), [](const ModState& mod) { return mod.is_mod && mod.state == ModState::State::running; });
   host_.timeline.write("modproof", fmt::format("{} {}", running, internal::mods_loaded_line));
@@ -54,10 +57,11 @@ void Runtimes::write_coverage() {
 
 void Runtimes::run_frame() {
   for (const auto& runtime : all_) runtime->run_frame();
+  if (host_.foreign) host_.foreign->run_frame();
 }
 
 std::vector<ModState> Runtimes::mods() const {
-  std::vector<ModState> mods;
+  std::vector<ModState> mods = host_.foreign ? host_.foreign->mods() : std::vector<ModState>();
   for (const auto& runtime : all_) {
     const Names taken = names_of(mods);
     std::ranges::copy_if(runtime->mods(), std::back_inserter(mods), [&](const ModState& mod) {
@@ -101,7 +105,7 @@ Json Runtimes::reload(const std::string& name) {
 }
 
 Names Runtimes::faults() const {
-  Names all;
+  Names all = host_.foreign ? host_.foreign->faults() : Names();
   for (const auto& runtime : all_) std::ranges::move(runtime->faults(), std::back_inserter(all));
   return all;
 }

@@ -35,6 +35,7 @@ class Values {
   void add(const std::string& pattern, const std::string& help, const std::string& owner, Access get, Access set);
   void remove_owned_by(const std::string& owner);
 
+  bool declares(const ValuePath& path) const { return sources_.contains(path.shape); }
   Json read(const ValuePath& path) const;
   Json read(const std::string& path) const { return read(parse(path)); }
 

@@ -8,8 +8,10 @@ if(LINUX)
   modproof_tool(wine windows_games/wine_main_linux.cpp modproof_os)
 else()
   target_link_libraries(modproof_os PRIVATE bcrypt ws2_32)
-  set(reading _ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)  # see files/utf8_paths_windows.cpp
-  target_link_options(modproof_os INTERFACE LINKER:--wrap=${reading},--undefined=__wrap_${reading})
+  # See files/utf8_paths_windows.cpp and files/long_folders_windows.cpp.
+  foreach(function _ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_ _wopendir _wreaddir _wclosedir)
+    target_link_options(modproof_os INTERFACE LINKER:--wrap=${function},--undefined=__wrap_${function})
+  endforeach()
   modproof_tool(keeper process/keeper_main_windows.cpp modproof_os)
   modproof_tool(relay windows_games/relay_main_windows.cpp modproof_os)
 

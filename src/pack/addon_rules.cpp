@@ -81,6 +81,13 @@ SettingsRules read_settings_rules(const Node& node) {
   return rules;
 }
 
+AddonLauncher read_addon_launcher(const Node& node) {
+  Fields fields(node);
+  const auto own = fields.require("own");
+  return {fields.required_text("manifest"), fields.texts("always"),        own ? Pattern::read(*own) : Pattern(),
+          fields.required_text("applied"),  fields.required_text("files"), fields.required_text("apply")};
+}
+
 }  // namespace
 
 std::vector<fs::path> FileRule::find_in(const fs::path& folder) const {
@@ -126,6 +133,7 @@ void read_addon_rules(const Node& node, Pack& pack) {
   pack.addons.first_test = read_first_test(fields);
   pack.addons.how_to_get = fields.text("get");
   for (const Node& member : fields.members("frameworks")) pack.addons.frameworks.push_back(read_framework(member));
+  if (const auto launcher = fields.find("launcher")) pack.addons.launcher = read_addon_launcher(*launcher);
   if (const auto settings = fields.find("settings")) pack.addons.settings = read_settings_rules(*settings);
   for (const Node& member : fields.members("folders")) {
     Fields folder(member);

@@ -83,7 +83,18 @@ struct SettingsRules {
   std::optional<std::string> refusal(const std::string& name) const;
 };
 
+// A program of somebody else's that puts addons into the game, where modproof cannot.
+struct AddonLauncher {
+  std::string manifest;  // an addon with a file of this name that names no game is for this one
+  Names always;          // the addons that it never leaves out
+  Pattern own;           // the ids of those that come with it, and so need no folder
+  std::string applied;   // the file in which it lists those that the game has now
+  std::string files;     // has a folder for each of those, with its libraries
+  std::string how_to_apply;
+};
+
 struct AddonRules {
+  std::optional<AddonLauncher> launcher;
   std::vector<AddonFolder> folders;
   Names installed;
   Names built_in;

@@ -13,6 +13,7 @@ struct Program {
   Names libraries;  // folders that it may bring its own in
   bool is_for_windows = false;
   std::string steam_app;
+  bool is_steams = false;  // the installed copy has Steam's library, and may ask Steam to start it
   std::string how_to_get;
   std::string version_row;
   Names version_arguments;  // with which it prints its version, where that row does not tell

@@ -34,22 +34,22 @@ Overlay read_overlay(const Node& node, const Pack& pack) {
 }
 
 void read_other_sources(Fields& fields, Pack& pack) {
+  const auto lose = [&](const Names& abilities, const std::string& needed) {
+    // The pack may have a better reason.
+    for (const std::string& what : abilities) pack.lacks.try_emplace(what, needed);
+    pack.launch.most_at_once = 1;
+  };
   if (const auto node = fields.find("host")) {
-    Fields host(*node);
-    pack.foreign_host = {host.required_text("marker"), host.required_text("announcement"),
-                         host.required_text("log")};
+    pack.foreign_host = ForeignHostFiles::read(*node);
     if (pack.telemetry || !pack.program.is_for_windows)
       node->error("another host is for a Windows game without telemetry.json");
+    pack.log.files.push_back(pack.foreign_host->log);
+    lose({"screen", "fn", "event"}, fmt::format("more than the {} pack's host tells", pack.id));
   }
   if (pack.has_our_host()) return;
-  // What only our host can do, unless the pack has a better reason.
-  Names lost{"pad", "key", "mouse", "capture", "screen", "fn"};
-  if (pack.foreign_host) lost.emplace_back("event");
-  if (pack.telemetry) lost.insert(lost.end(), {"set", "command", "frames", "log"});
+  Names lost{"pad", "key", "mouse", "capture", "screen", "fn", "set", "command", "frames", "log"};
   if (!pack.files.frame_times) lost.emplace_back("perf");
-  for (const std::string& what : lost)
-    pack.lacks.try_emplace(what, fmt::format("modproof's own host, which the {} pack does not inject", pack.id));
-  pack.launch.most_at_once = 1;
+  lose(lost, fmt::format("modproof's own host, which the {} pack does not inject", pack.id));
   pack.timing.frames_per_second = 60;  // only for a step's default limit
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pack/addon_rules.hpp"
+#include "pack/foreign_host.hpp"
 #include "pack/game_files.hpp"
 #include "pack/launch.hpp"
 #include "pack/log_rules.hpp"
@@ -17,13 +18,6 @@ struct LuaOptions {
   Names has;           // globals by which the game's state is known, once it is ready for the adapter
   std::string engine;  // the table that `builtin` looks in
   std::string adapter;
-};
-
-// A test host of somebody else's, which the player has installed in the game, and which has our wire format.
-struct ForeignHost {
-  std::string marker;        // a file that switches it on
-  std::string announcement;  // the file in which it names its pipe
-  std::string log;
 };
 
 // What differs for some builds of the game. It is laid over game.json if all that it names holds.
@@ -50,7 +44,7 @@ struct Pack {
   Vocabulary vocabulary;
 
   // How modproof reaches into the game.
-  std::optional<ForeignHost> foreign_host;
+  std::optional<ForeignHostFiles> foreign_host;
   std::optional<Telemetry> telemetry;
   std::optional<LuaOptions> lua;
   std::string adapter;
@@ -63,7 +57,7 @@ struct Pack {
 
   static Pack load(const fs::path& folder, const std::vector<std::size_t>& overlays = {});
 
-  bool has_our_host() const { return !foreign_host && !telemetry; }
+  bool has_our_host() const { return !telemetry; }
   // Whether a start has anything to do with the player's own files.
   bool works_in_place() const;
   const char* library_suffix() const { return program.is_for_windows ? ".dll" : ".so"; }

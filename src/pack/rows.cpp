@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "os/code/image.hpp"
+#include "os/files/files.hpp"
 
 namespace modproof {
 namespace {
@@ -46,6 +47,10 @@ Row read_row(const Node& node, const Names& earlier, const Names& builds) {
   Fields fields(node);
   fields.find(chosen->key());
   row.builds = fields.texts("builds");
+  if (const auto library = fields.find("module")) {
+    row.library = library->text();
+    if (!os::stays_inside(row.library)) library->error("name a library in or below the program's folder");
+  }
   if (chosen->key() == "offset") {
     row.kind = Row::Kind::offset;
     row.offset = read_offset(*chosen);
@@ -154,7 +159,7 @@ class RowFinder {
 
 }  // namespace
 
-MODPROOF_JSON_FIELDS(Bindings::Binding, value, size, is_address, from, problem, cause)
+MODPROOF_JSON_FIELDS(Bindings::Binding, value, size, is_address, from, problem, library, cause)
 
 std::vector<Row> Row::read_all(const fs::path& file, const Json& changes) {
   Json changed;
@@ -178,12 +183,20 @@ std::vector<Row> Row::read_all(const fs::path& file, const Json& changes) {
 
 Bindings::Bindings(const std::vector<Row>& rows, const std::optional<fs::path>& program,
                    const std::string& version_row, const Sources& sources) {
-  std::optional<RowFinder> image;
-  if (program && !rows.empty()) image.emplace(*program, rows, sources);
-  if (const Row* row = find_named(rows, version_row); row != nullptr && image) {
+  std::map<std::string, RowFinder> images;
+  const auto bind = [&](const Row& row, Binding& binding) {
+    const fs::path file = row.library.empty() ? *program : program->parent_path() / row.library;
+    if (!row.library.empty() && !fs::is_regular_file(file)) {
+      binding.problem = "the game has no " + row.library;
+      return;
+    }
+    images.try_emplace(row.library, file, rows, row.library.empty() ? sources : Sources())
+        .first->second.bind(row, binding);
+  };
+  if (const Row* row = find_named(rows, version_row); row != nullptr && program) {
     Binding text;
-    image->bind(*row, text);
-    if (text.problem.empty()) version_ = image->text_at(text);
+    bind(*row, text);
+    if (text.problem.empty()) version_ = images.at(row->library).text_at(text);
   }
   if (version_.empty() && sources.version) version_ = sources.version();
   for (const Row& row : rows) {
@@ -193,8 +206,9 @@ Bindings::Bindings(const std::vector<Row>& rows, const std::optional<fs::path>& 
     binding.from = row.from;
     binding.cause = row.name;
     if (row.kind == Row::Kind::absent) binding.problem = row.text;
-    if (image) image->bind(row, binding);
-    if (image && !row.builds.empty() && std::ranges::find(row.builds, version_) == row.builds.end()) {
+    binding.library = fs::path(row.library).filename().string();
+    if (program) bind(row, binding);
+    if (program && !row.builds.empty() && std::ranges::find(row.builds, version_) == row.builds.end()) {
       binding.problem = fmt::format("it holds for version {}, and the game is {}", join(row.builds, " or "),
                                     version_.empty() ? "of no known version" : version_);
     }

@@ -27,6 +27,7 @@ struct Row {
   Names members;
   bool follows = false;  // the bytes hold a displacement at that offset, and the row is where it leads
 
+  std::string library;  // below the program's folder; empty for the program itself
   Names other_symbols;  // which stand in for that one, in this order
 
   // A row may use only those before it. `changes` are rows, by name, in the place of the file's or after them.
@@ -41,6 +42,7 @@ class Bindings {
     bool is_address = false;
     std::string from;
     std::string problem;  // empty if the row holds
+    std::string library;  // the name of the one that `value` is relative to, if not the program
     std::string cause;    // the row at the root of the problem
   };
 

@@ -77,7 +77,15 @@ Telemetry::Event read_telemetry_event(const Node& node, const Telemetry& telemet
   Fields fields(node);
   Telemetry::Event event{node.key(), "", read_size(fields, "at"), 0, fields.text("text"), fields.boolean("last")};
   event.size = event.text.empty() ? read_size(fields, "new_bytes") : event.text.size();
-  event.packet = read_packet_name(fields, telemetry, event.at + event.size);
+  std::size_t end = event.at + event.size;
+  for (const Node& item : fields.items("when")) {
+    Fields detail(item);
+    auto& [field, numbers] = event.details.emplace_back(read_field(detail), std::vector<Json>());
+    detail.require("is");
+    for (const Node& number : detail.items("is")) numbers.emplace_back(number.integer());
+    end = std::max(end, field.at + field.size());
+  }
+  event.packet = read_packet_name(fields, telemetry, end);
   return event;
 }
 
@@ -121,6 +129,11 @@ Json Telemetry::Field::read(std::string_view packet, std::size_t shift) const {
     return json_number(std::strtod(fmt::format("{}", std::bit_cast<float>(bits)).c_str(), nullptr));
   const std::int64_t range = std::int64_t{1} << (size() * 8);
   return type[0] == 'i' && bits >= range / 2 ? bits - range : std::int64_t{bits};
+}
+
+bool Telemetry::Event::has_details(std::string_view bytes) const {
+  return std::ranges::all_of(
+      details, [&](const auto& detail) { return std::ranges::count(detail.second, detail.first.read(bytes)) > 0; });
 }
 
 Telemetry Telemetry::load(const fs::path& file) {

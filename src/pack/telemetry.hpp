@@ -47,7 +47,10 @@ struct Telemetry {
     std::size_t at = 0;
     std::size_t size = 0;
     std::string text;
-    bool is_last = false;  // silence may follow
+    bool is_last = false;                                      // silence may follow
+    std::vector<std::pair<Field, std::vector<Json>>> details;  // each field must be one of its numbers
+
+    bool has_details(std::string_view bytes) const;
   };
 
   int port = 0;

@@ -34,7 +34,13 @@ void read_turns(const Node& node, Pack& pack) {
 }  // namespace
 
 void read_timing(Fields& fields, Pack& pack) {
-  if (const auto node = pack.has_our_host() ? fields.require("frame") : std::nullopt) read_frame(*node, pack);
+  if (pack.foreign_host && !fields.find("frame")) {
+    // Where that host has its own.
+    pack.timing.frames_per_second = 60;
+    pack.timing.frame_on.picture = true;
+  } else if (const auto node = pack.has_our_host() ? fields.require("frame") : std::nullopt) {
+    read_frame(*node, pack);
+  }
   if (const auto node = fields.find("turns")) read_turns(*node, pack);
   if (const auto node = fields.find("snapshots")) {
     pack.timing.snapshots = true;

@@ -29,6 +29,7 @@ inline std::optional<std::string> failure_in(const std::string& command, const J
   if (outcome.contains("ok")) return outcome["ok"] == false ? std::optional(display(error)) : std::nullopt;
   if (!error.is_null()) return display(error);
   if (outcome.value("timedOut", Json()) == true) return command + " has timed out in the game";
+  if (outcome.value("note", Json()) == "cancelled") return command + " was cancelled";
   return std::nullopt;
 }
 

@@ -28,8 +28,6 @@ struct ValueConditions {
   // As that of a check.
   std::optional<std::string> flaw() const;
   std::optional<Mismatch> judge(Evidence& evidence) const;
-
- private:
   // The subject, and the operands that name other values.
   Names names() const;
 };

@@ -75,10 +75,11 @@ MODPROOF_JSON_FIELDS(AddonConfig, id, version, settings, storage, mods, test_lib
 struct HostConfig {
   int schema = version;
   std::string pack;
-  std::string program;       // the host stays inert in a process of any other name
-  std::string output;        // the folder of the log and the captures
-  std::string runtime;       // a private folder: the endpoint, copies of mods, a crash's stack
-  std::string announcement;  // the file that gets the endpoint's name
+  std::string program;               // the host stays inert in a process of any other name
+  std::string output;                // the folder of the log and the captures
+  std::string runtime;               // a private folder: the endpoint, copies of mods, a crash's stack
+  std::string announcement;          // the file that gets the endpoint's name
+  std::string foreign_announcement;  // the same, of another's host
   bool is_sandboxed = true;
   bool virtual_clock = true;
   bool lockstep = false;
@@ -102,10 +103,10 @@ struct HostConfig {
   Names covered_files;                                            // whose lines are counted
   std::vector<std::pair<std::string, std::string>> real_folders;  // for those: the game's name, and the author's
 };
-MODPROOF_JSON_FIELDS(HostConfig, schema, pack, program, output, runtime, announcement, is_sandboxed, virtual_clock,
-                     lockstep, realtime, graphics, pad, pad_may_come_late, window, headed, seed, env, addons,
-                     log_files, tests, is_restart, clock_ns, preloaded, overlays, bindings, steady_names,
-                     covered_files, real_folders)
+MODPROOF_JSON_FIELDS(HostConfig, schema, pack, program, output, runtime, announcement, foreign_announcement,
+                     is_sandboxed, virtual_clock, lockstep, realtime, graphics, pad, pad_may_come_late, window,
+                     headed, seed, env, addons, log_files, tests, is_restart, clock_ns, preloaded, overlays,
+                     bindings, steady_names, covered_files, real_folders)
 
 // How a step went.
 struct Outcome {

@@ -31,8 +31,10 @@ class Scene : public Evidence {
 
   // Those of the record, brought up to date. Throws unless `wanted` can come.
   virtual const std::vector<TestRecord::Event>& events(const std::string& wanted) = 0;
-  // Returns the value read back.
-  virtual Json write(const ValuePath& /*path*/, const Json& /*value*/) { throw refusal("set"); }
+  // Await it before a `read` or a `lookup` of these. Answers whether that has taken frames, as another's host does.
+  virtual Task<bool> fetch(const Names& /*paths*/) { co_return false; }
+  // Answers the value read back.
+  virtual Task<Json> write(const ValuePath& /*path*/, const Json& /*value*/) { throw refusal("set"); }
   // For an action, the answer is its outcome.
   virtual Task<Json> command(const std::string& name, const std::vector<Json>& /*args*/) { throw refusal(name); }
   virtual Task<Json> pack_step(const StepKind& kind, const Json& /*operand*/, const Json& /*keys*/) {
@@ -69,6 +71,13 @@ class Scene : public Evidence {
   bool has_reached(double ms) { return now_ms() >= ms - 1e-5; }
 
   bool has_screen_lasted(double ms) { return ms_on_screen() >= ms - 1e-5; }
+
+  Task<Json> read_anew(std::string path) {
+    const Names paths{path};
+    Task<bool> fetching = fetch(paths);
+    co_await std::move(fetching);
+    co_return read(path);
+  }
 
   Task<> pass(double ms) {
     for (const double end_ms = now_ms() + ms; !has_reached(end_ms);) co_await next_frame;

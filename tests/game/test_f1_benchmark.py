@@ -4,7 +4,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from support import case, sample
+from support import STOCK, case, sample
 from telemetry import F1, packet, sending, with_header
 from wine import BUILT, SILENT, WineUser, files_of
 
@@ -46,7 +46,9 @@ def test_a_benchmark_gives_values_events_and_frame_times(either: WineUser) -> No
         "slow", env={**RACE, "driver": '"/><&'}, checks=[{"perf": {"p99_ms": {"max": 40}}}]
     )
     with sending(either, lambda _: []):
-        result = either.run(either.addon(*tests, case("quits", env={**RACE, "track": "nowhere"})), *flags)
+        result = either.run(
+            either.addon(*tests, case("quits", env={**RACE, "track": "nowhere"}), defaults=STOCK), *flags
+        )
     assert result.statuses == {"races": "pass", "slow": "fail", "quits": "fail"}, result.text
     assert (
         "perf p99_ms: expected at most 40, got 49.5" in result.text and "the game quit with code 3" in result.text
@@ -59,7 +61,7 @@ def test_a_benchmark_gives_values_events_and_frame_times(either: WineUser) -> No
 
 def test_silence_and_another_format_leave_the_settings_as_they_were(either: WineUser) -> None:
     flags, own = install(either)
-    addon = either.addon(case("races", {"wait": {"event": "race.start"}}, env=RACE))
+    addon = either.addon(case("races", {"wait": {"event": "race.start"}}, env=RACE), defaults=STOCK)
     before = files_of(own)
     with sending(either, lambda _: []):
         result = either.run(addon, *flags)
@@ -80,7 +82,7 @@ def test_saves_that_only_steam_may_write(on_windows: WineUser) -> None:
         [steam + r"\ActiveProcess", "/v", "ActiveUser", "/t", "REG_DWORD", "/d", "77"],
     ):
         subprocess.run(["wine", "reg", "add", *words, "/f"], env=user.environ, check=True, **SILENT)
-    addon = user.addon(case("races", env=RACE))
+    addon = user.addon(case("races", env=RACE), defaults=STOCK)
     with sending(user, lambda _: []):
         assert "cannot be put back behind Steam" in user.run(addon, *flags).text
         user.environ["MODPROOF_SPARE_STEAM_ACCOUNT"] = "77"

@@ -6,7 +6,7 @@ import struct
 from pathlib import Path
 
 import pytest
-from support import Json, Result, User, case, read, sample
+from support import STOCK, Json, Result, User, case, read, sample
 from telemetry import PLAYER, expected, packet, sending, with_header
 
 SESSION = {"kind": "session", "mode": "time_trial"}
@@ -63,7 +63,7 @@ def values_of(cars: list[Json], fields: Json, project: int) -> dict[str, float]:
 
 
 def suite(user: User, *tests: Json) -> Path:
-    return user.addon(*tests, manifest={"game": "f1_25"})
+    return user.addon(*tests, defaults=STOCK, manifest={"game": "f1_25"})
 
 
 def attach(user: User, *tests: Json) -> Result:
@@ -216,10 +216,30 @@ def test_what_needs_a_host_names_its_row(user: User) -> None:
     )
 
 
+def test_events_are_told_apart_by_their_details(user: User) -> None:
+    details = [b"SCAR" + bytes([kind, phase]) for kind in (3, 1, 2) for phase in range(4 if kind < 3 else 3)]
+    details += [b"PENA" + bytes([kind]) for kind in (5, 5, 4, 3, 10, 16)] + [
+        b"STLG" + bytes([lit]) for lit in range(1, 6)
+    ]
+    details += [b"RTMT\1\2", b"RTMT\1\3", b"CHQF"]
+    counts = {"race.safety_car": 2, "race.safety_car.full": 1, "race.safety_car.virtual": 1, "race.resume": 2}
+    counts |= {"car.warning": 2, "car.penalty": 1, "car.lap_invalidated": 1, "race.lights": 1, "car.retired": 1}
+    recording = user.work / "out1/batches/1/telemetry.pcap"
+    waiting = [[with_header(3, detail.ljust(16, b"\0")) for detail in details]]
+
+    def packets(_: int) -> list[bytes]:
+        is_heard = recording.exists() and recording.stat().st_size > 5 * len(CAR)
+        return waiting.pop() if is_heard and waiting else [CAR]
+
+    checks = [{"event": name, "count": count} for name, count in counts.items()]
+    with sending(user, packets):
+        attach(user, case("counts", {"wait": {"event": "race.end"}}, env=SESSION, checks=checks)).passed()
+
+
 def test_a_manifest_in_the_form_of_swofty(user: User) -> None:
     (addon := user.work / "addons/grip").mkdir(parents=True)
     (addon / "swofty.json").write_text(json.dumps({"id": "grip", "kind": ["files"], "compat": {"game": "f1_25"}}))
-    for name, addons in (("laps", ["grip"]), ("core", ["swofty.core"])):
+    for name, addons in (("laps", ["grip"]), ("core", ["somebody.else"])):
         tests = [case("races", env=BENCHMARK, addons=addons)]
         (user.work / f"{name}.test.json").write_text(json.dumps({"schema": 1, "suite": name, "tests": tests}))
     suites = [

@@ -1,6 +1,7 @@
 """Windows games, under both runners."""
 
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -126,9 +127,13 @@ def test_a_steam_game_runs_in_its_proton_prefix(on_linux: WineUser, model_prefix
     library, files = user.root / "other disk/steamapps", steam / "common/Proton 9.0/files"
     shutil.rmtree(user.prefix)
     (files / "bin").mkdir(parents=True)
-    (files / "bin/wine").write_text(
-        '#!/bin/sh\necho by Proton >&2\ngrep Mark "$WINEPREFIX/user.reg" >&2\nexec wine "$@"\n'
-    )
+    (files / "lib64").mkdir()
+    # This prefix has no DXVK.
+    script = [
+        'echo by Proton; env | grep -E "^(WINE|LD_)"; grep Mark "$WINEPREFIX/user.reg"',
+        "unset WINEDLLOVERRIDES",
+    ]
+    (files / "bin/wine").write_text(f'#!/bin/sh\n{{ {"; ".join(script)}; }} >&2\nexec wine "$@"\n')
     (files / "bin/wine").chmod(0o755)
     quoted = json.dumps(str(library.parent), ensure_ascii=False)
     (steam / "libraryfolders.vdf").write_text(
@@ -150,10 +155,15 @@ def test_a_steam_game_runs_in_its_proton_prefix(on_linux: WineUser, model_prefix
     (saves / "score.txt").write_text("1000")
     with (data / "pfx/user.reg").open("a") as registry:
         registry.write("\n[Software\\\\Mark] 0\n")
-    (data / "config_info").write_text(f"9.0-3\n{files}/share/fonts/\n{files}/lib/\n")
+    (data / "config_info").write_text(
+        f"9.0-3\n{files}/share/fonts/\n{files}/lib/\n1.5\nFalse\nTrue\nd3dcompiler_*.dll\nFalse"
+    )
     before = state_of(library)
     log = user.run(addon, *choice).passed().log("saves")
     assert "by Proton" in log and "Mark" in log and state_of(library) == before
+    assert re.search(r"^LD_LIBRARY_PATH=.*/files/lib64:.*/files/lib$", log, re.M)
+    assert re.search(r"^WINEDLLPATH=.*/files/lib64/wine:.*/files/lib/wine$", log, re.M)
+    assert re.search(r"^WINEDLLOVERRIDES=.*steam.exe=b;.*d3d11,.*=n;dxgi=n$", log, re.M)
     assert str(saves) in json.dumps(user.json("saves", "backup", *choice), ensure_ascii=False)
 
 

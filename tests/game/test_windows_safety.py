@@ -1,14 +1,16 @@
 """Crashes, hangs, kills and launchers, with a Windows game under both runners."""
 
 import os
+import shutil
 import signal
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import pytest
-from support import STOCK, Json, case, eventually, state_of, wait_ms
-from wine import WINDOWS_PYTHON, WineUser
+from support import BUILD, STOCK, Json, case, eventually, state_of, wait_ms
+from test_steam import running_steam
+from wine import BUILT, WINDOWS_PYTHON, WineUser
 
 SAVE = {"key": {"press": "space"}}
 SAVED = [{"value": "score", "is": 1}]
@@ -91,18 +93,65 @@ def test_a_kill_leaves_the_saves_as_they_were(either: WineUser, victims: list[st
     assert saved_state(either) == before, (either.work / "out/batches/1/loader.log").read_text()
 
 
-def test_a_game_that_starts_itself_anew(either: WineUser) -> None:
+@pytest.mark.parametrize("has_loader", [False, True])
+def test_a_game_that_starts_itself_anew(either: WineUser, has_loader: bool) -> None:
     def relaunches(pack: Json) -> None:
         pack["launch"]["launcher"] = {"program": "{program}", "arguments": ["relaunch"]}
 
-    (either.game.parent / "version.dll").write_text("another mod loader's")
+    if has_loader:
+        shutil.copy(BUILT / "loader.dll", either.game.parent / "version.dll")
     before = saved_state(either)
-    checks = [*SAVED, {"log": "^has a version: 1$", "count": 1}]
+    checks = [*SAVED, {"log": f"^has a version: {0 if has_loader else 1}$", "count": 1}]
     addon = either.addon(case("saves", SAVE, checks=checks), trouble("crash", 1), defaults=STOCK)
     result = either.run(addon, *either.stand_in(relaunches))
     assert result.statuses == {"saves": "pass", "crash": "fail"}, result.text
     assert "the game crashed (SIGSEGV)" in result.tests["crash"]["reason"]
     assert saved_state(either) == before and not (either.profile / "AppData/Roaming/Stand-in").exists()
+
+
+def test_a_launcher_that_is_running_already(on_windows: WineUser) -> None:
+    def asks_steam(pack: Json) -> None:
+        pack["launch"]["launcher"] = {"program": "{game}/../steam/steam.exe", "arguments": ["steam://run/480"]}
+
+    (on_windows.root / "steam").mkdir()
+    shutil.copy(BUILT / "steam.exe", on_windows.root / "steam")
+    addon = on_windows.addon(case("saves", SAVE, checks=SAVED), defaults=STOCK)
+    with running_steam(on_windows):
+        on_windows.run(addon, *on_windows.stand_in(asks_steam)).passed()
+        shutil.copy(BUILT / "loader.dll", on_windows.game.parent / "version.dll")
+        result = on_windows.run(addon, *on_windows.stand_in(asks_steam))
+    assert result.code == 2 and "a second copy was started outside the test" in result.text, result.text
+
+
+def test_paths_of_over_260_characters(either: WineUser) -> None:
+    with_players_saves(either)
+    (deep := either.game.parent / "saves" / ("a" * 200) / ("b" * 200)).mkdir(parents=True)
+    (deep / "slot").write_text("precious")
+    before = saved_state(either)
+    addon = either.addon(
+        case("saves", SAVE, checks=SAVED),
+        name="/".join(["c" * 150, "d" * 150, "m"]),
+        defaults=STOCK,
+        manifest={"id": "m"},
+    )
+    either.run(addon, *either.stand_in(in_place)).passed()
+    assert saved_state(either) == before
+    assert b"longPathAware" in (BUILD / "bin/modproof.exe").read_bytes()
+
+
+def test_the_self_test(either: WineUser) -> None:
+    systems = either.json("doctor", "--self-test")["self_test"]
+    parts = ["start", "clock", "input", "capture", "crash", "kill", "put-back", "long paths"]
+    assert list(systems) == (["windows"] if either.is_native else ["linux", "windows"])
+    for rows in systems.values():
+        assert {row["name"]: row["status"] for row in rows} == dict.fromkeys(parts, "ok")
+    assert not list(either.home.rglob("modproof/*")) and not list(either.work.iterdir())
+
+
+def test_a_self_test_that_fails(on_linux: WineUser) -> None:
+    on_linux.environ["WINE"] = "/bin/false"
+    result = on_linux.call("doctor", "--self-test")
+    assert result.code == 1 and "PROBLEM  start" in result.out and result.out.count("not tried") == 7, result.text
 
 
 @pytest.mark.conda

@@ -16,13 +16,15 @@ from support import BUILD, ROOT, Json, Result, User, eventually, state_of
 
 BUILT = BUILD / "mingw" / "tests"
 WINDOWS_PYTHON = BUILD / "conda/windows-python/python.exe"
-QUIET = {"WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml=;winemenubuilder.exe,winedbg.exe=d;version=n,b"}
+QUIET = {"WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mshtml=;winemenubuilder.exe,winedbg.exe=d;version=n,b"}
 # Wine's services keep the output of the command that starts them.
 SILENT: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
 def boot_prefix(folder: Path) -> Path:
     environ = {"PATH": os.environ["PATH"], "HOME": str(folder), "TMPDIR": str(folder), "USER": "ann", **QUIET}
+    # Or Wine would offer to fetch Mono.
+    environ["WINEDLLOVERRIDES"] += ";mscoree="
     for words in (["wineboot", "-i"], ["wineserver", "-w"]):
         subprocess.run(words, env=environ, check=True, **SILENT)
     return folder / ".wine"
@@ -116,7 +118,7 @@ class WineUser(User):
     def processes(self) -> list[int]:
         """Under the Linux runner, every process of Wine's counts. modproof.exe runs in a Wine that stays up."""
         return (
-            self.named("modproof", "stand-in", "F1_25", "lua-game", "winemine")
+            self.named("modproof", "stand-in", "F1_25", "lua-game", "winemine", "python", "self-test")
             if self.is_native
             else self.named("")
         )

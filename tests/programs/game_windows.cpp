@@ -1,7 +1,9 @@
 // Stands in for a Windows game, as no packaged one is to be had. The pad's A turns its picture from blue to red,
 // the space bar scores and saves, and it misbehaves on demand.
 //
-//   stand-in [opengl|direct3d|factory] [relaunch] [portable]
+//   stand-in [opengl|direct3d|factory] [relaunch] [portable] [by-steam]
+//
+// Beside a data.win it draws with Direct3D, as a game of GameMaker's does.
 
 #include <chrono>
 #include <cstdio>
@@ -59,14 +61,32 @@ fs::path save_file() {
          "score.txt";
 }
 
-// As a launcher does: with nothing of this process's environment or output.
-void start_anew(const std::wstring& words) {
-  std::wstring line = L"\"" + own_program().native() + L"\" " + words;
+// As a launcher does: with nothing of this process's environment, output or job.
+bool start(const fs::path& program, const std::wstring& words) {
+  std::wstring line = L"\"" + program.native() + L"\" " + words;
   wchar_t variables[] = L"LAUNCHED=1\0";
   STARTUPINFOW startup{sizeof startup};
   PROCESS_INFORMATION child{};
-  CreateProcessW(nullptr, line.data(), nullptr, nullptr, FALSE, DETACHED_PROCESS | CREATE_UNICODE_ENVIRONMENT,
-                 variables, nullptr, &startup, &child);
+  return CreateProcessW(nullptr, line.data(), nullptr, nullptr, FALSE,
+                        DETACHED_PROCESS | CREATE_UNICODE_ENVIRONMENT | CREATE_BREAKAWAY_FROM_JOB, variables,
+                        nullptr, &startup, &child) != 0;
+}
+
+// As SteamAPI_RestartAppIfNecessary. Its "library" is text: the code to quit with, and how the request travels.
+void restart_if_necessary() {
+  const fs::path steam = own_program().parent_path().parent_path() / "steam";
+  int code = 0;
+  std::string way;
+  if (!(std::ifstream(own_program().parent_path() / "steam_api64.dll") >> code >> way)) return;
+  if (has_word(L"by-steam")) {
+    Sleep(500);
+    std::ofstream(save_file()) << "overwritten";
+    return;
+  }
+  if (GetEnvironmentVariableW(L"SteamAppId", nullptr, 0) > 0) return;
+  if (way == "file") std::ofstream(steam / "request") << "480";
+  if (way == "program") start(steam / "steam.exe", L"steam://run/480");
+  ExitProcess(static_cast<UINT>(code));
 }
 
 LRESULT CALLBACK on_message(HWND window, UINT message, WPARAM word, LPARAM detail) {
@@ -89,8 +109,7 @@ void misbehave() {
   if (trouble == 1) write_through_null();
   if (trouble == 2) std::abort();
   if (trouble == 3) ExitProcess(7);
-  if (trouble == 4) start_anew(L"idle");
-  if (trouble == 4) std::puts("hanging");
+  if (trouble == 4 && start(own_program(), L"idle")) std::puts("hanging");
   while (trouble == 4) WaitForSingleObject(GetCurrentProcess(), INFINITE);
   if (trouble == 5) descend(0);
   if (trouble == 6) std::thread(write_through_null).join();
@@ -101,7 +120,8 @@ void misbehave() {
 
 int main() {
   if (has_word(L"idle")) Sleep(INFINITE);
-  if (has_word(L"relaunch")) return start_anew(has_word(L"portable") ? L"portable" : L""), 0;
+  if (has_word(L"relaunch")) return start(own_program(), has_word(L"portable") ? L"portable" : L"") ? 0 : 1;
+  restart_if_necessary();
   std::printf("has a version: %d\n", GetFileVersionInfoSizeW(L"kernel32.dll", nullptr) > 0 ? 1 : 0);
   std::ifstream(save_file()) >> score;
 
@@ -110,8 +130,9 @@ int main() {
   HWND window = CreateWindowW(kind.lpszClassName, L"", WS_POPUP | WS_VISIBLE, 0, 0, 160, 120, nullptr, nullptr,
                               nullptr, nullptr);
   const bool by_factory = has_word(L"factory");
-  const Screen show =
-      by_factory || has_word(L"direct3d") ? direct3d_screen(window, by_factory) : opengl_screen(window);
+  const Screen show = by_factory || has_word(L"direct3d") || fs::exists(own_program().parent_path() / "data.win")
+                          ? direct3d_screen(window, by_factory)
+                          : opengl_screen(window);
 
   const auto begun = std::chrono::steady_clock::now();
   for (bool is_red = false;; Sleep(10)) {

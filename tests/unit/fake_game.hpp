@@ -79,7 +79,7 @@ class FakeGame : public Game, Scene {
   std::int64_t frame() override { return std::llround(now_ms_ / 100); }
   double now_ms() override { return now_ms_; }
   const std::vector<TestRecord::Event>& events(const std::string& /*wanted*/) override { return record_.events; }
-  Json write(const ValuePath& /*path*/, const Json& value) override { return value_ = value; }
+  Task<Json> write(const ValuePath& /*path*/, const Json& value) override { co_return value_ = value; }
 
   Task<Json> command(const std::string& name, const std::vector<Json>& /*args*/) override {
     if (name == "save") saved_ = value_;

@@ -12,8 +12,7 @@ int launch(const LaunchFlags& options) {
   Session session(options.session);
   const Pattern awaited(options.wait_for);
   if (!options.test_host && session.setup.pack.foreign_host) {
-    throw Error(
-        "only its test host tells which process this game is: pass --test-host, or start it as you always do");
+    throw Error("only its test host tells when this game is ready: pass --test-host, or start it as you always do");
   }
   const LaunchSlot slot;
   Names addons;
@@ -36,7 +35,7 @@ int launch(const LaunchFlags& options) {
   Stage game(session.setup, session.spec, slot.folder() / "output",
              options.test_host ? Purpose::scripts : Purpose::play);
   LaunchRecord record{.tree = game.tree().keeper(),
-                      .log = game.live_log().string(),
+                      .log = (game.output() / internal::log_name).string(),
                       .program = session.setup.game.program.string(),
                       .project = this_project(),
                       .addons = addons,

@@ -60,7 +60,6 @@ int hold_session(const Session& session, const ShellOptions& options) {
     return record_session(session, options.session, options.record, batch_folder(folder, 1));
   Stage game(session.setup, session.spec, batch_folder(folder, 1), Purpose::shell);
   const int exit_code = drive(game);
-  game.follow_foreign_log();
 
   const KeptSaves kept{game.output() / "saves" / "1",
                        "shell",

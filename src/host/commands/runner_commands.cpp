@@ -75,6 +75,10 @@ Task<Json> quit_game(Host& host) {
   host.actions.cancel_all();
   host.controls.release_all();
   host.test.measures_frames = false;
+  if (host.foreign) {
+    Task<> ending = host.foreign->end_test();
+    co_await std::move(ending);
+  }
   if (const std::string own = std::string(adapter_prefix) + "quit"; host.commands.find(own) != nullptr) {
     Task<Json> asking = host.commands.run(own, {});
     co_await std::move(asking);
@@ -87,8 +91,13 @@ Task<Json> quit_game(Host& host) {
 Task<Json> end_test(Host& host, bool lets_work_finish) {
   host.actions.cancel_all();
   host.controls.release_all();
-  host.commands.run_now("spy", {{"off"}, nullptr});
   host.test.measures_frames = false;
+  if (host.foreign) {
+    Task<> ending = host.foreign->end_test();
+    co_await std::move(ending);
+  } else {
+    host.commands.run_now("spy", {{"off"}, nullptr});
+  }
   const std::string finish = std::string(adapter_prefix) + "finish";
   if (lets_work_finish && host.commands.find(finish) != nullptr) {
     Task<Json> work = host.commands.run(finish, {});

@@ -37,6 +37,14 @@ Task<Json> run_function(Host& host, std::string name) {
   co_return "pass";
 }
 
+Task<Json> read_value(Host& host, std::string path, std::string name) {
+  LiveScene scene(host);
+  Task<Json> reading = scene.read_anew(std::move(path));
+  Json value = co_await std::move(reading);
+  if (!name.empty()) host.test.store(&Gathered::values, name, value);
+  co_return value;
+}
+
 // A command that is there already answers in a way of its own.
 void add_verbs(Host& host) {
   for (const StepType& type : step_types(host.pack)) {
@@ -78,22 +86,22 @@ void add_step_commands(Host& host) {
         return run_step(host, call.args[0]);
       },
       true);
-  commands.add_instant("read <path> [as=name]: a live value", [&](const Call& call) {
-    call.expect(1, 2);
-    Json value = host.values.read(call.text(0));
-    if (call.args.size() == 2) {
-      const std::string name = read_strictly(with_assignments(Json::object(), call.args, 1),
-                                             [](const Node& node) { return Fields(node).required_text("as"); });
-      host.test.store(&Gathered::values, name, value);
-    }
-    return value;
-  });
+  commands.add_task(
+      "read <path> [as=name]: a live value",
+      [&](const Call& call) {
+        call.expect(1, 2);
+        if (call.args.size() == 1) return read_value(host, call.text(0), "");
+        return read_value(host, call.text(0),
+                          read_strictly(with_assignments(Json::object(), call.args, 1),
+                                        [](const Node& node) { return Fields(node).required_text("as"); }));
+      },
+      false);
   commands.add_task(
       "set <path> <value>: sets a live value, and answers it read back",
       [&](const Call& call) {
         if (call.args.size() == 1 && call.args[0].is_object()) return run_step(host, step_of("set", call.args[0]));
         call.expect(2, 2);
-        return ready(host.values.write(Values::parse(call.text(0)), call.args[1]));
+        return LiveScene(host).write(Values::parse(call.text(0)), call.args[1]);
       },
       false);
   commands.add_task(

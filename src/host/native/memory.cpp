@@ -5,6 +5,7 @@
 #include <list>
 #include <modproof/value.hpp>
 
+#include "host/native/microsoft_string.hpp"
 #include "os/code/fault.hpp"
 #include "os/code/image.hpp"
 #include "protocol/marked_text.hpp"
@@ -22,13 +23,15 @@ std::size_t size_of(NativeType type) {
 }
 
 // A value as it lies in a register. A string is passed by its address.
-Json from_word(NativeType type, std::uint64_t word) {
+Json from_word(NativeType type, std::uint64_t word, bool is_microsofts) {
   switch (type) {
     case NativeType::boolean: return (word & 0xff) != 0;
     case NativeType::int32: return static_cast<std::int32_t>(word);
     case NativeType::float32: return json_number(widen(std::bit_cast<float>(static_cast<std::uint32_t>(word))));
     case NativeType::float64: return json_number(std::bit_cast<double>(word));
-    case NativeType::string: return value_of_bytes(*reinterpret_cast<const std::string*>(word));
+    case NativeType::string:
+      return value_of_bytes(is_microsofts ? reinterpret_cast<const MicrosoftString*>(word)->text()
+                                          : *reinterpret_cast<const std::string*>(word));
     default: return nullptr;
   }
 }
@@ -58,8 +61,16 @@ Json call_with(std::uintptr_t address, NativeType returns, const os::Arguments& 
     case NativeType::float32: return json_number(widen(os::call_native<float>(address, arguments)));
     case NativeType::float64: return json_number(os::call_native<double>(address, arguments));
     case NativeType::string: return value_of_bytes(os::call_native<std::string>(address, arguments));
-    default: return from_word(returns, os::call_native<std::uint64_t>(address, arguments));
+    default: return from_word(returns, os::call_native<std::uint64_t>(address, arguments), false);
   }
+}
+
+// The place for the result comes after the object, where g++ has it first. The result's memory is not given back.
+Json call_for_microsofts_string(std::uintptr_t address, os::Arguments arguments, bool has_self) {
+  MicrosoftString result;
+  arguments.insert(arguments.begin() + (has_self ? 1 : 0), {reinterpret_cast<std::uintptr_t>(&result)});
+  os::call_native<std::uint64_t>(address, arguments);
+  return value_of_bytes(result.text());
 }
 
 }  // namespace
@@ -70,8 +81,18 @@ GameMemory::GameMemory(const Pack& pack, const Bindings& bindings)
 std::uintptr_t GameMemory::row_value(const std::string& user, const std::string& row) const {
   if (const auto lost = bindings_.unavailable(user, {row})) throw CommandError(Cause::invalid, *lost);
   const Bindings::Binding& binding = *bindings_.find(row);
-  return binding.value + (binding.is_address ? base_ : 0);
+  return binding.value + (binding.is_address ? base_of(row) : 0);
 }
+
+// An offset belongs to the code that its object comes from.
+std::uintptr_t GameMemory::base_of(const std::string& row) const {
+  const Bindings::Binding& binding = *bindings_.find(row);
+  if (binding.library.empty()) return binding.from.empty() ? base_ : base_of(binding.from);
+  if (const auto base = os::library_base(binding.library)) return *base;
+  throw CommandError(Cause::absent, fmt::format("the game has not loaded {}", binding.library));
+}
+
+bool GameMemory::is_microsofts(const std::string& row) const { return os::follows_microsofts_abi(base_of(row)); }
 
 std::uintptr_t GameMemory::address_of(const std::string& row) const {
   const std::uintptr_t own = row_value("read", row);
@@ -92,7 +113,7 @@ void GameMemory::add_values(Values& values) const {
           const void* place = reinterpret_cast<const void*>(std::exchange(word, 0));
           std::memcpy(&word, place, size_of(kind.type));
         }
-        return from_word(kind.type, word);
+        return from_word(kind.type, word, is_microsofts(kind.row));
       });
     };
     const Values::Access set = [this, &kind](const std::vector<Json>& args) {
@@ -117,21 +138,28 @@ Json GameMemory::call(const FunctionKind& function, std::uintptr_t self, const s
   os::Arguments arguments;
 
   std::list<std::string> texts;
+  std::list<MicrosoftString> microsofts_texts;
   if (!function.self.empty()) arguments.push_back({self});
   for (std::size_t i = 0; i < args.size(); ++i) {
     const NativeType type = function.args[i];
     try {
       const std::uint64_t word = read_strictly(args[i], [&](const Node& node) {
         if (type != NativeType::string) return to_word(type, node, {});
-        return std::uint64_t{
-            reinterpret_cast<std::uintptr_t>(&texts.emplace_back(args[i] == "" ? "" : node.text()))};
+        const std::string& text = texts.emplace_back(args[i] == "" ? "" : node.text());
+        return std::uint64_t{is_microsofts(function.row)
+                                 ? reinterpret_cast<std::uintptr_t>(&microsofts_texts.emplace_back(text))
+                                 : reinterpret_cast<std::uintptr_t>(&text)};
       });
       arguments.push_back({word, is_floating(type)});
     } catch (const CommandError& error) {
       throw invalid_request("{}: argument {}: {}", signature_of(function), i + 1, error.what());
     }
   }
-  return safely([&] { return call_with(address, function.returns, arguments); });
+  return safely([&] {
+    return function.returns == NativeType::string && is_microsofts(function.row)
+               ? call_for_microsofts_string(address, arguments, !function.self.empty())
+               : call_with(address, function.returns, arguments);
+  });
 }
 
 std::unique_ptr<os::CallTrap> GameMemory::watch(const FunctionKind& function,
@@ -139,15 +167,17 @@ std::unique_ptr<os::CallTrap> GameMemory::watch(const FunctionKind& function,
   // A string is returned through a pointer that comes before the arguments.
   os::Arguments kinds((function.returns == NativeType::string ? 1U : 0U) + (function.self.empty() ? 0U : 1U));
   for (const NativeType type : function.args) kinds.push_back({0, is_floating(type)});
-  return std::make_unique<os::CallTrap>(row_value(function.name, function.row), std::move(kinds),
-                                        [&function, observer = std::move(observer)](const os::Arguments& raw) {
-                                          auto next = raw.end() - std::ssize(function.args);
-                                          const std::uintptr_t self = function.self.empty() ? 0 : next[-1].word;
-                                          Json args = Json::array();
-                                          for (const NativeType type : function.args)
-                                            args.push_back(from_word(type, (next++)->word));
-                                          observer(self, args);
-                                        });
+  const std::uintptr_t address = row_value(function.name, function.row);
+  return std::make_unique<os::CallTrap>(
+      address, std::move(kinds),
+      [&function, microsofts = is_microsofts(function.row),
+       observer = std::move(observer)](const os::Arguments& raw) {
+        auto next = raw.end() - std::ssize(function.args);
+        const std::uintptr_t self = function.self.empty() ? 0 : microsofts ? raw[0].word : next[-1].word;
+        Json args = Json::array();
+        for (const NativeType type : function.args) args.push_back(from_word(type, (next++)->word, microsofts));
+        observer(self, args);
+      });
 }
 
 std::string signature_of(const FunctionKind& function) {

@@ -30,6 +30,8 @@ class GameMemory {
                                       std::function<void(std::uintptr_t, const Json&)> observer) const;
 
  private:
+  std::uintptr_t base_of(const std::string& row) const;
+  bool is_microsofts(const std::string& row) const;
   std::uintptr_t address_of(const std::string& row) const;
 
   const Pack& pack_;

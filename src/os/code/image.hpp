@@ -50,6 +50,12 @@ class Image {
 // Where the running program's own image is loaded.
 std::uintptr_t program_base();
 
+// The same for a library, by its file's name; nothing while it is not loaded.
+std::optional<std::uintptr_t> library_base(const std::string& name);
+
+// Whether the program or library that is loaded there has Microsoft's C++ library, and its ways to call.
+bool follows_microsofts_abi(std::uintptr_t base);
+
 // The C++ name behind a symbol, or the symbol itself.
 std::string demangle(const std::string& symbol);
 

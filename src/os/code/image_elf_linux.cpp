@@ -82,4 +82,18 @@ std::uintptr_t program_base() {
   return base;
 }
 
+std::optional<std::uintptr_t> library_base(const std::string& name) {
+  std::pair<const std::string&, std::optional<std::uintptr_t>> search{name, std::nullopt};
+  dl_iterate_phdr(
+      [](dl_phdr_info* library, std::size_t, void* context) {
+        auto& [wanted, base] = *static_cast<decltype(search)*>(context);
+        if (fs::path(library->dlpi_name).filename() == wanted) base = library->dlpi_addr;
+        return base ? 1 : 0;
+      },
+      &search);
+  return search.second;
+}
+
+bool follows_microsofts_abi(std::uintptr_t /*base*/) { return false; }
+
 }  // namespace modproof::os

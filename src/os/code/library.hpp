@@ -23,4 +23,7 @@ class Library {
   void* handle_;
 };
 
+// Memory that any library of the process can free.
+void* allocate_on_process_heap(std::size_t bytes);
+
 }  // namespace modproof::os

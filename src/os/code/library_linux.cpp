@@ -17,4 +17,6 @@ void* Library::symbol(const std::string& name) const { return dlsym(handle_, nam
 
 bool Library::can_load(const std::string& name) { return dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL) != nullptr; }
 
+void* allocate_on_process_heap(std::size_t bytes) { return std::malloc(bytes); }
+
 }  // namespace modproof::os

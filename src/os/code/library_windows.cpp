@@ -25,4 +25,6 @@ void* Library::symbol(const std::string& name) const {
 
 bool Library::can_load(const std::string& name) { return LoadLibraryW(wide(name).c_str()) != nullptr; }
 
+void* allocate_on_process_heap(std::size_t bytes) { return HeapAlloc(GetProcessHeap(), 0, bytes); }
+
 }  // namespace modproof::os

@@ -4,18 +4,6 @@
 namespace modproof::os {
 namespace {
 
-// The call runs on the game's own thread, after its libraries are set up and before its first instruction.
-// kernel32 is at the same address in every process.
-void inject(const Child& game, const std::wstring& library) {
-  const std::size_t size = (library.size() + 1) * sizeof(wchar_t);
-  void* name = VirtualAllocEx(game.process.get(), nullptr, size, MEM_COMMIT | MEM_RESERVE, PAGE_READWRITE);
-  auto* load = function_in<void WINAPI(ULONG_PTR)>(GetModuleHandleW(L"kernel32.dll"), "LoadLibraryW");
-  if (name == nullptr || WriteProcessMemory(game.process.get(), name, library.c_str(), size, nullptr) == 0 ||
-      QueueUserAPC(load, game.thread.get(), reinterpret_cast<ULONG_PTR>(name)) == 0) {
-    throw system_error("cannot load the host into the game");
-  }
-}
-
 std::optional<DWORD> exit_code_of(const Child& child, DWORD timeout_ms) {
   DWORD code = 0;
   if (!child.process.is_signalled(timeout_ms)) return std::nullopt;
@@ -26,7 +14,9 @@ std::optional<DWORD> exit_code_of(const Child& child, DWORD timeout_ms) {
 }  // namespace
 
 GameJob::GameJob(const fs::path& scratch)
-    : start_(WindowsStart::read(scratch)), job_(CreateJobObjectW(nullptr, wide(start_.job).c_str())) {
+    : scratch_(scratch),
+      start_(WindowsStart::read(scratch)),
+      job_(CreateJobObjectW(nullptr, wide(start_.job).c_str())) {
   JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
   limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
   if (SetInformationJobObject(job_.get(), JobObjectExtendedLimitInformation, &limits, sizeof limits) == 0)
@@ -46,7 +36,11 @@ GameJob::GameJob(const fs::path& scratch)
     throw system_error("cannot put the game in a job object");
   }
   if (has_launcher) write_file(scratch / notes_folder / asker_file, std::to_string(child.id));
-  if (!has_launcher && !start_.host.empty()) inject(child, wide(start_.host));
+  const auto load = [&](const std::string& library) {
+    return library.empty() || inject(child.process.get(), child.thread.get(), library);
+  };
+  if ((!load(start_.follower) && !has_launcher) || (!has_launcher && !load(start_.host)))
+    throw system_error("cannot load the host into the game");
   ResumeThread(child.thread.get());
 }
 
@@ -67,10 +61,6 @@ bool GameJob::is_empty() const {
 // Only the game's own program counts, and only if it began after we asked for it.
 void GameJob::look_for_arrival() {
   const DWORD id = process_named_in(start_.arrival);
-  // Another's host may also be in a first process that is about to have the game started anew.
-  constexpr ULONGLONG relaunch_ms = 3000;
-  if (id == launcher_.id && (GetTickCount64() < begun_ms_ + relaunch_ms || launcher_.process.is_signalled()))
-    return;
   Handle process(id == 0
                      ? nullptr
                      : OpenProcess(SYNCHRONIZE | PROCESS_QUERY_INFORMATION | PROCESS_SET_QUOTA | PROCESS_TERMINATE,
@@ -82,7 +72,37 @@ void GameJob::look_for_arrival() {
   game_ = {std::move(process), Handle(), id};
 }
 
+// The lock on the game was taken when none was running, so any other copy has come since.
+bool GameJob::end_other_copies() {
+  for (const DWORD id : processes_of(start_.program)) {
+    const Handle other(OpenProcess(SYNCHRONIZE | PROCESS_QUERY_INFORMATION | PROCESS_TERMINATE, FALSE, id));
+    BOOL is_ours = TRUE;
+    if (!other || IsProcessInJob(other.get(), job_.get(), &is_ours) == 0 || is_ours != 0 ||
+        birth_of(other.get()) < birth_of((launcher_.process ? launcher_ : game_).process.get()))
+      continue;
+    TerminateProcess(other.get(), killed_code);
+    other.is_signalled(INFINITE);
+    report_second_copy(start_, scratch_);
+  }
+  return fs::exists(scratch_ / notes_folder / second_copy_file);
+}
+
 std::optional<DWORD> GameJob::wait(DWORD timeout_ms) {
+  // A game that quits this soon may have asked to be started anew.
+  constexpr ULONGLONG early_ms = 10'000;
+  constexpr ULONGLONG relaunch_ms = 3000;
+  constexpr DWORD turn_ms = 5;
+  if (start_.ends_other_copies.empty()) return wait_for_game(timeout_ms);
+  const std::optional<DWORD> code = wait_for_game(std::min(timeout_ms, 2 * turn_ms));
+  const ULONGLONG now_ms = GetTickCount64();
+  const bool lingers = code && decode_exit_code(*code).signal.empty() && now_ms < begun_ms_ + early_ms;
+  for (; !end_other_copies(); Sleep(turn_ms)) {
+    if (!lingers || GetTickCount64() >= now_ms + relaunch_ms) return code;
+  }
+  return code.value_or(0) != 0 ? code : killed_code;
+}
+
+std::optional<DWORD> GameJob::wait_for_game(DWORD timeout_ms) {
   if (!game_.process) look_for_arrival();
   if (game_.process) return exit_code_of(game_, timeout_ms);
   Sleep(timeout_ms);

@@ -5,6 +5,9 @@
 //
 // It prints lines: "running", "started <pid>", "exit <code>" and "error <message>". It reads KeeperOrders.
 
+#include <algorithm>
+#include <array>
+
 #include "os/files/files.hpp"
 #include "os/files/private_folder.hpp"
 #include "os/process/log_care.hpp"
@@ -65,8 +68,20 @@ std::string watch(GameJob& job, const LogCare& care, Orders& orders) {
   }
 }
 
+// Wine starts its desktop for the first that asks. In a game's job, it would end under the games of other starts.
+// It would also keep these handles open.
+void wake_desktop() {
+  constexpr std::array streams{STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE};
+  std::array<HANDLE, 3> own{};
+  std::ranges::transform(streams, own.begin(), GetStdHandle);
+  for (const DWORD stream : streams) SetStdHandle(stream, nullptr);
+  GetDesktopWindow();
+  for (std::size_t i = 0; i < own.size(); ++i) SetStdHandle(streams.at(i), own.at(i));
+}
+
 void keep(const fs::path& scratch) {
   const FolderLock in_use(scratch, FolderLock::Kind::shared);
+  wake_desktop();
   Orders orders;
   do {
     std::string last_line;

@@ -47,6 +47,7 @@ struct Launcher {
 struct Wine {
   fs::path loader;
   fs::path prefix;
+  std::map<std::string, std::string> variables;  // that this Wine needs
 };
 
 constexpr int first_steady_folder = 600;
@@ -76,8 +77,11 @@ struct Launch {
   bool on_display = false;    // may show a window and use the GPU
   bool own_x_server = false;  // gets an X11 display that nobody sees
 
-  // With one and a library to inject, a decoy must stand where the launcher looks for the program.
+  // With one and a library to inject, a Linux game needs a decoy, which must stand where the launcher looks for the
+  // program.
   std::optional<Launcher> launcher;
+  // For a Windows game: one that is started outside its job meanwhile is ended, and the test's game with it.
+  bool ends_other_copies = false;
   // With it, the game gets a prefix of its own in `scratch`, which has the programs and the settings of that one.
   std::optional<Wine> wine;
   // For a Windows game: the file in which its host writes the name of its pipe, which ends with its process id.
@@ -105,8 +109,9 @@ std::string decoy(const fs::path& real, const fs::path& scratch, const fs::path&
 bool is_decoy(const fs::path& file);
 
 // For a Windows game, the decoy is a library that the game loads from its folder in the place of the system's.
-// These are the files to put there, by name.
-std::map<std::string, std::string> proxy_files(const fs::path& scratch, const fs::path& tools);
+// These are the files to put there, by name, if it is to be called `library`.
+constexpr const char* proxy_name = "version.dll";
+std::map<std::string, std::string> proxy_files(const char* library, const fs::path& scratch, const fs::path& tools);
 // A path as a Windows program takes it: under Wine, on drive Z.
 std::string windows_path(const fs::path& path);
 

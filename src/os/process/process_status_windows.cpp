@@ -45,16 +45,22 @@ void end_detached(const ProcessId& keeper) {
   while (is_running(keeper)) Sleep(2);
 }
 
-std::optional<int> find_process_of(const fs::path& program) {
+std::vector<DWORD> processes_of(const fs::path& program) {
+  std::vector<DWORD> found;
   const Handle all(CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0));
   PROCESSENTRY32W entry{sizeof entry};
   for (BOOL has_one = Process32FirstW(all.get(), &entry); has_one != 0;
        has_one = Process32NextW(all.get(), &entry)) {
     if (_wcsicmp(entry.szExeFile, program.filename().c_str()) != 0) continue;
-    const auto id = static_cast<int>(entry.th32ProcessID);
-    if (const Handle process = look_at(id); !process.is_signalled() && runs_program(process, program)) return id;
+    const Handle process = look_at(static_cast<int>(entry.th32ProcessID));
+    if (!process.is_signalled() && runs_program(process, program)) found.push_back(entry.th32ProcessID);
   }
-  return std::nullopt;
+  return found;
+}
+
+std::optional<int> find_process_of(const fs::path& program) {
+  const std::vector<DWORD> found = processes_of(program);
+  return found.empty() ? std::nullopt : std::optional(static_cast<int>(found.front()));
 }
 
 }  // namespace modproof::os

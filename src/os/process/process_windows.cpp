@@ -101,7 +101,7 @@ struct ProcessTree::State {
 ProcessTree::ProcessTree(const Launch& launch, const fs::path& tools) : state_(std::make_unique<State>()) {
   furnish_windows_home(launch.home);
   if (launch.packet_port != 0) state_->recorder.emplace(launch.packet_port, launch.packet_file);
-  WindowsStart::write(launch, game_variables(launch));
+  WindowsStart::write(launch, game_variables(launch), tools);
   auto [keepers_input, to_keeper] = new_pipe();
   auto [from_keeper, keepers_output] = new_pipe();
   state_->to_keeper = std::move(to_keeper);
@@ -143,8 +143,8 @@ void ProcessTree::end_game() {
   while (state_->running) state_->listen(100);
 }
 
-void ProcessTree::start_again(const Launch& launch, const fs::path& /*tools*/) {
-  WindowsStart::write(launch, game_variables(launch));
+void ProcessTree::start_again(const Launch& launch, const fs::path& tools) {
+  WindowsStart::write(launch, game_variables(launch), tools);
   state_->exit.reset();
   state_->game = 0;
   state_->order(KeeperOrder::start_again);

@@ -31,6 +31,16 @@ ProcessId identify(int process);
 ULONGLONG birth_of(HANDLE process);
 bool runs_program(const Handle& process, const fs::path& program);
 
+// All that run this program, and that we can see.
+std::vector<DWORD> processes_of(const fs::path& program);
+
+// The process must not have run yet. It loads the library on its first thread, after its own libraries are set up
+// and before its first instruction. False if it cannot, as a 32-bit one.
+bool inject(HANDLE process, HANDLE thread, const std::string& library);
+
+// Says so in the log, and leaves word for the keeper.
+void report_second_copy(const WindowsStart& start, const fs::path& scratch);
+
 // Each is NAME=VALUE.
 void set_variables(const std::vector<std::string>& assignments);
 
@@ -57,7 +67,10 @@ class GameJob {
 
  private:
   void look_for_arrival();
+  bool end_other_copies();
+  std::optional<DWORD> wait_for_game(DWORD timeout_ms);
 
+  fs::path scratch_;
   WindowsStart start_;
   Handle job_;
   ULONGLONG begun_ms_ = GetTickCount64();

@@ -52,6 +52,25 @@ Child spawn(const std::vector<std::string>& command, const fs::path& folder, con
   return {Handle(child.hProcess), Handle(child.hThread), child.dwProcessId};
 }
 
+// kernel32 is at the same address in every 64-bit process.
+bool inject(HANDLE process, HANDLE thread, const std::string& library) {
+  BOOL is_32_bit = FALSE;
+  if (IsWow64Process(process, &is_32_bit) == 0 || is_32_bit != 0) return false;
+  const std::wstring path = wide(library);
+  const std::size_t size = (path.size() + 1) * sizeof(wchar_t);
+  void* name = VirtualAllocEx(process, nullptr, size, MEM_COMMIT | MEM_RESERVE, PAGE_READWRITE);
+  auto* load = function_in<void WINAPI(ULONG_PTR)>(GetModuleHandleW(L"kernel32.dll"), "LoadLibraryW");
+  return name != nullptr && WriteProcessMemory(process, name, path.c_str(), size, nullptr) != 0 &&
+         QueueUserAPC(load, thread, reinterpret_cast<ULONG_PTR>(name)) != 0;
+}
+
+void report_second_copy(const WindowsStart& start, const fs::path& scratch) {
+  write_to(open_for_appending(start.log).get(),
+           fmt::format("{}a second copy was started outside the test, as Steam or a launcher does, and was ended\n",
+                       escape_line));
+  write_file(scratch / notes_folder / second_copy_file, "");
+}
+
 void set_variables(const std::vector<std::string>& assignments) {
   for (const std::string& assignment : assignments) {
     const std::size_t sign = assignment.find('=');

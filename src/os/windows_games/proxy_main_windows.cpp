@@ -1,10 +1,12 @@
-// version.dll, for the folder of a game that a launcher starts: nearly every game loads that library, and looks in
-// its own folder first. It brings the game into the keeper's job and the sandbox, and loads the host. With no
-// keeper, it only passes the calls on.
+// The library that brings a game which a launcher starts into the keeper's job and the sandbox, and loads the host.
+// It is put into the first process, and from there into each that is started. For a launcher that is running
+// already, it also lies in the game's folder as version.dll: nearly every game loads that, and looks there first.
+// With no keeper, it only passes the calls on.
 
 #include "os/files/files.hpp"
 #include "os/process/process_windows.hpp"
 #include "os/system.hpp"
+#include "os/windows_games/children_windows.hpp"
 
 namespace modproof::os {
 namespace {
@@ -38,17 +40,21 @@ void follow() {
   const fs::path scratch = read_file(module_path().parent_path() / proxy_note);
   const WindowsStart start = WindowsStart::read(scratch);
   const Handle job(OpenJobObjectW(JOB_OBJECT_ASSIGN_PROCESS | JOB_OBJECT_QUERY, FALSE, wide(start.job).c_str()));
-  if (!job || !fs::equivalent(program_path(), start.program)) return;
+  if (!job) return;
+  BOOL is_ours = FALSE;
+  IsProcessInJob(GetCurrentProcess(), job.get(), &is_ours);
+  if (is_ours != 0 && module_path().filename() != proxy_name) follow_children(start);
+  if (!fs::equivalent(program_path(), start.program)) return;
   if (process_named_in(scratch / notes_folder / asker_file) == GetCurrentProcessId()) return;
 
-  const Handle arrival = open_file(start.arrival, GENERIC_WRITE, CREATE_NEW);
+  // Only the first that a launcher starts is let in.
+  const Handle arrival = start.arrival.empty() ? Handle() : open_file(start.arrival, GENERIC_WRITE, CREATE_NEW);
   if (!arrival) {
-    // Only the first is let in. Any other that is not its child would play with the test's files.
-    BOOL is_ours = FALSE;
-    IsProcessInJob(GetCurrentProcess(), job.get(), &is_ours);
-    if (is_ours == 0) TerminateProcess(GetCurrentProcess(), 2);
-    return;
+    if (is_ours != 0) return;
+    report_second_copy(start, scratch);
+    TerminateProcess(GetCurrentProcess(), killed_code);
   }
+  if (is_ours == 0) follow_children(start);
   AssignProcessToJobObject(job.get(), GetCurrentProcess());
   write_to(arrival.get(), std::to_string(GetCurrentProcessId()));
   set_variables(start.variables);

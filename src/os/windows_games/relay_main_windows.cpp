@@ -89,7 +89,8 @@ DWORD relay(const fs::path& scratch) {
   if (code) return *code;
   game_process = job.process_id();
   print("open");
-  return *job.wait(INFINITE);
+  while (!(code = job.wait(INFINITE))) continue;
+  return *code;
 }
 
 }  // namespace

@@ -12,8 +12,10 @@ struct WindowsStart {
   std::string job;  // the name of the job object
   std::string log;
   std::string folder;
-  std::string host;  // empty for none
+  std::string host;      // empty for none
+  std::string follower;  // the proxy library, for the processes that the first one starts; empty likewise
   std::string program;
+  std::string ends_other_copies;  // not empty if so
   std::string announcement;
   // With a launcher, `command` only asks for the game, and this file will end with the game's process id.
   std::string arrival;
@@ -21,7 +23,8 @@ struct WindowsStart {
   std::vector<std::string> variables;  // NAME=VALUE; an empty value unsets
   std::vector<std::string> launcher_variables;
 
-  static void write(const Launch& launch, const std::map<std::string, std::string>& variables);
+  static void write(const Launch& launch, const std::map<std::string, std::string>& variables,
+                    const fs::path& tools);
   static WindowsStart read(const fs::path& scratch);
 };
 
@@ -31,6 +34,12 @@ constexpr const char* proxy_note = "modproof.sandbox";
 constexpr const char* notes_folder = "notes";
 // In that: the process id of the launcher, which may be the game's own program.
 constexpr const char* asker_file = "asker";
+
+// In that too: there has been a second copy of the game.
+constexpr const char* second_copy_file = "second-copy";
+
+// A line of the log that begins so tells how the game has tried to leave the test.
+constexpr std::string_view escape_line = "[modproof] stopped: ";
 
 // The code of a process that an exception has ended, or that was killed, gives the signal that Linux has for it.
 Exit decode_exit_code(std::uint32_t code);

@@ -39,7 +39,7 @@ void make_prefix(const fs::path& prefix, const fs::path& players, const fs::path
 Launch through_wine(const Launch& launch, const fs::path& tools) {
   const fs::path prefix = launch.scratch / "prefix";
   if (!fs::exists(prefix)) make_prefix(prefix, launch.wine->prefix, launch.home);
-  WindowsStart::write(launch, launch.variables);
+  WindowsStart::write(launch, launch.variables, tools);
 
   Launch outer = launch;
   outer.program = tools / "modproof-wine";
@@ -52,19 +52,20 @@ Launch through_wine(const Launch& launch, const fs::path& tools) {
   outer.writable.insert(outer.writable.end(),
                         {prefix, launch.scratch / notes_folder, fmt::format("/tmp/.wine-{}", getuid())});
 
-  const auto packs = [&](const char* name, const std::string& ours) {
-    const auto given = launch.variables.find(name);
-    return given == launch.variables.end() ? ours : fmt::format("{};{}", ours, given->second);
-  };
   outer.variables = {{"WINEPREFIX", prefix},
                      {"WINEDEBUG", variable("WINEDEBUG").value_or("-all")},
-                     {"WINEDLLOVERRIDES",
-                      packs("WINEDLLOVERRIDES", "mscoree,mshtml=;winemenubuilder.exe,winedbg.exe=d;version=n,b")},
                      {"WINELOADER", variable("WINELOADER").value_or("")},
                      {"WINESERVER", variable("WINESERVER").value_or("")},
                      {"WINEDLLPATH", variable("WINEDLLPATH").value_or("")},
                      {"LC_ALL", "C.UTF-8"},
                      {"SDL_VIDEODRIVER", ""}};
+  for (const auto& [name, value] : launch.wine->variables) outer.variables[name] = value;
+  // Not mscoree: without it, Wine loads no assembly of .NET.
+  std::string overrides = "mshtml=;winemenubuilder.exe,winedbg.exe=d;version=n,b";
+  for (const auto* more : {&launch.wine->variables, &launch.variables}) {
+    if (const auto given = more->find("WINEDLLOVERRIDES"); given != more->end()) overrides += ";" + given->second;
+  }
+  outer.variables["WINEDLLOVERRIDES"] = overrides;
   for (const auto& [name, value] : launch.passed) outer.variables.try_emplace(name, value);
   return outer;
 }

@@ -1,9 +1,6 @@
 #include "runner/addon/addon.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cstdlib>
-#include <sstream>
 
 #include "os/files/files.hpp"
 #include "runner/addon/zip_addon.hpp"
@@ -13,18 +10,6 @@ namespace {
 
 constexpr const char* own_manifest = "modproof.json";
 constexpr const char* swofty_manifest = "swofty.json";
-
-using Version = std::array<unsigned long, 3>;
-
-Version parse_version(const std::string& text) {
-  Version version{};
-  std::istringstream parts(text);
-  std::string part;
-  for (unsigned long& number : version) {
-    if (std::getline(parts, part, '.')) number = std::strtoul(part.c_str(), nullptr, 10);
-  }
-  return version;
-}
 
 std::string read_id(Fields& fields) {
   const auto node = fields.require("id");
@@ -61,7 +46,8 @@ void read_manifest(const Node& root, bool is_foreign, Addon& addon) {
   for (const Node& node : fields.items("requires")) {
     Fields requirement(node);
     tolerate(requirement);
-    addon.requirements.push_back({read_id(requirement), requirement.text("version")});
+    const std::string range = requirement.text("version");
+    addon.requirements.push_back({read_id(requirement), is_foreign ? comparisons_of_semver(range) : range});
   }
   for (const Node& node : fields.items("options")) {
     Fields option(node);
@@ -122,26 +108,6 @@ bool Addon::uses(const Framework& framework) const {
   return names_it && std::ranges::any_of(FileRule{framework.used_in.name}.find_in(root), [&](const fs::path& file) {
            return fs::is_regular_file(file) && (!call || call->found_in(os::read_file(file)));
          });
-}
-
-bool version_satisfies(const std::string& version, const std::string& wanted) {
-  const Version have = parse_version(version);
-  for (std::size_t at = 0; (at = wanted.find_first_not_of(", *", at)) != std::string::npos;) {
-    const std::size_t digits = wanted.find_first_of("0123456789", at);
-    if (digits == std::string::npos) return false;
-    std::string sign = wanted.substr(at, digits - at);
-    std::erase(sign, ' ');
-    at = wanted.find_first_of(", ", digits);
-    const Version bound = parse_version(wanted.substr(digits, at - digits));
-    const bool same_minor = have[0] == bound[0] && have[1] == bound[1];
-    const bool holds = ((sign.empty() || sign == ">=") && have >= bound) || (sign == ">" && have > bound) ||
-                       (sign == "<" && have < bound) || (sign == "<=" && have <= bound) ||
-                       ((sign == "=" || sign == "==") && have == bound) ||
-                       (sign == "~" && have >= bound && same_minor) ||
-                       (sign == "^" && have >= bound && (bound[0] == 0 ? same_minor : have[0] == bound[0]));
-    if (!holds) return false;
-  }
-  return true;
 }
 
 }  // namespace modproof

@@ -6,6 +6,7 @@
 
 #include "pack/pack.hpp"
 #include "runner/addon/setting_types.hpp"
+#include "runner/addon/versions.hpp"
 
 namespace modproof {
 
@@ -36,11 +37,12 @@ struct Addon {
   Json options = Json::object();  // with their defaults
   SettingTypes setting_types;     // of those that the game's own manifests declare
 
-  Json settings;                  // of its tests in a script language; null if no manifest says
-  Json env;                       // likewise, over the pack's usual one
-  bool is_other_version = false;  // a test has named it by its path
-  Names members;                  // the ids under which the game knows it and what it bundles
-  Names targets;                  // the files of the game that its manifests say it changes
+  Json settings;                     // of its tests in a script language; null if no manifest says
+  Json env;                          // likewise, over the pack's usual one
+  bool is_other_version = false;     // a test has named it by its path
+  bool comes_with_launcher = false;  // so only its id is known, and its folder does not exist
+  Names members;                     // the ids under which the game knows it and what it bundles
+  Names targets;                     // the files of the game that its manifests say it changes
 
   // From a folder or a .zip. Without a manifest, the folder's name is the id. Throws if the manifest is invalid.
   static Addon load(const fs::path& folder);
@@ -79,8 +81,5 @@ struct Addon {
   std::vector<fs::path> test_libraries(const Pack& pack) const;
   std::vector<fs::path> test_scripts() const;
 };
-
-// `wanted` is comparisons such as ">=1.2, <2", "^1.2" or "=1.2.3"; a bare version means that one or later.
-bool version_satisfies(const std::string& version, const std::string& wanted);
 
 }  // namespace modproof

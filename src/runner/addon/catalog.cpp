@@ -134,7 +134,11 @@ const Addon* AddonCatalog::find(const std::string& id) {
   const auto by_folder = std::ranges::find_if(addons_, [&](const auto& entry) {
     return entry.second.folder.filename() == id && !Addon::has_manifest(entry.second.folder);
   });
-  return by_folder == addons_.end() ? nullptr : &by_folder->second;
+  if (by_folder != addons_.end()) return &by_folder->second;
+  if (!pack_.addons.launcher || !pack_.addons.launcher->own.found_in(id) || fault_of_name(id)) return nullptr;
+  const fs::path nowhere = pack_.folder / "launcher" / id;
+  return &addons_.emplace(id, Addon{.folder = nowhere, .root = nowhere, .id = id, .comes_with_launcher = true})
+              .first->second;
 }
 
 const std::set<std::string>& AddonCatalog::built_in() {
@@ -194,7 +198,7 @@ void AddonCatalog::visit(const Addon::Requirement& wanted, const std::string& by
   if (addon == nullptr && wanted.may_be_built_in && built_in().empty()) return;
   if (addon == nullptr)
     throw Unavailable("unavailable: {}: needs the addon {} ({})", by, wanted.id, explain_absence(wanted));
-  if (!version_satisfies(addon->version, wanted.version)) {
+  if (!addon->comes_with_launcher && !version_satisfies(addon->version, wanted.version)) {
     throw Unavailable("unavailable: {}: needs the addon {} {} ({} has {})", by, wanted.id, wanted.version,
                       addon->folder.string(), addon->version.empty() ? "no version" : addon->version);
   }

@@ -8,6 +8,7 @@
 #include "os/sha256.hpp"
 #include "os/system.hpp"
 #include "runner/addon/addon.hpp"
+#include "runner/installation/steam.hpp"
 
 namespace modproof {
 namespace {
@@ -40,6 +41,16 @@ bool is_for(const Overlay& overlay, const Installation& game) {
          (!overlay.is_fused || game.content == game.program);
 }
 
+// An engine may keep Steam's library further down, so a game in one of Steam's own folders counts too.
+void notice_steam(const fs::path& program, Pack& pack) {
+  const std::optional<SteamApp> app = SteamApp::holding(program);
+  if (app && pack.program.steam_app.empty()) pack.program.steam_app = app->id;
+  pack.program.is_steams = app || fs::exists(program.parent_path() / "steam_api64.dll") ||
+                           fs::exists(program.parent_path() / "libsteam_api.so");
+  // Else another start's game could not be told from one that Steam has started.
+  if (pack.program.is_steams && pack.program.is_for_windows) pack.launch.most_at_once = 1;
+}
+
 }  // namespace
 
 std::string ask_for_version(const Pack& pack, const fs::path& program, const std::vector<fs::path>& libraries) {
@@ -62,12 +73,17 @@ std::string ask_for_version(const Pack& pack, const fs::path& program, const std
 
 Pack fitted(Pack pack, const fs::path& game_dir) {
   const std::optional<Installation> game =
-      pack.overlays.empty() ? std::nullopt : Installation::find(pack, game_dir);
+      pack.overlays.empty() && game_dir.empty() && pack.program.steam_app.empty()
+          ? std::nullopt
+          : Installation::find(pack, game_dir);
+  if (!game) return pack;
   std::vector<std::size_t> chosen;
-  for (std::size_t number = 0; game && number < pack.overlays.size(); ++number) {
+  for (std::size_t number = 0; number < pack.overlays.size(); ++number) {
     if (is_for(pack.overlays[number], *game)) chosen.push_back(number);
   }
-  return chosen.empty() ? std::move(pack) : Pack::load(pack.folder, chosen);
+  if (!chosen.empty()) pack = Pack::load(pack.folder, chosen);
+  notice_steam(game->program, pack);
+  return pack;
 }
 
 }  // namespace modproof

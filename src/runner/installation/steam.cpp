@@ -32,8 +32,31 @@ std::vector<fs::path> steam_libraries() {
 std::optional<SteamApp> read_app(const fs::path& manifest) {
   const Names ids = values_in(manifest, "appid");
   const Names folders = values_in(manifest, "installdir");
-  if (ids.empty() || folders.empty()) return std::nullopt;
+  if (ids.empty() || folders.empty() || !Pattern(R"(\A\d+\z)").found_in(ids[0])) return std::nullopt;
   return SteamApp{ids[0], manifest.parent_path() / "common" / folders[0], manifest.parent_path()};
+}
+
+// As its script sets them. Not esync and fsync, which need shared memory that the write fence keeps from the game.
+std::map<std::string, std::string> protons_variables(const fs::path& files, const std::string& config_info) {
+  const auto search_path = [&](const Names& folders, const char* below) {
+    Names paths;
+    for (const std::string& folder : folders) paths.push_back((files / folder).string() + below);
+    return join(paths, ":");
+  };
+  // Up to version 9.
+  const bool has_lib64 = fs::is_directory(files / "lib64");
+  const Names libraries = has_lib64 ? Names{"lib64", "lib"} : Names{"lib/x86_64-linux-gnu", "lib/i386-linux-gnu"};
+  std::string overrides = "steam.exe=b;dotnetfx35.exe,dotnetfx35setup.exe=b;beclient.dll,beclient_x64.dll=b,n";
+  // Its first two flags say whether the prefix has Wine's own Direct3D, and whether it has DXVK's dxgi.
+  Names flags = Pattern("^(True|False)$").groups_in(config_info);
+  flags.resize(2);
+  if (flags[0] == "False") overrides += ";d3d9,d3d10core,d3d11,d3d12,d3d12core=n";
+  if (flags[1] == "True") overrides += ";dxgi=n";
+  return {{"LD_LIBRARY_PATH", search_path(libraries, "")},
+          {"WINEDLLPATH", has_lib64 ? search_path(libraries, "/wine") : search_path({"lib/vkd3d", "lib/wine"}, "")},
+          {"GST_PLUGIN_SYSTEM_PATH_1_0", search_path(libraries, "/gstreamer-1.0")},
+          {"WINE_LARGE_ADDRESS_AWARE", "1"},
+          {"WINEDLLOVERRIDES", overrides}};
 }
 
 }  // namespace
@@ -69,7 +92,8 @@ std::optional<os::Wine> SteamApp::proton() const {
     const std::string info = fs::exists(data / "config_info") ? os::read_file(data / "config_info") : "";
     for (const fs::path files : Pattern(R"(^(/[^\n]*)/share/fonts/?$)").groups_in(info)) {
       for (const char* loader : {"bin/wine64", "bin/wine"}) {
-        if (os::is_program(files / loader)) return os::Wine{files / loader, data / "pfx"};
+        if (os::is_program(files / loader))
+          return os::Wine{files / loader, data / "pfx", protons_variables(files, info)};
       }
     }
     return os::Wine{{}, data / "pfx"};

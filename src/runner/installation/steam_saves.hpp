@@ -10,5 +10,7 @@ namespace modproof {
 std::vector<fs::path> steam_saves(const Pack& pack);
 // Why a start could harm them, with the remedy; nothing if it cannot.
 std::optional<std::string> risk_to_steam_saves(const Pack& pack);
+// For any game of Steam's, before it starts.
+std::optional<std::string> note_on_steam_saves(const Pack& pack);
 
 }  // namespace modproof

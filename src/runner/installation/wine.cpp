@@ -28,7 +28,7 @@ os::Wine wine_for(const fs::path& program) {
   os::Wine wine = (app ? app->proton() : std::nullopt).value_or(os::Wine{{}, prefix_holding(program)});
   if (const auto chosen = os::variable("WINEPREFIX")) wine.prefix = *chosen;
   if (const auto chosen = os::variable("WINE"); chosen || wine.loader.empty())
-    wine.loader = on_path(chosen.value_or("wine"));
+    wine = {on_path(chosen.value_or("wine")), wine.prefix};
   wine.prefix = os::normal_path(wine.prefix);
   return wine;
 }

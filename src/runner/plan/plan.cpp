@@ -6,6 +6,7 @@
 
 #include "os/sha256.hpp"
 #include "os/system.hpp"
+#include "runner/installation/steam_saves.hpp"
 #include "runner/plan/fingerprint.hpp"
 #include "runner/plan/requirements.hpp"
 #include "runner/plan/selection.hpp"
@@ -152,6 +153,8 @@ Plan Plan::make(Workspace& workspace, const Variant& variant, const PlanOptions&
   Plan plan{&workspace, variant, options};
   if (options.attach)
     plan.notes.emplace_back("each test runs in the session that is being played, whatever its env says");
+  if (const auto note = options.attach ? std::nullopt : note_on_steam_saves(workspace.pack))
+    plan.notes.push_back(*note);
 
   const auto selected = select_tests(workspace.suites, options.selection);
   if (selected.size() * options.repeat > max_tests) {

@@ -6,6 +6,7 @@
 #include "os/files/files.hpp"
 #include "runner/addon/settings_file.hpp"
 #include "runner/installation/loader.hpp"
+#include "runner/plan/applied_addons.hpp"
 #include "runner/sandbox/games_settings.hpp"
 #include "runner/suite/settings.hpp"
 #include "steps/internal.hpp"
@@ -168,6 +169,11 @@ void Requirements::examine(PlannedTest& planned) {
     require_sound_checks(body.needs);
     follow_breaks(planned, spec);
     require_needs(test, spec.graphics);
+    // With no game, nothing starts. One that is being played may have any addons.
+    if (const auto& launcher = workspace_.pack.addons.launcher; launcher && (game_ || is_attached_)) {
+      require_applied(*launcher, game_, spec);
+      for (const auto& changed : planned.changes) require_applied(*launcher, game_, *changed);
+    }
   } catch (const Unavailable& lack) {
     planned.obstacle = lack.what();
     planned.is_unavailable = true;
@@ -180,7 +186,10 @@ void Requirements::examine(PlannedTest& planned) {
 }
 
 std::shared_ptr<const Fixture> Requirements::open_fixture(const std::string& name, const fs::path& beside) {
-  const std::optional<fs::path> folder = Fixture::find(name, {beside, Fixture::store()});
+  std::optional<fs::path> folder = Fixture::find(name, {beside, Fixture::store()});
+  // A store has `fixtures/a` as `a`.
+  if (const fs::path last = fs::path(name).filename(); !folder && !last.empty())
+    folder = Fixture::find(last.string(), {Fixture::store()});
   if (!folder) {
     throw Unavailable("unavailable: fixture: needs {} (it is not in {} or in the store, {})", name, beside.string(),
                       Fixture::store().string());
@@ -250,11 +259,14 @@ void Requirements::require_base(const StartSpec& spec) {
 
 void Requirements::require_content(const Addon& addon) {
   const Pack& pack = workspace_.pack;
+  if (pack.addons.launcher) return;
+  if (!pack.has_our_host() && pack.addons.folders.empty()) {
+    throw Unavailable(
+        R"(unavailable: addons: needs {} in the game (the {} pack can neither install nor confirm it): for a test of the game as it is, write "addons": [])",
+        addon.id, pack.id);
+  }
   const auto [entry, is_new] = examined_.try_emplace(&addon);
-  if (is_new && !pack.has_our_host() && pack.addons.folders.empty()) {
-    notes_.push_back(fmt::format("the {} pack installs no addon: {} is tested only if the game has it already",
-                                 pack.id, addon.id));
-  } else if (is_new) {
+  if (is_new) {
     entry->second = why_untestable(addon, pack);
     if (const Names parts = addon.left_out(pack); entry->second.empty() && !parts.empty())
       notes_.push_back(

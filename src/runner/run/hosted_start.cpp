@@ -37,6 +37,10 @@ bool HostedStart::enter_environment() {
           "have "
           "another order, and a result that depends on that may differ");
     }
+    if (stage_.setup().pack.foreign_host) {
+      facts.notes.emplace_back(
+          "the game's own test host starts in real time, so a test may begin at another frame in each run");
+    }
     return true;
   } catch (const os::Disconnected&) {
     const std::optional<os::Exit> exit = stage_.tree().wait_for_exit(exit_grace_ms);

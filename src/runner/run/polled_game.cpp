@@ -4,7 +4,6 @@
 
 #include "os/files/copies.hpp"
 #include "os/files/files.hpp"
-#include "os/network/endpoint.hpp"
 #include "os/system.hpp"
 
 namespace modproof {
@@ -18,7 +17,6 @@ void PolledGame::catch_up() {
   source_->poll();
   for (const auto events = source_->events_so_far(); events_taken_ < events.size(); ++events_taken_)
     record_.events.push_back({events[events_taken_], ""});
-  if (stage_ != nullptr) stage_->follow_foreign_log();
 }
 
 void PolledGame::report_end(const std::optional<os::Exit>& exit) {
@@ -26,29 +24,14 @@ void PolledGame::report_end(const std::optional<os::Exit>& exit) {
   const std::string what = stage_->describe_end(exit, "", {record_.lines.used().begun, log_.size()});
   const Crash crash{exit ? exit->signal : "", {}, log_tail()};
   if (!exit || !exit->is_success()) throw GameLost(what, crash);
-  is_down_ = true;
   throw GameQuit(what, crash, {record_, std::round(now_ms())});
-}
-
-template <class Work>
-auto PolledGame::watched(const Work& work) {
-  constexpr int grace_ms = 5000;
-  try {
-    return work();
-  } catch (const os::Disconnected&) {
-    report_end(stage_->tree().wait_for_exit(grace_ms));
-  } catch (GameLost& lost) {
-    catch_up();
-    lost.crash.log_tail = log_tail();
-    throw;
-  }
 }
 
 template <class Ask>
 auto PolledGame::ask_until_heard(const Ask& ask) {
   for (const double asked_ms = os::waking_ms();; pause()) {
     try {
-      return watched(ask);
+      return ask();
     } catch (const Silence&) {
       const bool may_be_loading = stage_ != nullptr && !source_->was_heard() && os::waking_ms() < step_deadline_ms_;
       if (!has_ended_well() &&
@@ -81,7 +64,6 @@ void PolledGame::begin(Watching /*watching*/, double limit_ms) {
   record_.begin(log_.size());
   begun_ms_ = os::waking_ms();
   test_limit_ms_ = limit_ms;
-  watched([&] { source_->check_health(); });
 }
 
 void PolledGame::note_step() {
@@ -95,13 +77,9 @@ Game::Outcome PolledGame::perform(const Step& step, const Limit& limit) {
   awaits_end_ = step.action->manner() == Action::Manner::awaits_quit;
   Outcome outcome;
   try {
-    watched([&] {
-      Task<Json> task = modproof::perform(*this, step, limit);
-      while (!task.poll()) pause();
-      // A game that hangs is the better explanation of a step that ran out of time.
-      if (os::waking_ms() >= step_deadline_ms_) source_->check_health();
-      task.take();
-    });
+    Task<Json> task = modproof::perform(*this, step, limit);
+    while (!task.poll()) pause();
+    task.take();
   } catch (const CommandError& error) {
     outcome = {.error = error.what(), .cause = error.cause};
     has_worked_ = false;
@@ -133,17 +111,12 @@ Game::Outcome PolledGame::shut_down(const Limit& limit) {
 
 void PolledGame::start_again(const StartSpec* change, internal::Handover handover) {
   start_->start_again(change, 0);
-  source_ = make_source_();
+  source_ = std::make_unique<TelemetrySource>(pack_.telemetry.value(), packets_);
   record_ = std::move(handover.record);
   begun_ms_ = os::waking_ms() - handover.game_ms;
   events_taken_ = 0;
   costs_.reset();
-  is_down_ = awaits_end_ = has_seen_end_ = false;
-}
-
-Game::Address PolledGame::address() const {
-  if (is_down_) return {};
-  return {source_->endpoint(), stage_ != nullptr ? stage_->tree().process_id() : 0};
+  awaits_end_ = has_seen_end_ = false;
 }
 
 Game::Outcome PolledGame::end(bool /*lets_work_finish*/) {
@@ -170,7 +143,6 @@ void PolledGame::require_sound_end() {
   if (pack_.files.frame_times && has_worked_ && (exit || !source_->was_heard()))
     return static_cast<void>(frame_costs_ms());
   if (exit && !has_ended_well()) report_end(exit);
-  watched([&] { source_->check_health(); });
 }
 
 const std::vector<TestRecord::Event>& PolledGame::events(const std::string& wanted) {
@@ -184,10 +156,6 @@ const std::vector<TestRecord::Event>& PolledGame::events(const std::string& want
   }
   catch_up();
   return record_.events;
-}
-
-Task<Json> PolledGame::command(const std::string& name, const std::vector<Json>& args) {
-  co_return source_->send(name, args, step_deadline_ms_ - os::waking_ms());
 }
 
 Json PolledGame::read(const std::string& path) {
@@ -204,13 +172,6 @@ std::size_t PolledGame::count_events(const std::string& name) {
   });
   catch_up();
   return record_.count_events(name);
-}
-
-// The host may have answered before its line reached the file, but not before its next answer.
-std::size_t PolledGame::count_lines(const Pattern& pattern) {
-  if (!is_down_) watched([&] { source_->check_health(); });
-  catch_up();
-  return record_.lines.count(log_, pattern);
 }
 
 // The game writes them when it ends.

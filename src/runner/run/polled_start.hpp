@@ -1,12 +1,11 @@
 #pragma once
 
 #include "os/network/datagrams.hpp"
-#include "runner/run/source.hpp"
 #include "runner/run/staged_start.hpp"
 
 namespace modproof {
 
-// A start without our host: the game has another, or sends telemetry.
+// A start without our host, of a game that sends telemetry.
 class PolledStart : public StagedStart {
  public:
   using StagedStart::StagedStart;
@@ -15,9 +14,7 @@ class PolledStart : public StagedStart {
 
  private:
   void bring_up() override;
-  std::unique_ptr<Source> make_source();
 
-  std::string endpoint_;
   std::optional<os::PacketReader> packets_;
 };
 

@@ -51,7 +51,7 @@ void TelemetrySource::take(std::string bytes) {
   }
   Arrival& latest = latest_[kind->name];
   for (const Telemetry::Event& event : telemetry_.events) {
-    if (event.packet != kind->name) continue;
+    if (event.packet != kind->name || !event.has_details(bytes)) continue;
     const std::string part = bytes.substr(event.at, event.size);
     const bool is_new = latest.bytes.empty() || latest.bytes.compare(event.at, event.size, part) != 0;
     if (event.text.empty() ? !is_new : part != event.text) continue;

@@ -1,22 +1,36 @@
+// What can be learnt of a game from the packets that it sends.
 #pragma once
 
+#include <span>
+
 #include "os/network/datagrams.hpp"
-#include "runner/run/source.hpp"
+#include "steps/step.hpp"
 
 namespace modproof {
 
-// The packets that come during one test. A value is that of the latest packet of its kind.
-class TelemetrySource : public Source {
+// Nothing has come, but something still may.
+class Silence : public CommandError {
+ public:
+  explicit Silence(const std::string& message) : CommandError(Cause::invalid, message) {}
+};
+
+// For one test. The functions throw CommandError.
+class TelemetrySource {
  public:
   TelemetrySource(const Telemetry& telemetry, os::PacketReader& packets)
       : telemetry_(telemetry), packets_(packets) {}
 
-  void poll() override;
-  bool was_heard() const override { return !latest_.empty(); }
-  void require_alive() override;
-  Json read(const ValuePath& path) override;
-  void require_event(const std::string& name) override;
-  std::span<const std::string> events_so_far() const override { return events_; }
+  // Takes in what has come.
+  void poll();
+  // Whether the game has given any sign of life in this test.
+  bool was_heard() const { return !latest_.empty(); }
+  // Throws Silence unless it still does, or has said that it is done.
+  void require_alive();
+
+  Json read(const ValuePath& path);
+  // Throws unless the game has such an event, and can be heard.
+  void require_event(const std::string& name);
+  std::span<const std::string> events_so_far() const { return events_; }
 
  private:
   struct Arrival {

@@ -1,5 +1,7 @@
 #include "runner/sandbox/games_files.hpp"
 
+#include <boost/algorithm/string/predicate.hpp>
+
 #include "os/files/files.hpp"
 #include "runner/report/text.hpp"
 
@@ -40,6 +42,26 @@ void prepare_games_files(const Pack& pack, const Placeholders& players, const Pl
   for (const std::string& file : {pack.foreign_host->announcement, pack.foreign_host->log})
     in_place.clear(expand(file, placeholders));
   put(pack.foreign_host->marker, "");
+}
+
+void switch_players_mods_off(const ForeignHostFiles& host, const Environment& environment,
+                             const Placeholders& placeholders, InPlace& in_place) {
+  const Names wanted = environment.settings.value(players_mods_key, Names());
+  if (std::ranges::count(wanted, "*") > 0) return;
+  const fs::path folder = expand(host.mods, placeholders);
+  const fs::path copy = in_place.reach(folder);
+  const auto has = [](const Names& names, const std::string& name) {
+    return std::ranges::any_of(names, [&](const std::string& other) { return boost::iequals(other, name); });
+  };
+  Names installed;
+  for (const fs::path& file : host.mods_in(copy)) {
+    if (!has(wanted, installed.emplace_back(file.stem().string())))
+      in_place.clear(folder / file.lexically_relative(copy));
+  }
+  for (const std::string& name : wanted) {
+    if (!has(installed, name))
+      throw Error("env.{}: {}, in {}", players_mods_key, unknown_name("mod", name, installed), folder.string());
+  }
 }
 
 }  // namespace modproof

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pack/environment.hpp"
 #include "runner/sandbox/in_place.hpp"
 
 namespace modproof {
@@ -8,5 +9,9 @@ namespace modproof {
 // player's own files, and `placeholders` to those that this start has.
 void prepare_games_files(const Pack& pack, const Placeholders& players, const Placeholders& placeholders,
                          InPlace& in_place);
+
+// All but those that the environment names. The libraries that they share stay, as a mod under test may need them.
+void switch_players_mods_off(const ForeignHostFiles& host, const Environment& environment,
+                             const Placeholders& placeholders, InPlace& in_place);
 
 }  // namespace modproof

@@ -1,5 +1,8 @@
 #include "runner/sandbox/sandbox.hpp"
 
+#include <boost/algorithm/string/predicate.hpp>
+
+#include "os/code/image.hpp"
 #include "os/files/copies.hpp"
 #include "os/files/files.hpp"
 #include "os/files/territory.hpp"
@@ -60,10 +63,30 @@ void Sandbox::swap_files(const Swaps& swaps) {
   }
 }
 
+// Our host follows a game through the children of a 64-bit launcher. On Windows, a launcher or Steam may also be
+// running already, and start a copy that is no child of ours.
+bool Sandbox::needs_proxy(const Pack& pack, const fs::path& program) const {
+  const std::string& launcher = pack.launch.launcher.program;
+  if (os::is_windows || launcher.empty()) return os::is_windows && (!launcher.empty() || pack.program.is_steams);
+  Placeholders known = placeholders_;
+  known["program"] = program.string();
+  const fs::path file = expand(launcher, known);
+  return !fs::is_regular_file(file) || os::Image(file).kind() != os::Image::Kind::windows;
+}
+
 void Sandbox::install_decoy(const Pack& pack, const fs::path& program) {
-  if (!pack.program.is_for_windows)
-    return in_place_->replace_program(program, os::decoy(set_aside(program), root(), tools_folder()));
-  for (const auto& [name, content] : os::proxy_files(root(), tools_folder()))
+  if (!pack.program.is_for_windows) {
+    if (!pack.launch.launcher.program.empty())
+      in_place_->replace_program(program, os::decoy(set_aside(program), root(), tools_folder()));
+    return;
+  }
+  // A library of that name is a mod loader's, and stays.
+  has_proxy_ = needs_proxy(pack, program) &&
+               std::ranges::none_of(os::list_folder(program.parent_path()), [](const fs::path& file) {
+                 return boost::iequals(file.filename().string(), os::proxy_name);
+               });
+  if (!has_proxy_) return;
+  for (const auto& [name, content] : os::proxy_files(os::proxy_name, root(), tools_folder()))
     in_place_->write(program.parent_path() / name, content);
 }
 
@@ -237,7 +260,7 @@ void Sandbox::switch_other_copies_off(const Pack& pack, const StartSpec& spec) {
   os::Territory(root()).write(file, text);
 }
 
-Sandbox::Sandbox(const GameSetup& setup, const StartSpec& spec, const fs::path& output)
+Sandbox::Sandbox(const GameSetup& setup, const StartSpec& spec, const fs::path& output, bool is_for_tests)
     : placeholders_(setup.game.folders) {
   const Pack& pack = setup.pack;
   os::require_room(root());
@@ -253,13 +276,14 @@ Sandbox::Sandbox(const GameSetup& setup, const StartSpec& spec, const fs::path& 
   saves_ = os::normal_path(expand(pack.saves.folder, placeholders_));
   in_place_.emplace(pack, setup.game, root(), std::move(needed));
   furnish(setup, spec);
+  if (pack.foreign_host && is_for_tests)
+    switch_players_mods_off(*pack.foreign_host, spec.environment, placeholders_, *in_place_);
   give_settings(pack, spec);
   cache_.emplace(pack, setup.game, placeholders_, root() / "cache");
   bring_addons(pack, spec, output);
   bring_base(pack, spec);
   switch_other_copies_off(pack, spec);
-  if (!pack.launch.launcher.program.empty() && pack.has_our_host())
-    install_decoy(pack, setup.game.program_for(pack, spec.graphics));
+  if (pack.has_our_host()) install_decoy(pack, setup.game.program_for(pack, spec.graphics));
   real_folders_.add(root(), "{sandbox}");
   steady_names(setup, spec);
   in_place_->lay();

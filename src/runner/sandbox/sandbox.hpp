@@ -17,7 +17,7 @@ namespace modproof {
 class Sandbox {
  public:
   // `output` is the start's folder of the results.
-  Sandbox(const GameSetup& setup, const StartSpec& spec, const fs::path& output);
+  Sandbox(const GameSetup& setup, const StartSpec& spec, const fs::path& output, bool is_for_tests);
 
   const fs::path& root() const { return root_.path(); }
   fs::path home() const { return root() / "home"; }
@@ -34,6 +34,7 @@ class Sandbox {
   // "redirected", "overlay" or "journal".
   const char* guard_of_saves() const;
 
+  bool has_proxy() const { return has_proxy_; }
   const InPlace& in_place() const { return *in_place_; }
   const AddonCopies& copies() const { return copies_; }
 
@@ -71,6 +72,7 @@ class Sandbox {
   void give_settings(const Pack& pack, const StartSpec& spec);
   void steady_names(const GameSetup& setup, const StartSpec& spec);
   void swap_files(const Swaps& swaps);
+  bool needs_proxy(const Pack& pack, const fs::path& program) const;
   // Puts in the game's folder what brings the game to us when a launcher starts it.
   void install_decoy(const Pack& pack, const fs::path& program);
 
@@ -86,6 +88,7 @@ class Sandbox {
   std::vector<fs::path> delivered_;
   os::PathAliases real_folders_;
   std::vector<fs::path> steady_folders_;
+  bool has_proxy_ = false;
 };
 
 }  // namespace modproof

@@ -20,7 +20,6 @@ fs::path real_program(const GameSetup& setup, const StartSpec& spec) {
 
 // Under Wine, the file beside the log names the relay's socket, and the host's own pipe is named elsewhere.
 fs::path announcement(const GameSetup& setup, const Sandbox& sandbox, const fs::path& output) {
-  if (setup.pack.foreign_host) return expand(setup.pack.foreign_host->announcement, sandbox.placeholders());
   return (setup.game.wine ? sandbox.runtime() : output) / internal::endpoint_file;
 }
 
@@ -84,6 +83,8 @@ fs::path write_host_config(const Instance& instance) {
   if (purpose == Purpose::tests || purpose == Purpose::shell) config.tests = test_sources(instance);
   for (const std::string& log : setup.pack.log.files)
     config.log_files.push_back(expand(log, sandbox.placeholders()));
+  if (const auto& foreign = setup.pack.foreign_host)
+    config.foreign_announcement = expand(foreign->announcement, sandbox.placeholders());
   fs::path file = sandbox.root() / "host.json";
   os::write_file(file, to_text(config));
   return file;
@@ -142,16 +143,16 @@ os::Launcher describe_launcher(const Pack& pack, Placeholders placeholders, cons
   return launcher;
 }
 
-void leave_out_our_host(const Pack& pack, const fs::path& output, os::Launch& launch) {
+void leave_out_our_host(const Telemetry& telemetry, const fs::path& output, os::Launch& launch) {
   launch.inject.clear();
-  if (pack.telemetry) {
-    launch.packet_port = pack.telemetry->port_in_use();
-    launch.packet_file = output / packets_name;
-  }
-  if (!pack.foreign_host || launch.launcher) return;
-  // The program may only have a store start it anew. The game is then the process that its host names.
-  launch.launcher = {launch.arguments};
-  launch.launcher->command.insert(launch.launcher->command.begin(), os::windows_path(launch.program));
+  launch.packet_port = telemetry.port_in_use();
+  launch.packet_file = output / packets_name;
+}
+
+// With its id, a game takes it that Steam has started it. A pack with a launcher wants it to ask.
+void add_steam_app(const Pack& pack, os::Launch& launch) {
+  if (pack.program.steam_app.empty() || !pack.launch.launcher.program.empty()) return;
+  for (const char* name : {"SteamAppId", "SteamGameId"}) launch.variables.try_emplace(name, pack.program.steam_app);
 }
 
 // The user's choice wins over a fixed value, but not over one that makes the sandbox.
@@ -221,12 +222,17 @@ os::Launch describe_launch(const Instance& instance) {
       launch.variables[name] = expand_word(value, sandbox.placeholders(), setup.pack);
   }
   add_preloads(instance, launch);
+  // Python buffers its output by itself, so a line would come too late for a step.
+  launch.variables.try_emplace("PYTHONUNBUFFERED", "1");
+  add_steam_app(setup.pack, launch);
   pass_variables(setup, launch);
   launch.variables[internal::config_variable] = write_host_config(instance).string();
   launch.variables[internal::switch_variable] = purpose == Purpose::play ? "" : "1";
   if (!setup.pack.launch.launcher.program.empty())
     launch.launcher = describe_launcher(setup.pack, sandbox.placeholders(), launch.program);
-  if (!setup.pack.has_our_host()) leave_out_our_host(setup.pack, output, launch);
+  if (setup.pack.telemetry) leave_out_our_host(*setup.pack.telemetry, output, launch);
+  // A copy that the proxy lets in is outside the job for a moment.
+  launch.ends_other_copies = launch.launcher ? !sandbox.has_proxy() : setup.pack.program.is_steams;
   if (setup.lock != nullptr) launch.locks = setup.lock->handles();
   if (sandbox.in_place().has_journal())
     launch.afterwards = {

@@ -91,6 +91,8 @@ class Smoke {
     check("mods", [&] {
       const Json mods = ask("mods");
       for (const Json& mod : mods) expect(mod.at("fault").is_null(), "no fault", mod);
+      const Json left_out = ask("status").value("notLoaded", Json::array());
+      expect(left_out.empty(), "every mod to be loaded", left_out);
       return names_in(mods);
     });
     check("log", [&] {
@@ -199,7 +201,11 @@ class Smoke {
 
   void check_refusals() {
     check("an unknown command is refused", [&] { return refusal(client_.send("no-such-command")); });
-    check("an unknown global is refused", [&] { return refusal(client_.send("global-get", {"no_such_global"})); });
+    check("an unknown global is refused", [&] {
+      // GameMaker takes it for one that is undefined.
+      const Reply reply = client_.send("global-get", {"no_such_global"});
+      return reply.ok && reply.result.is_null() ? "it is undefined" : refusal(reply);
+    });
     check("a stale id is refused", [&] { return refusal(client_.send("instance-get", {-1, "id"})); });
     check("bad JSON is refused",
           [&] { return refusal(client_.send_line("{\"cmd\":", default_request_timeout_s)); });

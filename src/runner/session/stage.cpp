@@ -7,6 +7,7 @@
 #include "os/files/files.hpp"
 #include "os/files/territory.hpp"
 #include "os/system.hpp"
+#include "os/windows_games/windows_start.hpp"
 #include "runner/session/client.hpp"
 
 namespace modproof {
@@ -38,16 +39,14 @@ Stage::Stage(const GameSetup& setup, const StartSpec& spec, const fs::path& outp
       purpose_(purpose),
       output_(emptied(output)),
       log_(output_ / internal::log_name),
-      sandbox_(setup, spec, output_),
+      sandbox_(setup, spec, output_, purpose == Purpose::tests),
       tree_(describe_launch({setup, spec, sandbox_, output_, purpose}), tools_folder()) {}
 
 void Stage::start_again(const StartSpec* change, std::int64_t clock_ns) {
   tree_.end_game();
-  follow_foreign_log();
-  foreign_logs_.reset();
   // What the last process has left would pass for the next one's.
   Names stale = pack_.log.files;
-  if (pack_.foreign_host) stale.insert(stale.end(), {pack_.foreign_host->announcement, pack_.foreign_host->log});
+  if (pack_.foreign_host) stale.push_back(pack_.foreign_host->announcement);
   for (const std::string& file : stale) {
     const fs::path place = place_of(file);
     if (os::is_within(place, sandbox_.root()) || sandbox_.in_place().is_guarded(place))
@@ -72,10 +71,6 @@ Stage::~Stage() {
 
 void Stage::pause(double deadline_ms, const std::string& awaited) {
   const std::optional<os::Exit> exit = tree_.wait_for_exit(2);
-  // Until it is known which process is the game, its log may be begun anew.
-  if (pack_.foreign_host &&
-      (exit || os::waking_ms() > deadline_ms || fs::exists(output_ / internal::endpoint_file)))
-    follow_foreign_log();
   const std::string complaint = host_prefix + internal::not_ready_line;
   watched_up_to_ = log_.scan({watched_up_to_, log_.size()}, [&](std::uint64_t, std::string_view line) {
     if (line.starts_with(complaint)) throw NotReady(std::string(line.substr(complaint.size())));
@@ -88,12 +83,6 @@ void Stage::pause(double deadline_ms, const std::string& awaited) {
 
 std::string Stage::await_endpoint(double deadline_ms) {
   const fs::path file = output_ / internal::endpoint_file;
-  // Under Wine, the relay does this.
-  while (os::is_windows && pack_.foreign_host && !fs::exists(file)) {
-    pause(deadline_ms, "the host named its pipe");
-    const fs::path theirs = place_of(pack_.foreign_host->announcement);
-    if (fs::exists(theirs) && tree_.process_id() != 0) os::replace_file(file, os::read_file(theirs));
-  }
   // On Windows it is there, but cannot be opened, for as long as it is being renamed.
   while (!std::ifstream(file))
     pause(deadline_ms,
@@ -118,7 +107,6 @@ void Stage::await_line(const Pattern& pattern, double deadline_ms, const std::st
 }
 
 void Stage::await_ready(double deadline_ms) {
-  if (pack_.foreign_host) return await_foreign_host(deadline_ms);
   if (pack_.telemetry) return pause(deadline_ms, "it had started");
   await_line(Pattern("^" + Pattern::quote(host_prefix + internal::ready_line) + "$"), deadline_ms, "it was ready");
   sandbox_.cache().keep();
@@ -150,7 +138,11 @@ void Stage::copy_own_logs() const {
 }
 
 std::string Stage::describe_end(const std::optional<os::Exit>& exit, const std::string& when, LogSpan lines) const {
-  const std::string words = last_words(lines).message;
+  std::string words = last_words(lines).message;
+  log_.scan(pack_.program.is_for_windows ? lines : LogSpan(), [&](std::uint64_t, std::string_view line) {
+    if (line.starts_with(os::escape_line)) words = line.substr(os::escape_line.size());
+    return true;
+  });
   return fmt::format("the game {}{}{}{}", describe(exit), when, words.empty() ? "" : ": ", words);
 }
 
@@ -162,6 +154,10 @@ Crash Stage::crash_details(const std::optional<os::Exit>& exit, LogSpan lines) c
 Names Stage::missing_guards() const {
   const os::Confinement& held = tree_.confinement();
   Names notes;
+  if (os::is_windows)
+    return {
+        "Windows has no write fence and no network guard: a mod can write to any file of yours, and reach other "
+        "machines"};
   if (held.fence == "none") {
     notes.emplace_back(
         "the write fence is off, as this system has no Landlock, or only that of Linux 5.13 to 5.18: a mod can "

@@ -36,12 +36,6 @@ class Stage {
   void await_line(const Pattern& pattern, double deadline_ms);
   void await_ready(double deadline_ms);
 
-  // Copies what another host has added to its own log.
-  void follow_foreign_log();
-  // What it answered to `mods` when the game got ready.
-  const Json& foreign_mods() const { return foreign_mods_; }
-  // The one that goes on growing once the game is detached.
-  fs::path live_log() const;
   // The host's lines about mods that did not load or faulted, and the game's that are faults.
   Names troubles() const;
 
@@ -72,7 +66,6 @@ class Stage {
  private:
   void pause(double deadline_ms, const std::string& awaited);
   void await_line(const Pattern& pattern, double deadline_ms, const std::string& awaited);
-  void await_foreign_host(double deadline_ms);
   fs::path place_of(const std::string& path) const { return sandbox_.place_of(path); }
 
   const GameSetup& setup_;
@@ -85,8 +78,6 @@ class Stage {
   os::ProcessTree tree_;
   std::uint64_t started_at_ = 0;
   std::uint64_t watched_up_to_ = 0;
-  std::optional<LogFollower> foreign_logs_;
-  Json foreign_mods_;
   bool is_detached_ = false;
 };
 

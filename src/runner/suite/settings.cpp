@@ -65,14 +65,16 @@ void SettingsReader::read_option(const std::string& addon_id, const std::string&
   const bool has_games_own = !catalog_.pack().addons.settings.file.empty();
   if (has_games_own && addon_id == catalog_.pack().id) return read_games_own(option, value, settings, nullptr);
   const Addon* addon = meant_by(addon_id);
-  if (!is_in_test(addon) && (addon == nullptr || !allows_others_)) {
+  const auto& launcher = catalog_.pack().addons.launcher;
+  const bool is_always_there = launcher && std::ranges::count(launcher->always, addon_id) > 0;
+  if (!is_always_there && !is_in_test(addon) && (addon == nullptr || !allows_others_)) {
     value.error(unknown_name("addon", addon_id, named_) + ": a test has settings only for its own addons");
     return;
   }
   if (has_games_own && addon != nullptr && !addon->options.contains(option))
     return read_games_own(option, value, settings, addon);
   settings[addon != nullptr ? addon->id : addon_id][option] = value.json();
-  if (addon == nullptr) return;
+  if (addon == nullptr || addon->comes_with_launcher) return;
   if (!addon->options.contains(option)) {
     Names declared;
     for (const auto& entry : addon->options.items()) declared.push_back(entry.key());

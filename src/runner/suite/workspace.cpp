@@ -33,6 +33,13 @@ std::set<std::string> games_of(const std::vector<Addon>& addons) {
     };
     // Any mod may have a folder that is named like one of a game's.
     const bool is_marked = std::ranges::any_of(packs, is_marked_for);
+    const auto launched = std::ranges::find_if(packs, [&](const Pack& pack) {
+      return pack.addons.launcher && fs::exists(addon.folder / pack.addons.launcher->manifest);
+    });
+    if (!is_marked && launched != packs.end()) {
+      games.insert(launched->id);
+      continue;
+    }
     for (const Pack& pack : packs) {
       if (is_marked ? is_marked_for(pack) : Addon::looks_made_for(addon.folder, pack)) games.insert(pack.id);
     }

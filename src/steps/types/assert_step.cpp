@@ -26,6 +26,14 @@ class AssertStep : public Action {
   bool direct(Director& director) const override { return director.judge_now(checks_); }
 
   Task<Json> perform(Scene& scene, Progress& /*progress*/) const override {
+    Needs needs;
+    tell_needs(checks_, needs);
+    Names paths;
+    for (const Needs::Need& need : needs.all) {
+      if (need.kind == Needs::Need::Kind::value) paths.push_back(need.names.at(0));
+    }
+    Task<bool> fetching = scene.fetch(paths);
+    co_await std::move(fetching);
     const Judgement judgement = judge(checks_, scene);
     if (!judgement.holds())
       throw CommandError(judgement.errors.empty() ? Cause::failed : Cause::invalid, judgement.describe());

@@ -16,7 +16,8 @@ class ReadStep : public Action {
   }
 
   Task<Json> perform(Scene& scene, Progress& /*progress*/) const override {
-    Json value = scene.read(path_.text);
+    Task<Json> reading = scene.read_anew(path_.text);
+    Json value = co_await std::move(reading);
     scene.record().store(&Gathered::values, as_, value);
     co_return value;
   }

@@ -35,17 +35,18 @@ class SampleStep : public Action {
     progress.expected = fmt::format("{} s of samples", for_ms_ / 1000);
     Series series;
     Series whole;
-    const auto take = [&] {
-      Json value = scene.read(path_.text);
+    for (std::optional<double> first_ms;;) {
+      const double asked_ms = scene.now_ms();
+      Task<Json> reading = scene.read_anew(path_.text);
+      Json value = co_await std::move(reading);
       if (scene.wants_answers()) whole.emplace_back(scene.rounded_ms(), value);
       cut_for_display(value, longest_sample);
       series.emplace_back(scene.rounded_ms(), std::move(value));
-    };
-    take();
-    // A long frame or a slow answer drops samples, and does not make the step longer.
-    for (const double first_ms = scene.now_ms(); !scene.has_reached(first_ms + for_ms_); take()) {
-      const double due_ms = (std::floor((scene.now_ms() - first_ms + 1e-5) / every_ms_) + 1) * every_ms_;
-      while (!scene.has_reached(first_ms + std::min(due_ms, for_ms_))) co_await next_frame;
+      if (!first_ms) first_ms = asked_ms;
+      if (scene.has_reached(*first_ms + for_ms_)) break;
+      // A long frame or a slow answer drops samples, and does not make the step longer.
+      const double due_ms = (std::floor((scene.now_ms() - *first_ms + 1e-5) / every_ms_) + 1) * every_ms_;
+      while (!scene.has_reached(*first_ms + std::min(due_ms, for_ms_))) co_await next_frame;
     }
     scene.record().store(&Gathered::series, as_, series);
     co_return whole;

@@ -30,7 +30,11 @@ class SetStep : public Action {
 
   Task<Json> perform(Scene& scene, Progress& /*progress*/) const override {
     Json read_back;
-    for (const auto& [path, value] : assignments_) read_back[path.text] = scene.write(path, value);
+    for (const auto& [path, value] : assignments_) {
+      Task<Json> writing = scene.write(path, value);
+      Json answer = co_await std::move(writing);
+      read_back[path.text] = std::move(answer);
+    }
     co_return read_back;
   }
 

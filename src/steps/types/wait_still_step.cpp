@@ -17,9 +17,14 @@ class WaitUntilStill : public Action {
   Task<Json> perform(Scene& scene, Progress& progress) const override {
     progress.check = "wait for " + path_.text;
     progress.expected = fmt::format("the same value for {} ms", for_ms_);
+    const Names paths{path_.text};
+    Task<bool> fetching = scene.fetch(paths);
+    const bool takes_frames = co_await std::move(fetching);
     Json last = scene.read(path_.text);
     for (double end_ms = scene.now_ms() + for_ms_; !scene.has_reached(end_ms);) {
-      co_await next_frame;
+      if (!takes_frames) co_await next_frame;
+      fetching = scene.fetch(paths);
+      co_await std::move(fetching);
       Json value = scene.read(path_.text);
       if (value == last) continue;
       progress.actual = fmt::format("a change from {} to {}", to_text(last), to_text(value));

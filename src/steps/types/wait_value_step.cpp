@@ -18,7 +18,12 @@ class WaitForValue : public Action {
   Task<Json> perform(Scene& scene, Progress& progress) const override {
     progress.check = "wait for " + conditions_.subject;
     progress.expected = "a value";
-    while (!holds(scene, progress)) co_await next_frame;
+    for (const Names paths = conditions_.names();;) {
+      Task<bool> fetching = scene.fetch(paths);
+      const bool has_waited = co_await std::move(fetching);
+      if (holds(scene, progress)) break;
+      if (!has_waited) co_await next_frame;
+    }
     co_return scene.lookup(conditions_.subject);
   }
 

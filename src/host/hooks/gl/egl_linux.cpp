@@ -9,8 +9,8 @@ namespace modproof::host::hooks {
 MODPROOF_HOOK unsigned eglSwapBuffers(void* display, void* surface) {  // NOLINT(readability-identifier-naming)
   constexpr int egl_height = 0x3056;
   constexpr int egl_width = 0x3057;
-  static auto* const real = original<unsigned(void*, void*)>("eglSwapBuffers");
-  static const Lookup lookup = original<void*(const char*)>("eglGetProcAddress");
+  auto* const real = MODPROOF_ONCE(original<unsigned(void*, void*)>("eglSwapBuffers"));
+  const Lookup lookup = MODPROOF_ONCE(original<void*(const char*)>("eglGetProcAddress"));
   note_gl_picture("OpenGL through EGL", lookup, [&] {
     auto* query = original<unsigned(void*, void*, int, int*)>("eglQuerySurface");
     std::pair<int, int> size;

@@ -11,7 +11,7 @@ constexpr int glx_width = 0x801d;
 constexpr int glx_height = 0x801e;
 
 void* look_up_by_glx(const char* name) {
-  static auto* const real = original<void*(const char*)>("glXGetProcAddressARB");
+  auto* const real = MODPROOF_ONCE(original<void*(const char*)>("glXGetProcAddressARB"));
   return real(name);
 }
 
@@ -22,7 +22,7 @@ MODPROOF_HOOK void* glXGetProcAddress(const char* name) { return substitute_gl(n
 MODPROOF_HOOK void* glXGetProcAddressARB(const char* name) { return substitute_gl(name, look_up_by_glx); }
 
 MODPROOF_HOOK void glXSwapBuffers(void* display, unsigned long drawable) {
-  static auto* const real = original<void(void*, unsigned long)>("glXSwapBuffers");
+  auto* const real = MODPROOF_ONCE(original<void(void*, unsigned long)>("glXSwapBuffers"));
   note_gl_picture("OpenGL through GLX", look_up_by_glx, [&] {
     auto* query = original<void(void*, unsigned long, int, int*)>("glXQueryDrawable");
     std::pair<int, int> size;

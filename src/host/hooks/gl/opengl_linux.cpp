@@ -9,10 +9,10 @@ namespace modproof::host::hooks {
 
 using Word = std::uintptr_t;
 
-#define MODPROOF_DRAW_HOOK(name)                                             \
-  MODPROOF_HOOK void name(Word a, Word b, Word c, Word d) {                  \
-    static auto* const real = original<void(Word, Word, Word, Word)>(#name); \
-    if (is_gl_drawing_seen()) real(a, b, c, d);                              \
+#define MODPROOF_DRAW_HOOK(name)                                                     \
+  MODPROOF_HOOK void name(Word a, Word b, Word c, Word d) {                          \
+    auto* const real = MODPROOF_ONCE(original<void(Word, Word, Word, Word)>(#name)); \
+    if (is_gl_drawing_seen()) real(a, b, c, d);                                      \
   }
 
 // NOLINTBEGIN(readability-identifier-naming)
@@ -26,13 +26,13 @@ MODPROOF_HOOK void glReadPixels(Word a, Word b, Word c, Word d, Word e, Word f, 
 }
 
 MODPROOF_HOOK void glNewList(unsigned list, unsigned mode) {
-  static auto* const real = original<decltype(glNewList)>("glNewList");
+  auto* const real = MODPROOF_ONCE(original<decltype(glNewList)>("glNewList"));
   note_gl_list(true);
   real(list, mode);
 }
 
 MODPROOF_HOOK void glEndList() {
-  static auto* const real = original<decltype(glEndList)>("glEndList");
+  auto* const real = MODPROOF_ONCE(original<decltype(glEndList)>("glEndList"));
   note_gl_list(false);
   real();
 }

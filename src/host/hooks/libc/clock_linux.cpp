@@ -31,7 +31,7 @@ bool is_uptime(clockid_t clock) {
 }
 
 int read_clock(clockid_t clock, timespec* now) {
-  static auto* const real = original<int(clockid_t, timespec*)>("clock_gettime");
+  auto* const real = MODPROOF_ONCE(original<int(clockid_t, timespec*)>("clock_gettime"));
   if (!has_virtual_time() || !(is_date(clock) || is_uptime(clock))) return real(clock, now);
   // A script's thread that watches the clock would run ahead of the game.
   if (this_thread != nullptr && this_thread->is_of_script && ++this_thread->polls > looks_in_a_turn)
@@ -43,7 +43,7 @@ int read_clock(clockid_t clock, timespec* now) {
 }
 
 int sleep_for(const void* caller, const timespec& duration, timespec* remaining) {
-  static auto* const real = original<int(const timespec*, timespec*)>("nanosleep");
+  auto* const real = MODPROOF_ONCE(original<int(const timespec*, timespec*)>("nanosleep"));
   const std::int64_t length = to_ns(duration);
   if (is_in_host(caller)) return real(&duration, remaining);
   if (is_game_thread()) return must_really_sleep(length) ? real(&duration, remaining) : 0;
@@ -123,7 +123,7 @@ MODPROOF_HOOK int clock_nanosleep(clockid_t clock, int flags, const timespec* ti
 }
 
 MODPROOF_HOOK int sched_yield() noexcept {
-  static auto* const real = original<int()>("sched_yield");
+  auto* const real = MODPROOF_ONCE(original<int()>("sched_yield"));
   const bool is_worker = this_thread != nullptr && this_thread->role == Thread::Role::worker;
   if (is_worker) return sleep_for(__builtin_return_address(0), {}, nullptr);
   if (is_game_thread() && has_virtual_time() && give_turns(Workers::all)) return 0;

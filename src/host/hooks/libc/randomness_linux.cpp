@@ -57,7 +57,7 @@ MODPROOF_HOOK void srand(unsigned seed) noexcept {
 }
 
 MODPROOF_HOOK int rand() noexcept {
-  static auto* const real = original<int()>("rand");
+  auto* const real = MODPROOF_ONCE(original<int()>("rand"));
   if (!does_each_caller_draw() || !draws_by_seed()) return real();
   const auto [entry, is_new] = callers().states.try_emplace(__builtin_return_address(0));
   if (is_new) entry->second = mixed(callers().seed) ^ mixed(~place_in_its_file(entry->first));

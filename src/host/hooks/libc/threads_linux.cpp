@@ -208,7 +208,7 @@ void note_fork() {
 
 MODPROOF_HOOK int pthread_create(pthread_t* handle, const pthread_attr_t* wishes, void* (*routine)(void*),
                                  void* argument) noexcept {
-  static auto* const real = original<decltype(pthread_create)>("pthread_create");
+  auto* const real = MODPROOF_ONCE(original<decltype(pthread_create)>("pthread_create"));
   if (registry == nullptr || is_in_host(reinterpret_cast<void*>(routine)))
     return real(handle, wishes, routine, argument);
   auto* thread =
@@ -240,7 +240,7 @@ MODPROOF_HOOK int pthread_create(pthread_t* handle, const pthread_attr_t* wishes
 }
 
 MODPROOF_HOOK int pthread_join(pthread_t handle, void** result) {
-  static auto* const real = original<decltype(pthread_join)>("pthread_join");
+  auto* const real = MODPROOF_ONCE(original<decltype(pthread_join)>("pthread_join"));
   Thread* thread = nullptr;
   if (registry != nullptr && !is_in_host(__builtin_return_address(0))) {
     const Threads locked;
@@ -266,7 +266,7 @@ MODPROOF_HOOK void pthread_exit(void* result) {
 }
 
 MODPROOF_HOOK int pthread_setname_np(pthread_t handle, const char* name) noexcept {
-  static auto* const real = original<int(pthread_t, const char*)>("pthread_setname_np");
+  auto* const real = MODPROOF_ONCE(original<int(pthread_t, const char*)>("pthread_setname_np"));
   Thread* named = pthread_equal(handle, pthread_self()) != 0 ? this_thread : nullptr;
   if (named == nullptr && registry != nullptr) {
     const Threads threads;

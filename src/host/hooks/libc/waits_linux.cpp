@@ -91,7 +91,7 @@ bool wait_for_futex(const std::array<long, 6>& words, long& result) {
 }
 
 MODPROOF_HOOK int pthread_mutex_lock(pthread_mutex_t* mutex) noexcept {
-  static auto* const real = original<int(pthread_mutex_t*)>("pthread_mutex_lock");
+  auto* const real = MODPROOF_ONCE(original<int(pthread_mutex_t*)>("pthread_mutex_lock"));
   Thread* thread = this_thread;
   if (thread == nullptr || thread->role == Thread::Role::free) return real(mutex);
   if (thread->is_of_script && ++thread->polls > polls_in_a_turn)
@@ -108,13 +108,13 @@ MODPROOF_HOOK int pthread_mutex_lock(pthread_mutex_t* mutex) noexcept {
 }
 
 MODPROOF_HOOK int pthread_cond_wait(pthread_cond_t* condition, pthread_mutex_t* mutex) {
-  static auto* const real = current<decltype(pthread_cond_wait)>("pthread_cond_wait");
+  auto* const real = MODPROOF_ONCE(current<decltype(pthread_cond_wait)>("pthread_cond_wait"));
   return waits_in_turn(false) ? wait_for_signal(condition, mutex, never) : real(condition, mutex);
 }
 
 MODPROOF_HOOK int pthread_cond_timedwait(pthread_cond_t* condition, pthread_mutex_t* mutex,
                                          const timespec* moment) {
-  static auto* const real = current<decltype(pthread_cond_timedwait)>("pthread_cond_timedwait");
+  auto* const real = MODPROOF_ONCE(current<decltype(pthread_cond_timedwait)>("pthread_cond_timedwait"));
   return wait_for_moment(
       __builtin_return_address(0), *moment,
       [&](std::int64_t end) { return wait_for_signal(condition, mutex, end); },
@@ -123,7 +123,7 @@ MODPROOF_HOOK int pthread_cond_timedwait(pthread_cond_t* condition, pthread_mute
 
 MODPROOF_HOOK int pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex, clockid_t clock,
                                          const timespec* moment) {
-  static auto* const real = original<decltype(pthread_cond_clockwait)>("pthread_cond_clockwait");
+  auto* const real = MODPROOF_ONCE(original<decltype(pthread_cond_clockwait)>("pthread_cond_clockwait"));
   return wait_for_moment(
       __builtin_return_address(0), *moment,
       [&](std::int64_t end) { return wait_for_signal(condition, mutex, end); },
@@ -131,31 +131,31 @@ MODPROOF_HOOK int pthread_cond_clockwait(pthread_cond_t* condition, pthread_mute
 }
 
 MODPROOF_HOOK int pthread_cond_signal(pthread_cond_t* condition) noexcept {
-  static auto* const real = current<int(pthread_cond_t*)>("pthread_cond_signal");
+  auto* const real = MODPROOF_ONCE(current<int(pthread_cond_t*)>("pthread_cond_signal"));
   note_signal(condition);
   return real(condition);
 }
 
 MODPROOF_HOOK int pthread_cond_broadcast(pthread_cond_t* condition) noexcept {
-  static auto* const real = current<int(pthread_cond_t*)>("pthread_cond_broadcast");
+  auto* const real = MODPROOF_ONCE(current<int(pthread_cond_t*)>("pthread_cond_broadcast"));
   note_signal(condition);
   return real(condition);
 }
 
 MODPROOF_HOOK int sem_wait(sem_t* semaphore) {
-  static auto* const real = original<decltype(sem_wait)>("sem_wait");
+  auto* const real = MODPROOF_ONCE(original<decltype(sem_wait)>("sem_wait"));
   return waits_in_turn(false) ? take_in_turn(semaphore, never) : real(semaphore);
 }
 
 MODPROOF_HOOK int sem_timedwait(sem_t* semaphore, const timespec* moment) {
-  static auto* const real = original<decltype(sem_timedwait)>("sem_timedwait");
+  auto* const real = MODPROOF_ONCE(original<decltype(sem_timedwait)>("sem_timedwait"));
   return wait_for_moment(
       __builtin_return_address(0), *moment, [&](std::int64_t end) { return take_in_turn(semaphore, end); },
       [&] { return real(semaphore, moment); });
 }
 
 MODPROOF_HOOK int sem_clockwait(sem_t* semaphore, clockid_t clock, const timespec* moment) {
-  static auto* const real = original<decltype(sem_clockwait)>("sem_clockwait");
+  auto* const real = MODPROOF_ONCE(original<decltype(sem_clockwait)>("sem_clockwait"));
   return wait_for_moment(
       __builtin_return_address(0), *moment, [&](std::int64_t end) { return take_in_turn(semaphore, end); },
       [&] { return real(semaphore, clock, moment); });

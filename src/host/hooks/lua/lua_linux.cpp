@@ -8,11 +8,11 @@ namespace modproof::host::hooks {
 using Word = std::uintptr_t;
 
 // In every version, each takes the state and at most four more words.
-#define MODPROOF_LOAD_HOOK(name)                                                   \
-  MODPROOF_HOOK int name(void* state, Word a, Word b, Word c, Word d) {            \
-    static auto* const real = original<int(void*, Word, Word, Word, Word)>(#name); \
-    notice_lua_load(state);                                                        \
-    return real(state, a, b, c, d);                                                \
+#define MODPROOF_LOAD_HOOK(name)                                                           \
+  MODPROOF_HOOK int name(void* state, Word a, Word b, Word c, Word d) {                    \
+    auto* const real = MODPROOF_ONCE(original<int(void*, Word, Word, Word, Word)>(#name)); \
+    notice_lua_load(state);                                                                \
+    return real(state, a, b, c, d);                                                        \
   }
 
 // NOLINTBEGIN(readability-identifier-naming)

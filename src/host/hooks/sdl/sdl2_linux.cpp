@@ -85,7 +85,7 @@ class Sdl2 : public Sdl {
   }
 
   void flush(void* renderer) const override {
-    static auto* const real = sdl_call<int(void*)>("SDL_RenderFlush");
+    auto* const real = MODPROOF_ONCE(sdl_call<int(void*)>("SDL_RenderFlush"));
     real(renderer);
   }
 

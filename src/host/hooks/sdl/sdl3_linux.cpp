@@ -96,7 +96,7 @@ class Sdl3 : public Sdl {
   }
 
   void flush(void* renderer) const override {
-    static auto* const real = sdl_call<bool(void*)>("SDL_FlushRenderer");
+    auto* const real = MODPROOF_ONCE(sdl_call<bool(void*)>("SDL_FlushRenderer"));
     real(renderer);
   }
 

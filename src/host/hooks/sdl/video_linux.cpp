@@ -7,7 +7,7 @@ namespace modproof::host::hooks {
 namespace {
 
 void* look_up_by_sdl(const char* name) {
-  static auto* const real = original<void*(const char*)>("SDL_GL_GetProcAddress");
+  auto* const real = MODPROOF_ONCE(original<void*(const char*)>("SDL_GL_GetProcAddress"));
   return real(name);
 }
 
@@ -15,7 +15,7 @@ const char* by_version(const char* of_2, const char* of_3) { return sdl().versio
 
 // What goes into a texture may be needed later.
 bool would_go_unseen(void* renderer) {
-  static auto* const target_of = original<void*(void*)>("SDL_GetRenderTarget");
+  auto* const target_of = MODPROOF_ONCE(original<void*(void*)>("SDL_GetRenderTarget"));
   return has_own_desktop() && !viewing().drawing && target_of(renderer) == nullptr;
 }
 
@@ -36,7 +36,7 @@ void note_surface(void* window) {
 
 // NOLINTBEGIN(readability-identifier-naming)
 MODPROOF_HOOK int SDL_RenderPresent(void* renderer) {
-  static auto* const real = original<decltype(SDL_RenderPresent)>("SDL_RenderPresent");
+  auto* const real = MODPROOF_ONCE(original<decltype(SDL_RenderPresent)>("SDL_RenderPresent"));
   note_picture(
       by_version("the renderer of SDL 2", "the renderer of SDL 3"),
       [renderer] { return "SDL's " + sdl().name_of_renderer(renderer); },
@@ -46,28 +46,29 @@ MODPROOF_HOOK int SDL_RenderPresent(void* renderer) {
 }
 
 MODPROOF_HOOK int SDL_RenderClear(void* renderer) {
-  static auto* const real = original<decltype(SDL_RenderClear)>("SDL_RenderClear");
+  auto* const real = MODPROOF_ONCE(original<decltype(SDL_RenderClear)>("SDL_RenderClear"));
   return would_go_unseen(renderer) ? sdl().success() : real(renderer);
 }
 
 MODPROOF_HOOK int SDL_RenderCopy(void* renderer, void* texture, const void* from, const void* to) {
-  static auto* const real = original<decltype(SDL_RenderCopy)>("SDL_RenderCopy");
+  auto* const real = MODPROOF_ONCE(original<decltype(SDL_RenderCopy)>("SDL_RenderCopy"));
   return would_go_unseen(renderer) ? sdl().success() : real(renderer, texture, from, to);
 }
 
 MODPROOF_HOOK int SDL_RenderTexture(void* renderer, void* texture, const void* from, const void* to) {
-  static auto* const real = original<decltype(SDL_RenderTexture)>("SDL_RenderTexture");
+  auto* const real = MODPROOF_ONCE(original<decltype(SDL_RenderTexture)>("SDL_RenderTexture"));
   return would_go_unseen(renderer) ? sdl().success() : real(renderer, texture, from, to);
 }
 
 MODPROOF_HOOK int SDL_UpdateWindowSurface(void* window) {
-  static auto* const real = original<decltype(SDL_UpdateWindowSurface)>("SDL_UpdateWindowSurface");
+  auto* const real = MODPROOF_ONCE(original<decltype(SDL_UpdateWindowSurface)>("SDL_UpdateWindowSurface"));
   note_surface(window);
   return show([&] { return real(window); });
 }
 
 MODPROOF_HOOK int SDL_UpdateWindowSurfaceRects(void* window, const void* areas, int count) {
-  static auto* const real = original<decltype(SDL_UpdateWindowSurfaceRects)>("SDL_UpdateWindowSurfaceRects");
+  auto* const real =
+      MODPROOF_ONCE(original<decltype(SDL_UpdateWindowSurfaceRects)>("SDL_UpdateWindowSurfaceRects"));
   note_surface(window);
   return show([&] { return real(window, areas, count); });
 }
@@ -75,7 +76,7 @@ MODPROOF_HOOK int SDL_UpdateWindowSurfaceRects(void* window, const void* areas, 
 MODPROOF_HOOK void* SDL_GL_GetProcAddress(const char* name) { return substitute_gl(name, look_up_by_sdl); }
 
 MODPROOF_HOOK int SDL_GL_SwapWindow(void* window) {
-  static auto* const real = original<decltype(SDL_GL_SwapWindow)>("SDL_GL_SwapWindow");
+  auto* const real = MODPROOF_ONCE(original<decltype(SDL_GL_SwapWindow)>("SDL_GL_SwapWindow"));
   note_gl_picture(by_version("OpenGL through SDL 2", "OpenGL through SDL 3"), look_up_by_sdl,
                   [window] { return sdl().size_in_pixels(window); });
   return show([&] { return real(window); });

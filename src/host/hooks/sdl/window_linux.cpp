@@ -42,7 +42,7 @@ Managed* managed(void* window) {
 }
 
 Word real_flags(void* window) {
-  static auto* const real = original<Word(void*)>("SDL_GetWindowFlags");
+  auto* const real = MODPROOF_ONCE(original<Word(void*)>("SDL_GetWindowFlags"));
   return is_sdl2() ? real(window) & 0xffff'ffff : real(window);
 }
 

@@ -107,9 +107,11 @@ HRESULT WINAPI present(IDXGISwapChain* chain, UINT interval, UINT flags, Rest...
   note_picture("Direct3D 11", name, [&] { return read_back_buffer(chain, device.Get(), context.Get()); });
 
   HRESULT result = S_OK;
-  if (viewing().is_hooked && !viewing().on_display) {
+  const bool is_unseen = viewing().is_hooked && !viewing().on_display;
+  if (is_unseen && !has_foreign_host()) {
     context->Flush();
   } else {
+    if (is_unseen) interval = 0;
     is_presenting = true;
     result = show();
     is_presenting = false;

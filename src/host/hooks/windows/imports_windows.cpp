@@ -6,6 +6,7 @@
 #include <span>
 
 #include "host/hooks/libraries.hpp"
+#include "os/code/import_table_windows.hpp"
 // After windows.h.
 #include <psapi.h>
 
@@ -54,33 +55,17 @@ void* substitute(const Hooks& hooks, HMODULE library, const char* name, void* fu
 }
 
 void patch_imports(HMODULE module, const Hooks& hooks) {
-  char* const base = reinterpret_cast<char*>(module);
-  const auto& headers =
-      *reinterpret_cast<IMAGE_NT_HEADERS*>(base + reinterpret_cast<IMAGE_DOS_HEADER*>(base)->e_lfanew);
-  const DWORD table = headers.OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_IMPORT].VirtualAddress;
-  for (auto* from = reinterpret_cast<IMAGE_IMPORT_DESCRIPTOR*>(base + table); table != 0 && from->Name != 0;
-       ++from) {
-    if (from->OriginalFirstThunk == 0) continue;
-    auto* slot = reinterpret_cast<void**>(base + from->FirstThunk);
-    for (auto* entry = reinterpret_cast<ULONGLONG*>(base + from->OriginalFirstThunk); *entry != 0;
-         ++entry, ++slot) {
-      const bool by_ordinal = IMAGE_SNAP_BY_ORDINAL64(*entry);
-      const char* name =
-          by_ordinal ? MAKEINTRESOURCEA(*entry) : base + *entry + offsetof(IMAGE_IMPORT_BY_NAME, Name);
-      void* chosen = substitute(hooks, by_ordinal ? GetModuleHandleA(base + from->Name) : nullptr, name, *slot);
-      DWORD protection = 0;
-      if (chosen == *slot || VirtualProtect(slot, sizeof *slot, PAGE_EXECUTE_READWRITE, &protection) == 0) continue;
-      *slot = chosen;
-      VirtualProtect(slot, sizeof *slot, protection, &protection);
-    }
-  }
+  os::replace_imports(module, [&](HMODULE library, const char* name, void* function) {
+    return substitute(hooks, library, name, function);
+  });
 }
 
 const Hooks& all_hooks();
 
 FARPROC WINAPI get_proc_address(HMODULE library, const char* name) {
-  return reinterpret_cast<FARPROC>(
-      substitute(all_hooks(), library, name, reinterpret_cast<void*>(GetProcAddress(library, name))));
+  auto* function = reinterpret_cast<void*>(GetProcAddress(library, name));
+  if (function == nullptr && !IS_INTRESOURCE(name)) return reinterpret_cast<FARPROC>(fill_gap_in_wine(name));
+  return reinterpret_cast<FARPROC>(substitute(all_hooks(), library, name, function));
 }
 
 template <class... Arguments>
@@ -97,8 +82,8 @@ const Hooks& all_hooks() {
                   hook<load_library<const wchar_t*>>("LoadLibraryW"),
                   hook<load_library<const char*, HANDLE, DWORD>>("LoadLibraryExA"),
                   hook<load_library<const wchar_t*, HANDLE, DWORD>>("LoadLibraryExW")};
-    for (const auto some : {clock_hooks, direct3d_hooks, home_hooks, keyboard_hooks, lua_hooks, opengl_hooks,
-                            pad_hooks, process_hooks}) {
+    for (const auto some : {clock_hooks, direct3d_hooks, foreign_host_hooks, home_hooks, keyboard_hooks, lua_hooks,
+                            opengl_hooks, pad_hooks, process_hooks}) {
       std::ranges::copy(some(), std::back_inserter(*list));
     }
     return list;

@@ -27,12 +27,17 @@ Hook hook(const char* name) {
 // These go into the C and C++ libraries too, through which a game asks for the time.
 Hooks clock_hooks();
 Hooks direct3d_hooks();
+Hooks foreign_host_hooks();
 Hooks home_hooks();
 Hooks keyboard_hooks();
 Hooks opengl_hooks();
 Hooks pad_hooks();
 Hooks process_hooks();
 Hooks lua_hooks();
+
+bool has_foreign_host();
+// A function that the system lacks and another's host needs; else null.
+void* fill_gap_in_wine(std::string_view name);
 
 // The window that takes the game's input; null while it has none.
 HWND game_window();

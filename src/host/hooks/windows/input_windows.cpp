@@ -59,6 +59,34 @@ BOOL WINAPI wait_message() {
   return HIWORD(GetQueueStatus(QS_ALLINPUT)) != 0 ? TRUE : WaitMessage();
 }
 
+// A game may pace itself by waiting for a message until its next frame is due, and then poll for the rest of a
+// millisecond. `wait` takes a timeout.
+template <class Wait>
+DWORD wait_in_game_time(DWORD milliseconds, const Wait& wait) {
+  constexpr std::int64_t millisecond_ns = 1'000'000;
+  constexpr std::int64_t poll_ns = 250'000;
+  if (!is_game_thread()) return wait(milliseconds);
+  const InputWait input{true, reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0))};
+  DWORD result = wait(0);
+  while (result == WAIT_TIMEOUT && milliseconds == INFINITE && notice_input_wait(input)) result = wait(0);
+  if (result != WAIT_TIMEOUT) return result;
+  const bool is_real =
+      milliseconds == INFINITE || must_really_sleep(std::max(milliseconds * millisecond_ns, poll_ns));
+  return wait(is_real ? milliseconds : 0);
+}
+
+DWORD WINAPI wait_for_input(DWORD count, const HANDLE* objects, BOOL for_all, DWORD milliseconds, DWORD kinds) {
+  return wait_in_game_time(milliseconds, [&](DWORD length) {
+    return MsgWaitForMultipleObjects(count, objects, for_all, length, kinds);
+  });
+}
+
+DWORD WINAPI wait_for_input_with(DWORD count, const HANDLE* objects, DWORD milliseconds, DWORD kinds, DWORD flags) {
+  return wait_in_game_time(milliseconds, [&](DWORD length) {
+    return MsgWaitForMultipleObjectsEx(count, objects, length, kinds, flags);
+  });
+}
+
 void post(UINT message, WPARAM word, LPARAM detail) {
   HWND window = game_window();
   if (window == nullptr) throw Error("input needs a window, and the game has none now");
@@ -158,11 +186,17 @@ HWND game_window() {
 }
 
 Hooks keyboard_hooks() {
-  return {hook<get_key<0>>("GetAsyncKeyState"),  hook<get_key<1>>("GetKeyState"),
-          hook<get_cursor>("GetCursorPos"),      hook<get_focus<0>>("GetForegroundWindow"),
-          hook<get_focus<1>>("GetActiveWindow"), hook<get_focus<2>>("GetFocus"),
-          hook<get_message<0>>("GetMessageA"),   hook<get_message<1>>("GetMessageW"),
-          hook<wait_message>("WaitMessage")};
+  return {hook<get_key<0>>("GetAsyncKeyState"),
+          hook<get_key<1>>("GetKeyState"),
+          hook<get_cursor>("GetCursorPos"),
+          hook<get_focus<0>>("GetForegroundWindow"),
+          hook<get_focus<1>>("GetActiveWindow"),
+          hook<get_focus<2>>("GetFocus"),
+          hook<get_message<0>>("GetMessageA"),
+          hook<get_message<1>>("GetMessageW"),
+          hook<wait_message>("WaitMessage"),
+          hook<wait_for_input>("MsgWaitForMultipleObjects"),
+          hook<wait_for_input_with>("MsgWaitForMultipleObjectsEx")};
 }
 
 const std::vector<Control>& keys() {
