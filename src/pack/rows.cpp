@@ -47,7 +47,8 @@ Row read_row(const Node& node, const Names& earlier, const Names& builds) {
   Fields fields(node);
   fields.find(chosen->key());
   row.builds = fields.texts("builds");
-  if (const auto library = fields.find("module")) {
+  const bool has_place = chosen->key() != "all" && chosen->key() != "absent";
+  if (const auto library = has_place ? fields.find("module") : std::nullopt) {
     row.library = library->text();
     if (!os::stays_inside(row.library)) library->error("name a library in or below the program's folder");
   }
