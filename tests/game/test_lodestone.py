@@ -122,6 +122,8 @@ def test_the_players_mods_are_off_unless_a_test_names_them(on_linux: WineUser) -
     }
     assert loaded == {"none": [False, False], "one": [False, True], "all": [True, True]}
     assert result.statuses["unknown"] == "error" and 'did you mean "Console"' in result.text, result.text
+    on_linux.files({"mine/Mods/Spy.dll": MOD + " for another game"})
+    assert "do not include Spy.dll" in on_linux.run("mine", "--id", "all").tests["all"]["reason"]
 
 
 def test_an_action_that_does_not_work_fails_its_test(either: WineUser) -> None:

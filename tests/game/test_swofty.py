@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -53,6 +54,7 @@ def test_a_template_plans_with_no_flag(user: User) -> None:
         user,
         case("races", env=RACE, settings={"swofty.core": {"show_launcher_panel": False}, "ann.grip": {"level": 2}}),
         case("classic", env=RACE, addons=["swofty.core", "swofty.classic-seasons", "ann.grip"]),
+        case("seasons", env=RACE, settings={"swofty.classic-seasons": {"year": 2016}}),
         case("trial", env={"kind": "time_trial", "car": "a/b"}),
     )
     found = obstacles(user, addon)
@@ -66,7 +68,8 @@ def test_an_addon_that_is_not_confirmed_never_passes(user: User) -> None:
     with sending(user, lambda _: [packet("z0mt3c/2025-07-telemetry.bin")]):
         result = user.run(addon, "--attach")
         assert result.statuses == {"races": "error", "stock": "pass"} and "pass --game-dir" in result.text
-        user.run(addon, "--attach", *game_with(user, grip)).passed()
+        result = user.run(addon, "--attach", *game_with(user, grip))
+        assert result.statuses == {"races": "pass", "stock": "error"} and "a game without ann.grip" in result.text
     for reason, flags in (
         ("it is not on in", lambda: game_with(user, grip | {"enabled": False})),
         ("has its version 0.0.9", lambda: game_with(user, grip | {"version": "0.0.9"})),
@@ -78,6 +81,11 @@ def test_an_addon_that_is_not_confirmed_never_passes(user: User) -> None:
         ("is not as the launcher writes it", lambda: game_with(user, {"id": "ann.grip"})),
     ):
         assert reason in str(obstacles(user, addon, *flags())["races"])
+    flags = game_with(user, grip)
+    shutil.rmtree(user.work / "game/swofty/addons")
+    assert "native/grip.dll, or none" in str(obstacles(user, addon, *flags)["races"])
+    os.utime(user.work / "game/swofty/settings.json", (0, 0))
+    assert "db/grip.json has changed" in str(obstacles(user, addon, *flags)["races"])
     shutil.rmtree(user.work / "game/swofty")
     assert "there is no " in str(obstacles(user, addon, "--game-dir", "game")["races"])
 

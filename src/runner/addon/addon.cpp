@@ -43,6 +43,16 @@ void read_manifest(const Node& root, bool is_foreign, Addon& addon) {
     tolerate(inner);
     addon.game = inner.text("game");
   }
+  if (const auto operations = is_foreign ? fields.find("operations") : std::nullopt) {
+    const Json leaves = operations->json().flatten();
+    for (const auto& [place, leaf] : leaves.items()) {
+      const std::string file = display(leaf);
+      std::error_code no_such_name;
+      if (leaf.is_string() && os::stays_inside(file) &&
+          (place.ends_with("/dll") || fs::is_regular_file(addon.folder / file, no_such_name)))
+        addon.built_from.push_back(file);
+    }
+  }
   for (const Node& node : fields.items("requires")) {
     Fields requirement(node);
     tolerate(requirement);

@@ -42,6 +42,7 @@ struct Addon {
   bool is_other_version = false;     // a test has named it by its path
   bool comes_with_launcher = false;  // so only its id is known, and its folder does not exist
   Names members;                     // the ids under which the game knows it and what it bundles
+  Names built_from;                  // the files that its launcher brings into the game
   Names targets;                     // the files of the game that its manifests say it changes
 
   // From a folder or a .zip. Without a manifest, the folder's name is the id. Throws if the manifest is invalid.

@@ -43,13 +43,29 @@ void require_same_settings(const AppliedAddon& applied, const Json& wanted) {
   }
 }
 
-// An author builds again far more often than they raise the version.
-void require_same_libraries(const Addon& addon, const fs::path& placed) {
-  for (const fs::path& file : os::list_files(placed)) {
+// An author builds again far more often than they raise the version. Only a library stays as it is; all else is
+// built into the game's own files, so its date must tell.
+void require_same_files(const Addon& addon, const fs::path& placed, const fs::path& list) {
+  for (const std::string& file : addon.built_from) {
     const fs::path own = addon.folder / file;
-    if (file.extension() == ".dll" && fs::is_regular_file(own) &&
-        os::read_file(own) != os::read_file(placed / file))
-      throw Error("the game has another build of {}", file.generic_string());
+    if (!fs::is_regular_file(own)) throw Error("{} is not built", own.string());
+    if (own.extension() != ".dll") {
+      if (fs::last_write_time(own) > fs::last_write_time(list))
+        throw Error("{} has changed since the addon was applied", file);
+    } else if (!fs::is_regular_file(placed / file) || os::read_file(own) != os::read_file(placed / file)) {
+      throw Error("the game has another build of {}, or none", file);
+    }
+  }
+}
+
+// Else a test of the stock game, or of one addon, would measure others too.
+void require_no_others(const AddonLauncher& launcher, const fs::path& list, const Names& wanted) {
+  for (const std::string& id : std::views::keys(read_applied(list))) {
+    if (launcher.own.found_in(id) || std::ranges::count(wanted, id) > 0) continue;
+    throw Unavailable(
+        "unavailable: addons: needs a game without {}, which is on in {}: turn it off in the launcher, or name it "
+        "in the test's addons",
+        id, list.string());
   }
 }
 
@@ -73,7 +89,7 @@ void require_in_game(const std::string& id, const AddonLauncher& launcher, const
       throw Error("the game has its version {}, and {} has {}", applied.version, addon->folder.string(),
                   addon->version);
     require_same_settings(applied, spec.settings_of(*addon));
-    require_same_libraries(*addon, fs::path(expand(launcher.files, game->folders)) / id);
+    require_same_files(*addon, fs::path(expand(launcher.files, game->folders)) / id, file);
   }
 }
 
@@ -87,8 +103,9 @@ void require_applied(const AddonLauncher& launcher, const std::optional<Installa
     // Without the launcher, a test that names only these is one of the stock game.
     if (has_launcher || std::ranges::count(launcher.always, addon->id) == 0) ids.push_back(addon->id);
   }
-  std::ranges::copy_if(launcher.always, std::back_inserter(ids),
-                       [&](const std::string& id) { return spec.settings.contains(id); });
+  for (const auto& entry : spec.settings.items()) {
+    if (launcher.own.found_in(entry.key())) ids.push_back(entry.key());
+  }
   for (const std::string& id : ids) {
     try {
       require_in_game(id, launcher, game, spec);
@@ -97,6 +114,7 @@ void require_applied(const AddonLauncher& launcher, const std::optional<Installa
                         launcher.how_to_apply);
     }
   }
+  if (has_launcher) require_no_others(launcher, expand(launcher.applied, game->folders), ids);
 }
 
 }  // namespace modproof

@@ -173,6 +173,9 @@ void Requirements::examine(PlannedTest& planned) {
     if (const auto& launcher = workspace_.pack.addons.launcher; launcher && (game_ || is_attached_)) {
       require_applied(*launcher, game_, spec);
       for (const auto& changed : planned.changes) require_applied(*launcher, game_, *changed);
+    } else if (const char* note = "without the game, no addon is confirmed, nor its version and settings";
+               launcher && std::ranges::count(notes_, note) == 0) {
+      notes_.emplace_back(note);
     }
   } catch (const Unavailable& lack) {
     planned.obstacle = lack.what();

@@ -44,18 +44,27 @@ void prepare_games_files(const Pack& pack, const Placeholders& players, const Pl
   put(pack.foreign_host->marker, "");
 }
 
-void switch_players_mods_off(const ForeignHostFiles& host, const Environment& environment,
-                             const Placeholders& placeholders, InPlace& in_place) {
-  const Names wanted = environment.settings.value(players_mods_key, Names());
-  if (std::ranges::count(wanted, "*") > 0) return;
+void switch_players_mods_off(const Pack& pack, const StartSpec& spec, const Placeholders& placeholders,
+                             InPlace& in_place) {
+  const ForeignHostFiles& host = pack.foreign_host.value();
+  const Names wanted = spec.environment.settings.value(players_mods_key, Names());
   const fs::path folder = expand(host.mods, placeholders);
   const fs::path copy = in_place.reach(folder);
   const auto has = [](const Names& names, const std::string& name) {
     return std::ranges::any_of(names, [&](const std::string& other) { return boost::iequals(other, name); });
   };
-  Names installed;
+  // The host tells only a mod's file name, so a release of the player's would pass for the build under test.
+  Names under_test;
+  for (const Addon* addon : spec.addons) {
+    for (const AddonFolder& kind : pack.addons.folders) {
+      if (in_place.is_at(os::normal_path(addon->root / kind.name), folder)) return;
+      for (const fs::path& file : host.mods_in(addon->root / kind.name)) under_test.push_back(file.stem().string());
+    }
+  }
+  Names installed{"*"};
   for (const fs::path& file : host.mods_in(copy)) {
-    if (!has(wanted, installed.emplace_back(file.stem().string())))
+    const std::string& name = installed.emplace_back(file.stem().string());
+    if (has(under_test, name) || !(has(wanted, name) || has(wanted, "*")))
       in_place.clear(folder / file.lexically_relative(copy));
   }
   for (const std::string& name : wanted) {

@@ -2,6 +2,7 @@
 
 #include "pack/environment.hpp"
 #include "runner/sandbox/in_place.hpp"
+#include "runner/sandbox/start_spec.hpp"
 
 namespace modproof {
 
@@ -11,7 +12,7 @@ void prepare_games_files(const Pack& pack, const Placeholders& players, const Pl
                          InPlace& in_place);
 
 // All but those that the environment names. The libraries that they share stay, as a mod under test may need them.
-void switch_players_mods_off(const ForeignHostFiles& host, const Environment& environment,
-                             const Placeholders& placeholders, InPlace& in_place);
+void switch_players_mods_off(const Pack& pack, const StartSpec& spec, const Placeholders& placeholders,
+                             InPlace& in_place);
 
 }  // namespace modproof

@@ -276,8 +276,7 @@ Sandbox::Sandbox(const GameSetup& setup, const StartSpec& spec, const fs::path& 
   saves_ = os::normal_path(expand(pack.saves.folder, placeholders_));
   in_place_.emplace(pack, setup.game, root(), std::move(needed));
   furnish(setup, spec);
-  if (pack.foreign_host && is_for_tests)
-    switch_players_mods_off(*pack.foreign_host, spec.environment, placeholders_, *in_place_);
+  if (pack.foreign_host && is_for_tests) switch_players_mods_off(pack, spec, placeholders_, *in_place_);
   give_settings(pack, spec);
   cache_.emplace(pack, setup.game, placeholders_, root() / "cache");
   bring_addons(pack, spec, output);

@@ -66,7 +66,7 @@ void SettingsReader::read_option(const std::string& addon_id, const std::string&
   if (has_games_own && addon_id == catalog_.pack().id) return read_games_own(option, value, settings, nullptr);
   const Addon* addon = meant_by(addon_id);
   const auto& launcher = catalog_.pack().addons.launcher;
-  const bool is_always_there = launcher && std::ranges::count(launcher->always, addon_id) > 0;
+  const bool is_always_there = launcher && launcher->own.found_in(addon_id);
   if (!is_always_there && !is_in_test(addon) && (addon == nullptr || !allows_others_)) {
     value.error(unknown_name("addon", addon_id, named_) + ": a test has settings only for its own addons");
     return;

@@ -28,6 +28,8 @@ internal sealed class Game
         foreach (string file in Directory.GetFiles(Path.Combine(folder, "Mods"), "*.dll", SearchOption.AllDirectories).Order())
         {
             string name = Path.GetFileNameWithoutExtension(file);
+            string parent = Path.GetFileName(Path.GetDirectoryName(file))!;
+            if (parent != "Mods" && parent != name) continue;
             string content = File.ReadAllText(file);
             Log($"found {name}");
             // The shape of this list is not known.
