@@ -8,6 +8,7 @@ import sys
 import growth
 import lua_games
 import racing
+import reports
 import windows
 from harness import misses, scratch
 
@@ -15,7 +16,7 @@ from harness import misses, scratch
 def main(wanted: list[str]) -> int:
     measurements = {
         name.removeprefix("measure_"): measure
-        for name, measure in (vars(racing) | vars(lua_games) | vars(growth) | vars(windows)).items()
+        for name, measure in (vars(racing) | vars(lua_games) | vars(growth) | vars(reports) | vars(windows)).items()
         if name.startswith("measure_")
     }
     for part in wanted:

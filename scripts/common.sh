@@ -8,7 +8,7 @@ readonly python=/usr/bin/python3
 export python
 
 is_installed() {
-  [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
+  [[ $(dpkg-query -W -f '${db:Status-Status} ' "$1" "$1t64" 2>/dev/null) =~ (^| )installed ]]
 }
 
 # Debian 12's default Boost is too old, and 1.81 has a package of its own there.
@@ -45,12 +45,16 @@ readonly build_packages=(g++ cmake ninja-build ccache nlohmann-json3-dev libcli1
   libutfcpp-dev libarchive-dev libssl-dev libedit-dev libdw-dev libelf-dev libx11-dev libtomlplusplus-dev
   lua-luassert)
 
+# What a built modproof loads. Newer releases add t64 to some of these names, and apt finds them all the same.
+readonly runtime_packages=(libedit2 libdw1 libelf1 libssl3 libarchive13 libpcre2-8-0)
+export runtime_packages
+
 need_build_packages() { need_packages "${build_packages[@]}" "$(boost_package)" "$@"; }
 
 # The game, and Mesa to draw it without a display.
 readonly game_packages=(supertuxkart libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri)
 readonly test_packages=(libgtest-dev libgmock-dev librapidcheck-dev python3 python3-pytest{,-xdist} libxml2-utils xvfb pkgconf
-  liblua5.{1-0,2,3,4}-dev)
+  liblua5.{1-0,2,3,4}-dev git curl unzip python3-yaml)
 readonly other_game_packages=(openttd openttd-opengfx crawl-tiles starfighter chromium-bsu extremetuxracer
   love mrrescue minetest minetest-server libglx-mesa0
   minetest-mod-{3d-armor,basic-materials,character-creator,craftguide,currency,ethereal,homedecor,infinite-chest}
@@ -64,10 +68,10 @@ readonly page_test_packages=(chromium chromium-driver python3-selenium python3-j
 export game_packages test_packages other_game_packages windows_packages windows_test_packages
 export packaging_packages page_test_packages
 
-# The official MCP clients, and the linter of the script that drives them.
+# The official MCP clients, and the linter and the type checker of all JavaScript.
 need_from_npm() {
   command -v npm >/dev/null || need_packages npm
-  [[ tests/mcp/node_modules/.package-lock.json -nt tests/mcp/package-lock.json ]] || npm --prefix tests/mcp ci --silent
+  [[ tests/node/node_modules/.package-lock.json -nt tests/node/package-lock.json ]] || npm --prefix tests/node ci --silent
 }
 
 # Installs a program that Debian lacks, in build/conda/<name>. More arguments go to micromamba. Fails without that.

@@ -1,22 +1,17 @@
 #include "cli/annotations.hpp"
 
+#include <boost/algorithm/string/replace.hpp>
+
 #include "cli/terminal.hpp"
+#include "os/files/append_file.hpp"
 #include "os/files/files.hpp"
 #include "os/system.hpp"
+#include "runner/report/text.hpp"
 
 namespace modproof::cli {
 namespace {
 
 bool is_under_actions() { return os::variable("GITHUB_ACTIONS") == "true"; }
-
-std::string percent_escaped(std::string_view text, std::string_view special) {
-  std::string safe;
-  for (const char character : text) {
-    safe += special.find(character) == std::string_view::npos ? std::string(1, character)
-                                                              : fmt::format("%{:02X}", int{character});
-  }
-  return safe;
-}
 
 void mark(const fs::path& file, const std::string& line, const std::string& title, const std::string& message) {
   const fs::path workspace = os::normal_path(os::variable("GITHUB_WORKSPACE").value_or("."));
@@ -26,16 +21,51 @@ void mark(const fs::path& file, const std::string& line, const std::string& titl
                           property(title), percent_escaped(message, "%\r\n")));
 }
 
+bool is_bad(const TestResult& test) { return test.status == Status::fail || test.status == Status::error; }
+
+// Markdown leaves a block of HTML alone for as long as that has no blank line.
+std::string inert(const std::string& text) {
+  return boost::replace_all_copy(markup_text(shortened(text, 1000)), "\n", "&#10;");
+}
+
+// GitHub takes 1 MiB at most.
+std::string summary_of(const Report& report) {
+  constexpr std::size_t most_listed = 50;
+  std::string html =
+      fmt::format("<h3>{} {}</h3><p>{} {}, seed {}</p>", report.exit_code() == 0 ? "&#9989;" : "&#10060;",
+                  report.summary(), inert(report.game), inert(report.game_build), report.seed);
+  if (!report.errors.empty()) html += fmt::format("<pre>{}</pre>", inert(join(report.errors, "\n")));
+  std::size_t bad = 0;
+  std::size_t warnings = 0;
+  for (const TestResult& test : report.tests) {
+    warnings += test.warnings.size();
+    if (!is_bad(test) || bad++ >= most_listed) continue;
+    html += fmt::format("<p><b>{}</b> <code>{}</code></p><pre>{}</pre>", name_of(test.status),
+                        inert(test.suite + "/" + test.title()), inert(test.reason));
+  }
+  if (bad > most_listed) html += fmt::format("<p>The report has {} more.</p>", bad - most_listed);
+  if (warnings > 0) html += fmt::format("<p>The report has {}.</p>", count_of(warnings, "warning"));
+  if (report.coverage) html += fmt::format("<p>Coverage: {}</p>", report.coverage->share().text());
+  return html + "\n\n";
+}
+
 }  // namespace
 
-void annotate(const Plan& plan, const Report& report) {
-  for (std::size_t i = 0; is_under_actions() && i < plan.tests.size(); ++i) {
-    const TestResult& test = report.tests[i];
-    if ((test.status != Status::fail && test.status != Status::error) || !fs::is_regular_file(test.file)) continue;
-    const TestBody& body = *plan.tests[i].test->body;
-    const auto line = body.line > 0 ? static_cast<std::ptrdiff_t>(body.line)
-                                    : 1 + std::ranges::count(os::read_file(test.file).substr(0, body.offset), '\n');
-    mark(test.file, std::to_string(line), test.suite + "/" + test.title(), test.reason);
+void annotate(const Report& report) {
+  constexpr std::size_t most_shown = 10;  // by GitHub, of one step
+  std::size_t marked = 0;
+  for (const TestResult& test : report.tests) {
+    if (!is_under_actions() || !is_bad(test) || test.sources.empty() || marked++ >= most_shown) continue;
+    mark(test.sources[0].file, std::to_string(test.sources[0].line), test.suite + "/" + test.title(), test.reason);
+  }
+}
+
+void write_job_summary(const Report& report) {
+  const auto file = is_under_actions() ? os::variable("GITHUB_STEP_SUMMARY") : std::nullopt;
+  try {
+    if (file) os::AppendFile(*file).append(summary_of(report.published()));
+  } catch (const Error& error) {
+    print_aside(fmt::format("note: the job has no summary: {}", error.what()));
   }
 }
 

@@ -36,10 +36,11 @@ void Progress::on_test_done(const TestResult& test) {
 
 void Progress::on_news(const std::string& news) { tell_user(news); }
 
-void Progress::finish(const Plan& plan, const Report& report) const {
+void Progress::finish(const Report& report) const {
   show_live_line("");
   for (const std::string& note : std::span(report.notes).subspan(notes_shown_)) print_aside("note: " + note);
-  annotate(plan, report);
+  annotate(report);
+  write_job_summary(report);
   print_report(report, report.folder, json_);
   if (report.count(Status::fail) > 0)
     print_aside("To see what went wrong, open " + page_file(report.folder).string());

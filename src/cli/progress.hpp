@@ -16,7 +16,7 @@ class Progress : public RunObserver {
   void on_news(const std::string& news) override;
 
   // Prints the results.
-  void finish(const Plan& plan, const Report& report) const;
+  void finish(const Report& report) const;
 
  private:
   void show(const std::string& activity, bool only_live = false) const;

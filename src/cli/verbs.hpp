@@ -4,6 +4,7 @@
 
 namespace modproof::cli {
 
+void add_deps(Flags program);
 void add_run(Flags program);
 void add_plan(Flags program);
 void add_merge(Flags program);

@@ -11,6 +11,7 @@
 #include "host/runtimes.hpp"
 #include "host/services.hpp"
 #include "host/timeline.hpp"
+#include "host/tracer.hpp"
 #include "host/values.hpp"
 #include "os/process/snapshot.hpp"
 #include "steps/internal.hpp"
@@ -39,6 +40,7 @@ struct Host {
   Controls controls{pack};
   Services services{*this};
   Runtimes runtimes{*this};
+  Tracer tracer{*this};
   std::optional<ForeignHost> foreign;  // which then has the game's values, objects and mods
   struct {
     std::int64_t first_frame = 0;
@@ -49,6 +51,7 @@ struct Host {
   Json why_no_copies;  // as the adapter says
 
   bool mods_started = false;
+  bool is_paused = config.is_paused;
   bool is_quitting = false;
   bool asks_for_restart = false;
   bool is_running_test = false;

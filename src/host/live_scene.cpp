@@ -8,15 +8,6 @@
 namespace modproof::host {
 namespace {
 
-// A name from a test is text, never a path, and two tests may use the same one.
-fs::path unused_file(const fs::path& folder, const std::string& name) {
-  std::string stem = name.substr(0, 80);
-  std::ranges::replace_if(stem, [](unsigned char c) { return std::isalnum(c) == 0 && c != '-'; }, '_');
-  fs::path file = folder / (stem + ".png");
-  for (int copy = 2; fs::exists(file); ++copy) file = folder / fmt::format("{}-{}.png", stem, copy);
-  return file;
-}
-
 Task<Json> until_fault(const Host& host, Task<Json> task) {
   const Names earlier = host.runtimes.faults();
   while (!task.poll()) {
@@ -44,8 +35,10 @@ const std::vector<TestRecord::Event>& LiveScene::events(const std::string& wante
 
 Json LiveScene::read(const std::string& path) {
   const ValuePath parsed = Values::parse(path);
-  return host_.foreign && !host_.values.declares(parsed) ? host_.foreign->values.fetched(parsed)
-                                                         : host_.values.read(parsed);
+  Json value = host_.foreign && !host_.values.declares(parsed) ? host_.foreign->values.fetched(parsed)
+                                                               : host_.values.read(parsed);
+  host_.tracer.saw(path, value);
+  return value;
 }
 
 Task<bool> LiveScene::fetch(const Names& paths) {
@@ -61,8 +54,10 @@ Task<bool> LiveScene::fetch(const Names& paths) {
 }
 
 Task<Json> LiveScene::write(const ValuePath& path, const Json& value) {
-  return host_.foreign && !host_.values.declares(path) ? host_.foreign->values.write(path, value)
-                                                       : ready(host_.values.write(path, value));
+  if (host_.foreign && !host_.values.declares(path)) return host_.foreign->values.write(path, value);
+  Json read_back = host_.values.write(path, value);
+  host_.tracer.saw(path.text, read_back);
+  return ready(std::move(read_back));
 }
 
 Task<Json> LiveScene::command(const std::string& name, const std::vector<Json>& args) {
@@ -111,7 +106,7 @@ Task<std::string> LiveScene::capture(std::string name) {
   }
   if (picture->rgb.empty())
     throw invalid_request("capture: the game's picture cannot be read: switch HDR off in its settings");
-  const fs::path file = unused_file(fs::path(host_.config.output) / "frames", name);
+  const fs::path file = unused_picture_file(host_, name, ".png");
   picture->save(file);
   co_return file.generic_string();
 }
@@ -149,6 +144,7 @@ Task<Json> run_step(Host& host, Step step, Limit limit, bool wants_answers) {
 
 Task<Json> run_step(Host& host, const Json& step) {
   Step parsed = Step::of(step, host.pack);
+  host.tracer.mark_within_function(parsed.action->text());
   Limit limit = Limit::of_step(parsed.limit_ms(host.pack));
   return run_step(host, std::move(parsed), std::move(limit), true);
 }

@@ -100,6 +100,7 @@ void Pump::on_frame() {
   } else {
     host_.timeline.move_to(clock_ns_);
     host_.timeline.count_frame();
+    host_.tracer.end_frame();
     host_.game_ns += entered_ns - frame_began_ns_;
     host_.runtimes.run_frame();
     host_.actions.run_frame();
@@ -111,6 +112,7 @@ void Pump::on_frame() {
   jobs_.remove_if([&](Job& job) { return advance(job); });
   serve_requests();
 
+  host_.tracer.prepare_frame();
   // A game that draws only what has changed needs a reason.
   if (host_.draw_next_frame && host_.pack.timing.frame_on.input) hooks::expose_window();
   hooks::prepare_frame(std::exchange(host_.draw_next_frame, false) || host_.test.measures_frames,
@@ -139,16 +141,21 @@ void Pump::serve_requests() {
   for (std::size_t left = inbox_ ? inbox_->waiting() : 0; left > 0 && !config.lockstep; --left) {
     if (auto entry = wait_for_request(0)) accept(std::move(*entry));
   }
-  while (config.lockstep && (jobs_.empty() || inbox_->waiting() > 0)) {
-    if (auto entry = wait_for_request(jobs_.empty() ? std::nullopt : std::optional(0))) accept(std::move(*entry));
-  }
+  const auto holds_time = [&] { return config.lockstep || host_.is_paused; };
+  const auto serve_until_frame_is_needed = [&] {
+    while (holds_time() && (jobs_.empty() || (config.lockstep && inbox_->waiting() > 0))) {
+      if (auto entry = wait_for_request(jobs_.empty() ? std::nullopt : std::optional(0))) accept(std::move(*entry));
+    }
+  };
+  serve_until_frame_is_needed();
 
   const auto keeps_pace = [&] {
-    return config.realtime || (config.virtual_clock && !config.lockstep && !host_.actions.is_busy() &&
+    return config.realtime || (config.virtual_clock && !holds_time() && !host_.actions.is_busy() &&
                                std::ranges::none_of(jobs_, &Job::hurries));
   };
   while (keeps_pace() && os::real_nanoseconds() < next_frame_due_ns_) {
     if (auto entry = wait_for_request(next_frame_due_ns_)) accept(std::move(*entry));
+    serve_until_frame_is_needed();
   }
   if (keeps_pace()) {
     next_frame_due_ns_ = std::max(next_frame_due_ns_, os::real_nanoseconds() - frame_ns_) + frame_ns_;

@@ -64,6 +64,11 @@ class Runtime {
   virtual std::optional<Json> read(const ValuePath& /*path*/) { return std::nullopt; }
   virtual bool write(const ValuePath& /*path*/, const Json& /*value*/) { return false; }
 
+  // For a trace: adds what it can tell without running a mod's code or changing anything.
+  virtual void glance(const Names& /*paths*/, internal::TraceMark& /*mark*/) {}
+  // [{name, help}]: the paths below its globals that end in a field with this text in its name.
+  virtual Json find_fields(const std::string& /*text*/) { return Json::array(); }
+
   // For another thread, while the game hangs: the lines of its own code, and then what `below` answers.
   virtual Names stack_of_hang(const std::function<Names()>& below) { return below(); }
 

@@ -159,6 +159,10 @@ Task<Json> Runtimes::run_test(const internal::FunctionCall& call) {
   throw invalid_request("no loaded test library has a MODPROOF_TEST({})", call.name);
 }
 
+void Runtimes::glance(const Names& paths, internal::TraceMark& mark) {
+  for (const auto& runtime : all_) runtime->glance(paths, mark);
+}
+
 Names Runtimes::stack_of_hang(const std::function<Names()>& native_stack) {
   std::function<Names()> stack = native_stack;
   for (const auto& runtime : all_) stack = [below = stack, &runtime] { return runtime->stack_of_hang(below); };

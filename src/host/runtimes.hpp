@@ -35,6 +35,7 @@ class Runtimes {
   Task<Json> list_tests(const std::string& addon, const std::string& file);
   Task<Json> preload(const std::string& addon, const std::string& file);
   Task<Json> run_test(const internal::FunctionCall& call);
+  void glance(const Names& paths, internal::TraceMark& mark);
   Names stack_of_hang(const std::function<Names()>& native_stack);
 
   // The first that has it; else the last, which says what there is.

@@ -132,6 +132,7 @@ void read_addon_rules(const Node& node, Pack& pack) {
   pack.addons.built_in = fields.texts("built_in");
   pack.addons.first_test = read_first_test(fields);
   pack.addons.how_to_get = fields.text("get");
+  pack.addons.contentdb = fields.text("contentdb");
   for (const Node& member : fields.members("frameworks")) pack.addons.frameworks.push_back(read_framework(member));
   if (const auto launcher = fields.find("launcher")) pack.addons.launcher = read_addon_launcher(*launcher);
   if (const auto settings = fields.find("settings")) pack.addons.settings = read_settings_rules(*settings);

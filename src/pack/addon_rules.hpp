@@ -103,6 +103,7 @@ struct AddonRules {
   Json first_test;
   std::vector<ManifestFile> manifests;
   std::string how_to_get;  // one that is missing, with {id}
+  std::string contentdb;   // the address of a site with that API, on which `deps` looks one up
   std::vector<Framework> frameworks;
   SettingsRules settings;
 };

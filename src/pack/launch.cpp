@@ -30,6 +30,17 @@ void read_program(const Node& node, Pack& pack) {
   pack.program.is_for_windows = is_windows_program(pack.program.name);
   if (const auto app = fields.integer("steam_app", {.min = 1})) pack.program.steam_app = std::to_string(*app);
   pack.program.how_to_get = fields.text("get");
+  for (const Node& item : fields.items("debian")) {
+    // These go into workflows, and to apt.
+    const auto word = [](const std::optional<Node>& text) {
+      if (text && !Pattern(R"(\A[a-z0-9][a-z0-9.+-]*\z)").found_in(text->text()))
+        text->expected("lower-case letters, digits, and . + -");
+      return text ? text->text() : "";
+    };
+    Fields build(item);
+    pack.program.debian.push_back({word(build.require("release")), word(build.require("version"))});
+    for (const Node& name : build.items("packages")) pack.program.debian.back().packages.push_back(word(name));
+  }
   pack.program.version_row = fields.text("version");
   if (const auto asking = fields.find("tells_version")) {
     Fields how(*asking);

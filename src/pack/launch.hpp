@@ -5,6 +5,13 @@
 
 namespace modproof {
 
+// What one release of Debian has of the game.
+struct DebianBuild {
+  std::string release;  // as its container is tagged: "13", "sid"
+  std::string version;
+  Names packages;
+};
+
 struct Program {
   std::string name;  // the first of `names`
   Names names;
@@ -15,6 +22,7 @@ struct Program {
   std::string steam_app;
   bool is_steams = false;  // the installed copy has Steam's library, and may ask Steam to start it
   std::string how_to_get;
+  std::vector<DebianBuild> debian;
   std::string version_row;
   Names version_arguments;  // with which it prints its version, where that row does not tell
   std::optional<Pattern> version_pattern;

@@ -87,6 +87,15 @@ std::string shortened(std::string_view text, std::size_t most_bytes) {
   return std::string(text.substr(0, end)) + rest;
 }
 
+std::string percent_escaped(std::string_view text, std::string_view special) {
+  std::string safe;
+  for (const char character : text) {
+    safe += special.find(character) == std::string_view::npos ? std::string(1, character)
+                                                              : fmt::format("%{:02X}", int{character});
+  }
+  return safe;
+}
+
 std::string count_of(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

@@ -25,6 +25,9 @@ std::string unknown_name(std::string_view what, std::string_view name, const Nam
 // The text, or if it has more bytes than that, its start and how long it is.
 std::string shortened(std::string_view text, std::size_t most_bytes);
 
+// With %XX for each of the `special` characters, which are ASCII.
+std::string percent_escaped(std::string_view text, std::string_view special);
+
 // "1 test", "2 tests"
 std::string count_of(std::size_t count, std::string_view noun);
 

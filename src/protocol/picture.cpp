@@ -28,12 +28,17 @@ Picture Picture::load(const fs::path& file) {
 }
 
 void Picture::save(const fs::path& file) const {
-  std::string png;
+  constexpr int jpeg_quality = 85;
+  std::string encoded;
   const auto append = [](void* target, void* bytes, int size) {
     static_cast<std::string*>(target)->append(static_cast<const char*>(bytes), static_cast<std::size_t>(size));
   };
-  stbi_write_png_to_func(append, &png, width, height, channels, rgb.data(), 0);
-  os::write_file(file, png);
+  if (file.extension() == ".jpg") {
+    stbi_write_jpg_to_func(append, &encoded, width, height, channels, rgb.data(), jpeg_quality);
+  } else {
+    stbi_write_png_to_func(append, &encoded, width, height, channels, rgb.data(), 0);
+  }
+  os::write_file(file, encoded);
 }
 
 }  // namespace modproof

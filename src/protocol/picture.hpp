@@ -16,6 +16,7 @@ struct Picture {
 
   // Throws if the file is no PNG.
   static Picture load(const fs::path& file);
+  // As a PNG, or as a JPEG if the name ends in .jpg.
   void save(const fs::path& file) const;
 };
 

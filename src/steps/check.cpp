@@ -29,7 +29,9 @@ Checks read_checks(const Node& list) {
     const std::optional<Node> chosen = choose_key(item, "check", keys);
     if (!chosen) continue;
     Form form(item);
-    checks.push_back(std::ranges::find(types, chosen->key(), &CheckType::key)->read(form));
+    const std::shared_ptr<Check> check = std::ranges::find(types, chosen->key(), &CheckType::key)->read(form);
+    check->offset = item.offset();
+    checks.push_back(check);
   }
   return checks;
 }
@@ -56,6 +58,7 @@ std::string Judgement::describe() const {
 Judgement judge(const Checks& checks, Evidence& evidence) {
   Judgement judgement;
   for (const auto& check : checks) {
+    if (judgement.holds()) judgement.offset = check->offset;
     try {
       if (const auto flaw = check->flaw()) throw CommandError(Cause::invalid, *flaw);
       const Mismatches found = check->judge(evidence);

@@ -22,19 +22,21 @@ class Check {
   virtual std::optional<std::string> flaw() const { return std::nullopt; }
   // Throws CommandError if it cannot be judged.
   virtual Mismatches judge(Evidence& evidence) const = 0;
+
+  std::uint32_t offset = 0;  // in its file
 };
 
 using Checks = std::vector<std::shared_ptr<const Check>>;
 
 struct CheckType {
   const char* key;  // by which a check is known to be of this kind
-  std::shared_ptr<const Check> (*read)(Form& form);
+  std::shared_ptr<Check> (*read)(Form& form);
 };
 
 // For a class whose constructor takes the form.
 template <class Kind>
 CheckType check_type(const char* key) {
-  return {key, [](Form& form) -> std::shared_ptr<const Check> { return std::make_shared<Kind>(form); }};
+  return {key, [](Form& form) -> std::shared_ptr<Check> { return std::make_shared<Kind>(form); }};
 }
 
 Checks read_checks(const Node& list);
@@ -43,7 +45,8 @@ void tell_needs(const Checks& checks, Needs& needs);
 
 struct Judgement {
   std::vector<Mismatch> mismatches;
-  Names errors;  // of checks that could not be judged
+  Names errors;              // of checks that could not be judged
+  std::uint32_t offset = 0;  // of the first that does not hold
 
   bool holds() const { return mismatches.empty() && errors.empty(); }
   std::string describe() const;

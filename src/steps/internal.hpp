@@ -20,6 +20,7 @@ constexpr const char* log_name = "loader.log";
 constexpr const char* endpoint_file = "testhost.pipe";
 constexpr const char* crash_file = "crash";
 constexpr const char* handover_file = "handover";
+constexpr const char* trace_file = "trace";  // a TraceMark on each line; it outlives a restart
 // Lines of "<number of a covered file> <line> <times that it has run>", which add up; or `coverage_lost`. Line 0
 // says that the file does not compile.
 constexpr const char* coverage_file = "coverage";
@@ -35,7 +36,7 @@ constexpr std::string_view prefix = "modproof.";
 constexpr const char* pulse = "modproof.pulse";  // the frame count, even while the game's thread is busy
 constexpr const char* where = "modproof.where";  // likewise: stops that thread for good, and answers its stack
 constexpr const char* enter = "modproof.enter";  // [env] -> Outcome: confirms the addons, goes to the start
-constexpr const char* begin = "modproof.begin";  // [measure frames?, look at pictures?]
+constexpr const char* begin = "modproof.begin";  // [Watching]
 constexpr const char* step = "modproof.step";    // [step, limit in ms, the limit's name] -> Outcome
 constexpr const char* function = "modproof.function";  // [FunctionCall, limit in ms, its name] -> Outcome
 constexpr const char* list = "modproof.list";  // [addon, file] -> Outcome, with the tests that the script declares
@@ -83,6 +84,8 @@ struct HostConfig {
   bool is_sandboxed = true;
   bool virtual_clock = true;
   bool lockstep = false;
+  bool is_paused = false;    // from the start, as by `pause`
+  bool is_recorded = false;  // so somebody sees what the runner's steps answer
   bool realtime = false;
   bool graphics = false;
   bool pad = false;  // is plugged in from the start
@@ -104,9 +107,32 @@ struct HostConfig {
   std::vector<std::pair<std::string, std::string>> real_folders;  // for those: the game's name, and the author's
 };
 MODPROOF_JSON_FIELDS(HostConfig, schema, pack, program, output, runtime, announcement, foreign_announcement,
-                     is_sandboxed, virtual_clock, lockstep, realtime, graphics, pad, pad_may_come_late, window,
-                     headed, seed, env, addons, log_files, tests, is_restart, clock_ns, preloaded, overlays,
-                     bindings, steady_names, covered_files, real_folders)
+                     is_sandboxed, virtual_clock, lockstep, is_paused, is_recorded, realtime, graphics, pad,
+                     pad_may_come_late, window, headed, seed, env, addons, log_files, tests, is_restart, clock_ns,
+                     preloaded, overlays, bindings, steady_names, covered_files, real_folders)
+
+// What the host is to note of a test.
+struct Watching {
+  bool measures_frames = false;
+  bool looks = true;  // else nothing is drawn, and an outcome says so in `lacked` if something was needed
+  TraceState trace;
+};
+MODPROOF_JSON_FIELDS(Watching, measures_frames, looks, trace)
+
+// A test as it stands before a step, or at its end. With `picture`, it is only a frame of a replay.
+struct TraceMark {
+  std::string text;   // of a step within a test function
+  std::string place;  // likewise, as file:line, if the runtime can tell
+  double game_ms = 0;
+  std::int64_t frame = 0;
+  std::uint64_t log = 0;
+  std::size_t number = 0;  // among the test's marks, of which a long test writes only some
+  Json values;
+  Json things;
+  std::string picture;
+  bool is_last = false;
+};
+MODPROOF_JSON_FIELDS(TraceMark, text, place, game_ms, frame, log, number, values, things, picture, is_last)
 
 // How a step went.
 struct Outcome {

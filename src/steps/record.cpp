@@ -34,7 +34,7 @@ std::size_t TestRecord::count_events(const std::string& name) const {
 void to_json(Json& json, const TestRecord& record) {
   json = Json::array({record.events, record.ready, record.previous_step, record.this_step, record.used_events,
                       record.lines.used(), record.gathered, record.unreported, record.failed_expectations,
-                      record.fault, record.lacked, record.measures_frames, record.frame_costs_ms});
+                      record.fault, record.lacked, record.measures_frames, record.frame_costs_ms, record.trace});
 }
 
 void from_json(const Json& json, TestRecord& record) {
@@ -43,7 +43,7 @@ void from_json(const Json& json, TestRecord& record) {
   const auto take = [&](auto&... members) { (json.at(next++).get_to(members), ...); };
   take(record.events, record.ready, record.previous_step, record.this_step, record.used_events, lines,
        record.gathered, record.unreported, record.failed_expectations, record.fault, record.lacked,
-       record.measures_frames, record.frame_costs_ms);
+       record.measures_frames, record.frame_costs_ms, record.trace);
   record.lines = LogSearch(std::move(lines));
 }
 

@@ -35,6 +35,17 @@ struct Lacks {
 };
 MODPROOF_JSON_FIELDS(Lacks, graphics, pad)
 
+struct TraceState {
+  static constexpr std::size_t most_paths = 16;
+
+  bool is_on = false;
+  Names paths;                     // whose values each mark has
+  std::vector<std::int64_t> film;  // the frames still to be kept as pictures, the last first
+  std::int64_t frames = 0;
+  std::size_t marks = 0;
+};
+MODPROOF_JSON_FIELDS(TraceState, is_on, paths, film, frames, marks)
+
 // The events that the runner adds, as no game lives to tell of them.
 constexpr const char* quit_event = "game.quit";
 constexpr const char* restart_event = "game.restart";
@@ -71,6 +82,7 @@ struct TestRecord {
   Lacks lacked;
   bool measures_frames = false;
   std::vector<double> frame_costs_ms;
+  TraceState trace;
 
   // Forgets all but the start-up.
   void begin(std::uint64_t log_size);

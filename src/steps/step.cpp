@@ -110,6 +110,7 @@ std::optional<Step> read_step(const Node& node, const Pack& pack) {
   Form form(node);
   Step step = read_keys(*type, form);
   step.source = to_text(node.json());
+  step.offset = node.offset();
   return step;
 }
 

@@ -87,7 +87,8 @@ struct Step {
   std::string verb;
   std::shared_ptr<const Action> action;
   std::optional<double> timeout_s;
-  std::string source;  // as JSON on one line
+  std::string source;        // as JSON on one line
+  std::uint32_t offset = 0;  // in its file
 
   // Game time: `timeout_s`, or else the default on top of its own duration.
   double limit_ms(const Pack& pack) const;

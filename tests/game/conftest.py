@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pytest
+from pages import Browser
 from support import User, eventually
 from wine import WineUser, boot_prefix
 
@@ -27,6 +28,14 @@ def new_root() -> Path:
 @pytest.fixture
 def user() -> Iterator[User]:
     yield from checked(User(new_root()))
+
+
+@pytest.fixture
+def browser() -> Iterator[Browser]:
+    """No script may have raised an error, or been stopped by the page's policy."""
+    with Browser() as chromium:
+        yield chromium
+        assert not chromium.get_log("browser")
 
 
 @pytest.fixture(scope="session")

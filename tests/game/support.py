@@ -272,3 +272,14 @@ class User:
 def install_mod(name: str, folder: Path, as_name: str | None = None) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     shutil.copyfile(BUILD / "tests" / f"{name}.so", folder / f"{as_name or name}.so")
+
+
+def commit(folder: Path, files: dict[str, str]) -> str:
+    """Writes the files, commits all that is in that repository, and answers the commit."""
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    git = ["git", "-C", str(folder), "-c", "user.name=modproof", "-c", "user.email=modproof@example.org"]
+    for words in ("init -q -b main", "add -A", "commit -q --allow-empty -m change"):
+        subprocess.run([*git, *words.split()], check=True, capture_output=True)
+    return subprocess.check_output([*git, "rev-parse", "HEAD"], text=True).strip()

@@ -1,12 +1,13 @@
-"""Recording, watching, pausing, completion and annotations."""
+"""Recording, watching, pausing and completion."""
 
 import json
 import os
 import re
 import signal
 import subprocess
+import time
 
-from support import GO, KARTS, RACE, User, case, eventually
+from support import GO, KARTS, RACE, Json, User, case, eventually
 
 WRONG = [{"value": "race.cars", "is": 9}]
 
@@ -69,15 +70,36 @@ def test_pause_on_failure_opens_the_failed_tests_game(user: User) -> None:
     )
 
 
-def test_annotations_under_github_actions(user: User) -> None:
-    addon = user.addon(case("fine"), case("50%, wrong", checks=WRONG))
-    assert "::error" not in user.run(addon).text
-    user.environ["GITHUB_ACTIONS"] = "true"
-    line = (addon / "tests/a.test.json").read_text().splitlines().index('   "id": "50%, wrong",')
-    place = "::error file=mine/tests/a.test.json,line="
-    assert f"{place}{line},title=mine/50%25%2C wrong::value race.cars: expected 9, got 0\n" in user.run(addon).err
-    (addon / "tests/a.test.json").write_text("\n[")
-    assert f"{place}2,title=modproof::" in user.run(addon).err
+def test_a_console_answer_is_shown_while_recording_and_is_checked(user: User) -> None:
+    mod = user.mod("function six() return 6 end")
+    flags = "--addon", mod, "--headless", "--record", "m/tests/r.test.json"
+    session = user.call("shell", *flags, stdin="console six() * 7\ncall six\nconsole x = 1").passed()
+    assert session.out.splitlines()[:2] == ["42", "6"]
+    user.run(mod, "--id", "recorded").passed()
+    user.mod("function six() return 5 end")
+    assert "expected 42, got 35" in user.run(mod, "--id", "recorded").out
+
+
+def test_a_script_holds_time_and_finds_a_field(user: User) -> None:
+    mod = user.mod(
+        "farm = {barn = {sheep_count = 0}} core.register_globalstep(function() farm.barn.sheep_count = farm.barn.sheep_count + 1 end)"
+    )
+
+    def send(*words: object) -> Json:
+        return json.loads(user.call("send", *words).passed().out)
+
+    user.call("launch", "--addon", mod, "--headless", "--test-host", "--paused").passed()
+    [path] = [found["name"] for found in send("find", "sheep_c") if found["kind"] == "field"]
+    before = send("read", path)
+    time.sleep(0.3)
+    send("wait", "ms", 500)
+    assert path == "farm.barn.sheep_count" and send("read", path) == before + 10 and send("status")["paused"]
+    send("resume")
+    send("--until", f">{before + 12}", "read", path)
+    send("pause")
+    held = send("read", path)
+    time.sleep(0.3)
+    assert send("read", path) == held
 
 
 def test_colour_respects_no_color(user: User) -> None:

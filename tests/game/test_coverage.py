@@ -41,8 +41,13 @@ def calling(name: str, function: str) -> object:
 
 
 def check_counts(user: User) -> Result:
-    restart = case("restart", command("console", "m.right()"), {"restart": True}, command("console", "m.right()"),
-                   env=SMALL_WORLD)
+    restart = case(
+        "restart",
+        command("console", "m.right()"),
+        {"restart": True},
+        command("console", "m.right()"),
+        env=SMALL_WORLD,
+    )
     mod = user.mod(SOURCE + ON_SHUTDOWN, calling("a", "left"), calling("b", "left"), calling("c", "hot"), restart)
     user.files({"m/lib/unused.lua": "local a = 1\n\nreturn a\n", "m/bad.lua": "("})
     user.files({"m/tests/helper.lua": "return 1", "m/a.spec.lua": "return 1"})
@@ -61,11 +66,11 @@ def test_lines_are_summed_over_copies_and_restarts_and_shown(user: User) -> None
     result = check_counts(user)
     assert "coverage: 11 of 14 lines (78.5%)" in result.out
     page = (result.folder / "index.html").read_text()
-    assert f"<td>m/init.lua<td>11 of 12 lines (91.6%)<td>{NEVER}<" in page and "<td>1-3<" in page
+    assert f'["m/init.lua","11 of 12 lines (91.6%)","{NEVER}"]' in page and '"1-3"]' in page
 
     user.call("run", "m", "--id", "a", "--out", result.folder).passed()
     assert not (result.folder / "lcov.info").exists()
-    assert "Coverage" not in (result.folder / "index.html").read_text()
+    assert "m/init.lua" not in (result.folder / "index.html").read_text()
 
 
 def test_merge_sums_the_shards(user: User) -> None:

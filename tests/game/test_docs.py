@@ -4,9 +4,42 @@ import json
 import re
 import subprocess
 
+import pytest
+from manual import follow
 from support import BOOT, KARTS, RACE, ROOT, STOCK, User, case, command
 
 PAGES = ["README.md", "CONTRIBUTING.md", *(f"docs/{page.name}" for page in (ROOT / "docs").glob("*.md"))]
+
+
+TUTORIALS = ["README.md", "docs/first-luanti.md", "docs/first-love.md", "docs/first-kart.md"]
+WITHOUT_EXAMPLE = [
+    "CONTRIBUTING.md",
+    *(f"docs/{name}.md" for name in ("README", "glossary", "architecture", "performance")),
+]
+# These need a game for Windows or a compiler, and have tests of their own.
+TRIED_ELSEWHERE = [f"docs/{name}.md" for name in ("windows", "moving-over", "sdk")]
+
+
+@pytest.mark.parametrize("page", sorted(set(PAGES) - {*WITHOUT_EXAMPLE, *TRIED_ELSEWHERE}))
+def test_a_reader_follows(user: User, page: str) -> None:
+    follow(user, page, page in TUTORIALS)
+    if page == "README.md":
+        user.run("examples/post-box/tests/chest.test.lua").passed()
+    if page == "docs/test-host.md":
+        assert "no game is running" in user.call("send", "ping").text
+
+
+def test_every_link_leads_somewhere_and_every_page_is_listed() -> None:
+    for page in [*PAGES, "CHANGELOG.md"]:
+        text = re.sub("```.*?```", "", (ROOT / page).read_text(), flags=re.DOTALL)
+        for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", re.sub("`[^`]*`", "", text)):
+            target = (ROOT / page).parent / file if file else ROOT / page
+            assert target.exists(), f"{page}: {file}"
+            headings = re.findall("^#+ (.*)", target.read_text(), re.M) if anchor else [""]
+            anchors = [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+            assert anchor in anchors, f"{page}: {file}#{anchor}"
+    index = (ROOT / "docs/README.md").read_text()
+    assert [page.name for page in (ROOT / "docs").glob("*.md") if f"({page.name})" not in index] == ["README.md"]
 
 
 def blocks(page: str, language: str) -> list[str]:
@@ -29,9 +62,9 @@ def test_every_command_has_the_verbs_and_flags_that_it_is_shown_with(user: User)
 
 def test_every_test_file_step_and_check_is_read(user: User) -> None:
     games = {"docs/moving-over.md": "lodestone", "docs/luanti.md": "luanti", "docs/crawl.md": "crawl"}
-    games |= {"docs/love.md": "love", "docs/lua.md": "luanti"}
+    games |= {"docs/golden-frames.md": "love"}
     file = user.addon(name="heavy-karts") / "tests/a.test.json"
-    for page in PAGES:
+    for page in set(PAGES) - {"docs/packs.md"}:
         suites = [document for block in blocks(page, "json") if "suite" in (document := json.loads(block))]
         rows = (
             re.findall(r'^\| `(\{"[^`]*\})`', (ROOT / page).read_text(), re.M)
@@ -50,10 +83,7 @@ def test_every_test_file_step_and_check_is_read(user: User) -> None:
 
 def test_the_suites_in_the_manual(user: User) -> None:
     suite = user.addon(name="heavy-karts") / "tests" / "a.test.json"
-    suite.write_text(blocks("README.md", "json")[0])
-    failure = next(line for line in blocks("README.md", "text")[0].splitlines() if "expected" in line)
-    assert failure in user.run(suite).out
-    suite.write_text(blocks("docs/test-file.md", "json")[1])
+    suite.write_text(blocks("docs/test-file.md", "json")[2])
     assert list(user.run(suite).passed().tests) == ["finishes[laps=1]", "finishes[laps=2]"]
 
 

@@ -29,13 +29,13 @@ def test_from_the_deb_to_a_first_pass(user: User) -> None:
         subprocess.run(["chown", "-R", "65534", user.root], check=True)
         user.program[:0] = NOBODY
 
-    for mod, game, test in (
-        ("ores", "minetest-server", "loads_and_runs"),
-        ("my kart", "supertuxkart", "gets_up_to_speed"),
+    for mod, version, test in (
+        ("ores", "5.6", "loads_and_runs"),
+        ("my kart", "1.4", "gets_up_to_speed"),
     ):
         user.call("init", mod).passed()
         assert user.run(mod).statuses == {test: "pass"}
-        assert f"modproof.deb {game}\n" in (user.work / mod / ".github/workflows/modproof.yml").read_text()
+        assert f'game: "{version}"' in (user.work / mod / ".github/workflows/modproof.yml").read_text()
     (user.work / "ores/init.lua").write_text("error('broken')")
     (user.work / "my kart/kart.xml").write_text("<kart")
     assert user.run("ores").code != 0 and user.run("my kart").code != 0

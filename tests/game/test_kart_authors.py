@@ -1,6 +1,5 @@
 """What the author of a SuperTuxKart arena, track or kart needs."""
 
-import html
 import json
 import math
 import re
@@ -8,6 +7,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from pages import Browser
 from support import EXAMPLES, GAME_DATA, GO, RACE, ROOT, STOCK, Json, User, case, command, read, sample, wait_ms
 
 ALONE = {**RACE, "cars": 1, "laps": 2}
@@ -218,7 +218,7 @@ def test_the_first_test_fails_for_a_start_beside_the_arena(user: User) -> None:
     assert result.code != 0 and "No valid starting position" in result.out
 
 
-def test_the_report_shows_where_the_ai_is_stuck(user: User) -> None:
+def test_the_report_shows_where_the_ai_is_stuck(user: User, browser: Browser) -> None:
     env = {**RACE, "track": "mine", "cars": 2}
     track = stock_track(user, "hacienda", case("lap", until("lap", 90), env=env))
     assert user.run(track).passed().tests["lap"]["map"] is None
@@ -234,7 +234,8 @@ def test_the_report_shows_where_the_ai_is_stuck(user: User) -> None:
     assert len(plan["areas"]) > 100 and len(json.dumps(plan)) < 100_000
     user.call("merge", result.folder, "--out", "merged")
     for folder in (result.folder, user.work / "merged"):
-        assert "car[player] gets no further</text>" in (folder / "index.html").read_text()
+        browser.open(folder / "index.html")
+        assert browser.texts("svg .spot") == ["car[player] gets no further"]
 
 
 def test_a_check_line_that_never_counts_is_where_a_kart_is_stuck(user: User) -> None:
@@ -253,28 +254,32 @@ def test_a_kart_that_gets_on_or_is_not_driven_is_not_called_stuck(user: User) ->
         assert (test["map"] is None) == (name == "menu")
 
 
-def test_any_adapter_can_give_a_map_which_is_bounded_and_whose_texts_stay_text(user: User) -> None:
+def test_any_adapter_can_give_a_map_which_is_bounded_and_whose_texts_stay_text(
+    user: User, browser: Browser
+) -> None:
     pack = user.pack(game="luanti")
     adapter = pack / "adapter.lua"
     original = adapter.read_text()
     mod = user.mod("", case("t", env={"kind": "world", "radius": 1}, checks=[{"log": "NEVER"}]))
 
-    def run_with(body: str) -> tuple[Json, str]:
+    def run_with(body: str) -> Json:
         adapter.write_text(f'(...).add_command("adapter.map", "", function() {body} end);\n{original}')
         result = user.run(mod, "--game", pack)
         assert result.statuses == {"t": "fail"}
-        return result.tests["t"], (result.folder / "index.html").read_text()
+        browser.open(result.folder / "index.html")
+        return result.tests["t"]
 
-    test, page = run_with("""
+    test = run_with(
+        """
         local path = {}
         for i = 1, 5000 do path[i] = { i, i % 7 } end
         local marks = { { at = { 1, 2 }, label = "<u>c" } }
-        return { caption = "<u>a", finding = "<u>b", path = path, marks = marks }""")
+        return { caption = "<u>a", finding = "<u>b", path = path, marks = marks }"""
+    )
     assert len(test["map"]["path"]) == 2000 and test["reason"].endswith("\n<u>b")
-    assert "<u>" not in page
-    assert all(f"<u>{letter}" in html.unescape(page) for letter in "abc")
-    test, page = run_with('return { path = "north" }')
-    assert test["map"] is None and "adapter.map" in test["warnings"][0] and "<svg" not in page
+    assert not browser.texts("u") and all(f"<u>{letter}" in browser.texts("article")[0] for letter in "abc")
+    test = run_with('return { path = "north" }')
+    assert test["map"] is None and "adapter.map" in test["warnings"][0] and not browser.texts("svg")
 
 
 def test_the_suite_in_the_manual_passes(user: User) -> None:

@@ -27,7 +27,7 @@ class FakeGame : public Game, Scene {
   FakeGame(FakeWorld& world, const Pack& pack, const fs::path& log, bool has_graphics)
       : world_(world), pack_(pack), log_(log), has_graphics_(has_graphics) {}
 
-  void begin(Watching /*watching*/, double /*limit_ms*/) override { record_.begin(log_.size()); }
+  void begin(const Watching& /*watching*/, double /*limit_ms*/) override { record_.begin(log_.size()); }
 
   Outcome perform(const Step& step, const Limit& limit) override {
     Outcome outcome;

@@ -4,6 +4,8 @@
 #include "cli/terminal.hpp"
 #include "cli/verbs/launch_verb.hpp"
 #include "os/files/files.hpp"
+#include "runner/guard/journal.hpp"
+#include "runner/report/run_folder.hpp"
 #include "runner/report/text.hpp"
 #include "runner/session/client.hpp"
 #include "runner/session/launch_record.hpp"
@@ -14,7 +16,7 @@ namespace {
 // The arguments of `launch` and `run_tests` are named as their verbs' flags.
 constexpr const char* tool_descriptions = R"json([
 {"name": "launch",
- "description": "Starts a game in a sandbox, with addons on, and leaves it running in real time for the other tools. The player's saves are not touched. An earlier launch from this folder is ended.",
+ "description": "Starts a game in a sandbox, with addons on, for the other tools. It is paused: time passes only in a step, such as the command `wait` with the args [\"ms\", 500], so the same calls give the same results. The player's saves are not touched. An earlier launch from this folder is ended.",
  "properties": {
   "addon": {"type": "array", "items": {"type": "string"}, "description": "Folders of addons"},
   "game": {"type": "string", "description": "A game's id, or the folder of a pack. Default: the addon's"},
@@ -22,7 +24,9 @@ constexpr const char* tool_descriptions = R"json([
   "env": {"type": "object", "description": "Where to start, as a test's env. Default: {\"kind\": \"boot\"}"},
   "fixture": {"type": "string", "description": "The saves to start from"},
   "seed": {"type": "integer"},
-  "headless": {"type": "boolean", "description": "Starts faster, without input or frames"}}},
+  "headless": {"type": "boolean", "description": "Starts faster, without input or frames"},
+  "paused": {"type": "boolean", "description": "false lets it run in real time, as the command `resume` does. Default: true"},
+  "record": {"type": "string", "description": "A new *.test.json. Each command becomes a step of that test, and each value that is read or answered a check"}}},
 {"name": "stop", "description": "Ends the launched game.", "properties": {}},
 {"name": "list_commands", "description": "Lists the commands of the launched game, with their help.", "properties": {}},
 {"name": "send",
@@ -34,6 +38,10 @@ constexpr const char* tool_descriptions = R"json([
   "timeout_s": {"type": "number", "description": "Default: 30"}},
  "required": ["command"]},
 {"name": "frame", "description": "Shows the launched game's present frame.", "properties": {}},
+{"name": "more",
+ "description": "Gives the next part of an answer that was cut.",
+ "properties": {"answer": {"type": "integer"}, "from": {"type": "integer"}},
+ "required": ["answer", "from"]},
 {"name": "run_tests",
  "description": "Runs tests, each in a clean game. Returns every verdict, with expected against actual, and the path of the report.",
  "properties": {
@@ -102,10 +110,12 @@ class AgentsProgress : public Progress {
 };
 
 int run_for_agent(const Json& arguments, const std::stop_token& stop, const McpTools::OnProgress& on_progress) {
-  PlanFlags flags{{arguments.value("paths", Names()),
-                   game_in(arguments),
-                   {{arguments.value("tag", Names()), arguments.value("id", Names())}},
-                   seed_in(arguments)}};
+  PlanFlags flags;
+  flags.request.paths = arguments.value("paths", Names());
+  flags.request.game = game_in(arguments);
+  flags.request.plan.selection.tags = arguments.value("tag", Names());
+  flags.request.plan.selection.ids = arguments.value("id", Names());
+  flags.request.seed = seed_in(arguments);
   flags.last_failed = arguments.value("last_failed", false);
   const RunOptions options{
       .patience = {}, .flags_to_repeat = flags_to_repeat(flags.request.game, flags.request.seed, {}), .stop = stop};
@@ -113,23 +123,60 @@ int run_for_agent(const Json& arguments, const std::stop_token& stop, const McpT
   const Planned planned(flags.resolved(), options, progress);
   print_warnings(planned);
   const Report report = execute(planned.plan, options, progress);
-  progress.finish(planned.plan, report);
+  progress.finish(report);
   return report.exit_code();
-}
-
-Json ask_launched_game(const Request& request) {
-  Reply reply = Client(find_endpoint("")).send_and_follow(request);
-  if (!reply.ok) throw Error(reply.error);
-  return std::move(reply.result);
 }
 
 }  // namespace
 
 McpTools::~McpTools() {
   try {
-    if (const auto record = LaunchRecord::with_endpoint(fmt::format("modproof-{}", launched_))) record->stop();
-  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): `modproof stop` is left
+    const CapturedOutput unheard;
+    end_game();
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): its keeper ends it
   }
+}
+
+int McpTools::start_game(const Json& arguments) {
+  const SessionFlags flags{arguments.value("addon", Names()),
+                           game_in(arguments),
+                           arguments.contains("env") ? to_text(arguments["env"]) : "",
+                           arguments.value("fixture", ""),
+                           seed_in(arguments),
+                           arguments.value("headless", false)};
+  end_game();
+  if (!arguments.contains("record"))
+    return launch({.session = flags, .test_host = true, .paused = arguments.value("paused", true)}, &game_);
+  if (!arguments.value("paused", true)) throw Error("a recording is always paused: leave paused out");
+  auto game = std::make_unique<LaunchedGame>(flags);
+  game->session.take_lock("mcp", {});
+  const fs::path output = batch_folder(make_results_folder({game->session.setup.pack}), 1);
+  const Recorder& recorder = recorder_.emplace(game->session, flags, display(arguments["record"]), output);
+  game_ = std::move(game);
+  print("Recording. The file is whole after each command. To run it: " + recorder.command_to_run_it());
+  return 0;
+}
+
+int McpTools::end_game() {
+  if (!game_) return 0;
+  const std::unique_ptr<LaunchedGame> game = std::move(game_);
+  print(recorder_ ? "Wrote the test. Run it: " + recorder_->command_to_run_it()
+                  : fmt::format("stopped process {}", game->record.pid));
+  recorder_.reset();
+  if (game->stage) {
+    game->stage.reset();
+    game->record.stop();
+  }
+  if (const auto news = finish_journal(game->session.lock.get(), game->session.setup.pack)) print(*news);
+  return 0;
+}
+
+Json McpTools::ask_game(const Request& request) {
+  if (recorder_) return recorder_->execute(request);
+  Reply reply =
+      Client(find_endpoint(game_ ? fmt::format("modproof-{}", game_->record.pid) : "")).send_and_follow(request);
+  if (!reply.ok) throw Error(reply.error);
+  return std::move(reply.result);
 }
 
 Json McpTools::list() {
@@ -151,9 +198,16 @@ Json McpTools::call(const std::string& name, const Json& arguments, const std::s
     if (tool["name"] != name) continue;
     try {
       check_arguments(tool["inputSchema"], arguments);
-      return carry_out(name, arguments, token, on_progress);
+      if (name == "more")
+        return text_result(
+            long_answers_.part(arguments["answer"].get<std::size_t>(), arguments["from"].get<std::size_t>()),
+            false);
+      Json result = carry_out(name, arguments, token, on_progress);
+      if (Json& content = result["content"][0]; content.contains("text"))
+        content["text"] = long_answers_.first_part(display(content["text"]));
+      return result;
     } catch (const std::exception& error) {
-      return text_result(os::describe(error), true);
+      return text_result(long_answers_.first_part(os::describe(error)), true);
     }
   }
   return nullptr;
@@ -164,20 +218,10 @@ Json McpTools::carry_out(const std::string& name, const Json& arguments, const s
   // A failed test is an answer, and no error of the tool.
   if (name == "run_tests")
     return printed_result([&] { return run_for_agent(arguments, token, on_progress); }, exit_failed);
-  if (name == "stop") return printed_result([] { return stop({}); });
-  if (name == "launch") {
-    const SessionFlags session{arguments.value("addon", Names()),
-                               game_in(arguments),
-                               arguments.contains("env") ? to_text(arguments["env"]) : "",
-                               arguments.value("fixture", ""),
-                               seed_in(arguments),
-                               arguments.value("headless", false)};
-    Json result = printed_result([&] { return launch({session, true}); });
-    if (result["isError"] == false) launched_ = LaunchRecord::nearest().value().pid;
-    return result;
-  }
+  if (name == "stop") return printed_result([&] { return game_ ? end_game() : stop({}); });
+  if (name == "launch") return printed_result([&] { return start_game(arguments); });
   if (name == "frame") {
-    const std::string file = display(ask_launched_game({.command = "capture"}));
+    const std::string file = display(ask_game({.command = "capture"}));
     return {
         {"content",
          Json::array({{{"type", "image"}, {"data", to_base64(os::read_file(file))}, {"mimeType", "image/png"}}})}};
@@ -185,7 +229,7 @@ Json McpTools::carry_out(const std::string& name, const Json& arguments, const s
   const Request request{nullptr, arguments.value("command", "list-commands"),
                         arguments.value("args", std::vector<Json>()), arguments.value("as", Json()),
                         std::clamp(arguments.value("timeout_s", default_request_timeout_s), 1.0, 600.0)};
-  return text_result(to_text(ask_launched_game(request)), false);
+  return text_result(to_text(ask_game(request)), false);
 }
 
 }  // namespace modproof::cli

@@ -31,14 +31,21 @@ struct RpcError {
 
 Json server_info() { return {{"name", "modproof"}, {"version", MODPROOF_VERSION}}; }
 
+std::string agreed_revision(const std::string& wanted) {
+  return std::ranges::count(handshake_revisions, wanted) > 0 ? wanted : handshake_revisions[0];
+}
+
+bool has_id(const Json& message) {
+  return message.contains("id") && (message["id"].is_string() || message["id"].is_number_integer());
+}
+
 // Carries out a tool, by its name and arguments.
 using CallTool = std::function<Json(const std::string&, const Json&)>;
 
 Json result_of(const std::string& method, const Json& parameters, const CallTool& call_tool) {
   const Json capabilities{{"tools", Json::object()}};
   if (method == "initialize") {
-    const auto known = std::ranges::find(handshake_revisions, parameters.value("protocolVersion", ""));
-    return {{"protocolVersion", known != handshake_revisions.end() ? *known : handshake_revisions[0]},
+    return {{"protocolVersion", agreed_revision(parameters.value("protocolVersion", ""))},
             {"capabilities", capabilities},
             {"serverInfo", server_info()}};
   }
@@ -54,8 +61,9 @@ Json result_of(const std::string& method, const Json& parameters, const CallTool
 }
 
 Json answer_request(const Json& request, const CallTool& call_tool) {
-  if (!request.contains("method") || !request["method"].is_string())
-    throw RpcError{RpcError::no_request, "a request is an object with a method"};
+  if (!has_id(request) || !request.contains("method") || !request["method"].is_string())
+    throw RpcError{RpcError::no_request,
+                   "a request is an object with a method, and a text or a whole number as its id"};
   const std::string method = request["method"].get<std::string>();
   const Json parameters = request.value("params", Json::object());
   const std::string revision =
@@ -65,6 +73,8 @@ Json answer_request(const Json& request, const CallTool& call_tool) {
                    "Unsupported protocol version",
                    {{"supported", Json::array({stateless_revision})}, {"requested", revision}}};
   }
+  if (!revision.empty() && (method == "ping" || method == "initialize"))
+    throw RpcError{RpcError::no_method, fmt::format("the revision {} has no {}", revision, method)};
   Json result = result_of(method, parameters, call_tool);
   if (revision.empty()) return result;
   result["resultType"] = "complete";
@@ -74,7 +84,8 @@ Json answer_request(const Json& request, const CallTool& call_tool) {
 }
 
 Json reply_to(const Json& request, bool is_json, const CallTool& call_tool) {
-  Json reply{{"jsonrpc", "2.0"}, {"id", request.contains("id") ? request["id"] : Json()}};
+  Json reply{{"jsonrpc", "2.0"}};
+  if (has_id(request)) reply["id"] = request["id"];
   try {
     if (!is_json) throw RpcError{RpcError::unreadable, "the line is no JSON"};
     Json result = answer_request(request, call_tool);
@@ -94,42 +105,85 @@ Json part_at(const Json& message, const char* pointer) {
   return message.contains(place) ? message[place] : Json();
 }
 
+// The replies to one line. Those to a batch go out together, once the last call has let go of this.
+class Replies {
+ public:
+  Replies(std::function<void(const Json&)> send, bool is_batch) : send_(std::move(send)), is_batch_(is_batch) {}
+  Replies(const Replies&) = delete;
+  Replies& operator=(const Replies&) = delete;
+  ~Replies() {
+    try {
+      if (!batch_.empty()) send_(batch_);
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the client has gone
+    }
+  }
+
+  void add(const Json& reply) {
+    const std::lock_guard lock(mutex_);
+    is_batch_ ? batch_.push_back(reply) : send_(reply);
+  }
+
+ private:
+  std::function<void(const Json&)> send_;
+  bool is_batch_;
+  std::mutex mutex_;
+  std::vector<Json> batch_;
+};
+
 class Server {
  public:
-  void take(std::string line) {
+  void take_line(std::string line) {
     Document document("", std::move(line));
     const Json message = document.has_root() ? document.take_value() : Json();
+    const bool is_batch = message.is_array() && !message.empty() && revision_ == "2025-03-26";
+    const auto replies = std::make_shared<Replies>([this](const Json& reply) { send(reply); }, is_batch);
+    for (const Json& one : is_batch ? message : Json::array({message})) take(one, document.has_root(), replies);
+  }
+
+ private:
+  void take(const Json& message, bool is_json, const std::shared_ptr<Replies>& replies) {
     const Json method = part_at(message, "/method");
     if (method == "notifications/cancelled") {
       for (Lane* lane : {&game_calls_, &runs_}) lane->cancel(part_at(message, "/params/requestId"));
     }
-    if (message.contains("method") && !message.contains("id")) return;
-    if (method != "tools/call") return send(reply_to(message, document.has_root(), nullptr));
-    Lane& lane = part_at(message, "/params/name") == "run_tests" ? runs_ : game_calls_;
-    lane.add(message["id"], [this, message](const std::stop_token& token) { call_tool(message, token); });
+    const bool is_response = message.contains("result") || message.contains("error");
+    if (message.contains("method") ? !message.contains("id") : is_response) return;
+    if (method == "tools/call" && has_id(message)) {
+      Lane& lane = McpTools::is_long(display(part_at(message, "/params/name"))) ? runs_ : game_calls_;
+      const bool tells_in_words = revision_ != "2024-11-05";
+      lane.add(message["id"], [this, message, replies, tells_in_words](const std::stop_token& token) {
+        call_tool(message, tells_in_words, token, *replies);
+      });
+      return;
+    }
+    const Json reply = reply_to(message, is_json, nullptr);
+    if (method == "initialize" && reply.contains("result")) revision_ = display(reply["result"]["protocolVersion"]);
+    // Before this revision, a reply must have the id of its request.
+    if (reply.contains("id") || revision_ >= "2025-11-25") return replies->add(reply);
+    print_aside("modproof: " + display(reply["error"]["message"]));
   }
 
- private:
   void send(const Json& message) {
     const std::lock_guard lock(output_mutex_);
     print_line(to_text(message));
   }
 
-  void call_tool(const Json& request, const std::stop_token& token) {
+  void call_tool(const Json& request, bool tells_in_words, const std::stop_token& token, Replies& replies) {
     const Json name = part_at(request, "/params/_meta/progressToken");
     const auto on_progress = [&](std::size_t done, std::size_t total, const std::string& text) {
       if (name.is_null() || token.stop_requested()) return;
-      send({{"jsonrpc", "2.0"},
-            {"method", "notifications/progress"},
-            {"params", {{"progressToken", name}, {"progress", done}, {"total", total}, {"message", text}}}});
+      Json progress{{"progressToken", name}, {"progress", done}, {"total", total}};
+      if (tells_in_words) progress["message"] = shortened(text, 500);
+      send({{"jsonrpc", "2.0"}, {"method", "notifications/progress"}, {"params", std::move(progress)}});
     };
     const Json reply = reply_to(request, true, [&](const std::string& tool, const Json& arguments) {
       return tools_.call(tool, arguments, token, on_progress);
     });
     // Whoever has cancelled a request wants no answer.
-    if (!token.stop_requested()) send(reply);
+    if (!token.stop_requested()) replies.add(reply);
   }
 
+  std::string revision_ = stateless_revision;  // until a handshake
   McpTools tools_;
   std::mutex output_mutex_;
   Lane game_calls_;
@@ -139,7 +193,7 @@ class Server {
 int serve_mcp() {
   Server server;
   for (std::string line; !os::interrupted() && std::getline(std::cin >> std::ws, line);)
-    server.take(std::move(line));
+    server.take_line(std::move(line));
   return 0;
 }
 

@@ -5,6 +5,7 @@
 #include "os/files/files.hpp"
 #include "os/system.hpp"
 #include "runner/run/hosted_start.hpp"
+#include "runner/suite/suite_text.hpp"
 
 namespace modproof::cli {
 namespace {
@@ -31,133 +32,142 @@ Json check_for_value(const std::string& path, const Json& value) {
   return {{"value", path}, {"between", range_around(value.get<double>(), value.get<double>())}};
 }
 
-class Recorder {
- public:
-  Recorder(Game& game, const Pack& pack) : game_(game), pack_(pack) { game.begin({}, 0); }
-
-  Json execute(const Request& request) {
-    static const Names only_looking{"ping",    "status", "mods",      "log",  "list-commands",
-                                    "objects", "vars",   "functions", "find", "events"};
-    const bool is_read = request.command == "read" && request.args.size() == 1;
-    if (is_read) {
-      const std::string path = display(request.args[0]);
-      if (stored_.contains(path.substr(0, path.find_first_of(".["))))
-        throw Error("in a check, {} would mean what was stored under that name, so this is not recorded", path);
-      const Json value = game_.read(display(request.args[0]));
-      add_check(check_for_value(display(request.args[0]), value));
-      return value;
-    }
-    const Json source = step_for(request, pack_);
-    const Step step = Step::of(source, pack_);
-    const Game::Outcome outcome = perform(step);
-    const double took_ms = outcome.game_ms - std::exchange(game_ms_, outcome.game_ms);
-    if (!outcome.error.empty()) {
-      // The time has passed all the same.
-      if (took_ms > 0) steps_.push_back({{"wait", {{"ms", std::floor(took_ms)}}}});
-      throw Error("{}\nThis line is not recorded. If it has changed the game, the test will differ.",
-                  outcome.error);
-    }
-    if (std::ranges::find(only_looking, request.command) == only_looking.end()) steps_.push_back(source);
-    for (const auto& [name, value] : outcome.gathered.values)
-      add_check(check_for_value(*stored_.insert(name).first, value));
-    for (const auto& [name, series] : outcome.gathered.series) add_check_of_series(name, series);
-    return outcome.result;
-  }
-
-  const std::vector<Json>& steps() const { return steps_; }
-  double game_ms() const { return game_ms_; }
-
- private:
-  Game::Outcome perform(const Step& step) {
-    try {
-      return game_.perform(step, Limit::of_step(step.limit_ms(pack_)));
-    } catch (const GameLost& lost) {
-      // The test then shows how to get there.
-      steps_.push_back(Json::parse(step.source));
-      throw os::Disconnected(lost.what());
-    }
-  }
-
-  void add_check(Json check) {
-    if (steps_.empty() || !steps_.back().contains("assert")) steps_.push_back({{"assert", Json::array()}});
-    steps_.back()["assert"].push_back(std::move(check));
-  }
-
-  void add_check_of_series(const std::string& name, const Series& series) {
-    if (series.empty() ||
-        !std::ranges::all_of(series, [](const auto& sample) { return sample.second.is_number(); }))
-      return;
-    const auto [low, high] =
-        std::ranges::minmax(series, {}, [](const auto& sample) { return sample.second.template get<double>(); });
-    add_check(
-        {{"series", name}, {"always_between", range_around(low.second.get<double>(), high.second.get<double>())}});
-  }
-
-  Game& game_;
-  const Pack& pack_;
-  std::vector<Json> steps_;
-  std::set<std::string> stored_;
-  double game_ms_ = 0;
-};
-
-std::string suite_text(const std::string& name, const StartSpec& spec, const Names& addons,
-                       const Recorder& recorder) {
-  Names steps;
-  for (const Json& step : recorder.steps()) steps.push_back("\n        " + to_text(step));
-  return fmt::format(
-      "{{\n  \"schema\": 1,\n  \"suite\": {},\n  \"tests\": [\n    {{\n      \"id\": \"recorded\",\n      \"env\": "
-      "{},\n"
-      "      \"addons\": {},\n      \"graphics\": {},\n      \"timeout_s\": {},\n      \"steps\": [{}\n      ],\n"
-      "      \"assert\": [{{\"no_crash\":true}}]\n    }}\n  ]\n}}\n",
-      to_text(name), to_text(spec.environment.settings), to_text(addons), spec.graphics,
-      std::ceil(default_test_timeout_s + recorder.game_ms() / 1000), join(steps, ","));
+// Not what a test cannot compare, an instance, whose id is of this session, or what nobody would read.
+bool makes_a_check(const Json& value) {
+  constexpr std::size_t longest = 2000;
+  const std::string text = to_marked_text(value);
+  return text.size() <= longest && text == to_text(value) && text.find("{\"instance\":") == std::string::npos &&
+         text.find("\"<cut") == std::string::npos;
 }
 
 }  // namespace
 
-int record_session(const Session& session, const SessionFlags& flags, const fs::path& file,
-                   const fs::path& output) {
-  const Pack& pack = session.setup.pack;
-  if (!pack.has_our_host())
-    throw Error("--record needs a game that does the same each time, which the {} pack cannot give", pack.id);
-  if (!file.string().ends_with(suite_suffix))
+Recorder::Recorder(const Session& session, SessionFlags flags, fs::path file, const fs::path& output)
+    : session_(session), flags_(std::move(flags)), file_(std::move(file)) {
+  if (!pack_.has_our_host())
+    throw Error("--record needs a game that does the same each time, which the {} pack cannot give", pack_.id);
+  if (!file_.string().ends_with(suite_suffix))
     throw Error("--record: end the file's name with {}, or no run of its folder will find it", suite_suffix);
-  if (!flags.fixture.empty()) throw Error("--record: name the fixture in --env, as the test will");
-  if (fs::exists(fs::symlink_status(file)))
-    throw Error("{} exists, and is left alone: choose another file for --record", file.string());
-  const std::string name = file.filename().string().substr(0, file.filename().string().find('.', 1));
-
-  StartSpec spec = session.spec;
-  spec.is_recorded = true;
-  HostedStart start(session.setup, {spec, output});
+  if (!flags_.fixture.empty()) throw Error("--record: name the fixture in --env, as the test will");
+  if (fs::exists(fs::symlink_status(file_)))
+    throw Error("{} exists, and is left alone: choose another file for --record", file_.string());
+  spec_.is_recorded = true;
+  HostedStart& start = start_.emplace(session.setup, StartOrder{spec_, output});
   start.get_ready();
   for (const std::string& note : start.facts.notes) print_aside("note: " + note);
-  const std::unique_ptr<Game> game = start.next_game(false);
-  Recorder recorder(*game, pack);
-  // After each line, so that nothing is lost however this ends.
-  const auto save = [&] {
-    os::write_file(file, suite_text(name, session.spec, session.workspace->addon_ids, recorder));
-  };
+  game_ = start.next_game(false);
+  game_->begin({}, 0);
   save();
+}
+
+Json Recorder::execute(const Request& request) {
+  try {
+    Json answer = carry_out(request);
+    save();
+    return answer;
+  } catch (const Error&) {
+    save();
+    throw;
+  }
+}
+
+Json Recorder::read(const std::string& path) {
+  if (stored_.contains(path.substr(0, path.find_first_of(".["))))
+    throw Error("in a check, {} would mean what was stored under that name, so this is not recorded", path);
+  Json value = game_->read(path);
+  if (makes_a_check(value)) add_check(check_for_value(path, value));
+  return value;
+}
+
+Json Recorder::carry_out(const Request& request) {
+  static const Names only_looking{"ping", "status",    "mods", "log",    "list-commands", "objects",
+                                  "vars", "functions", "find", "events", "pause"};
+  static const Names answering{"console", "call", "builtin"};
+  if (request.command == "read" && request.args.size() == 1) return read(display(request.args[0]));
+
+  Json source = step_for(request, pack_);
+  const bool is_named_by_us = std::ranges::count(answering, request.command) > 0;
+  std::string name = "answer";
+  for (int copy = 2; stored_.contains(name); ++copy) name = fmt::format("answer_{}", copy);
+  if (is_named_by_us) source["as"] = name;
+  Game::Outcome outcome = perform(Step::of(source, pack_));
+  const double took_ms = outcome.game_ms - std::exchange(game_ms_, outcome.game_ms);
+  if (!outcome.error.empty()) {
+    // The time has passed all the same.
+    if (took_ms > 0) steps_.push_back({{"wait", {{"ms", std::floor(took_ms)}}}});
+    throw Error("{}\nThis line is not recorded. If it has changed the game, the test will differ.", outcome.error);
+  }
+  if (is_named_by_us && outcome.result.is_null()) {
+    source.erase("as");
+    outcome.gathered.values.erase(name);
+  }
+  if (std::ranges::count(only_looking, request.command) == 0) steps_.push_back(source);
+  for (const auto& [stored, value] : outcome.gathered.values) {
+    stored_.insert(stored);
+    if (makes_a_check(value)) add_check(check_for_value(stored, value));
+  }
+  for (const auto& [stored, series] : outcome.gathered.series) add_check_of_series(stored, series);
+  return outcome.result;
+}
+
+Game::Outcome Recorder::perform(const Step& step) {
+  try {
+    return game_->perform(step, Limit::of_step(step.limit_ms(pack_)));
+  } catch (const GameLost& lost) {
+    // The test then shows how to get there.
+    steps_.push_back(Json::parse(step.source));
+    throw os::Disconnected(lost.what());
+  }
+}
+
+void Recorder::add_check(Json check) {
+  if (steps_.empty() || !steps_.back().contains("assert")) steps_.push_back({{"assert", Json::array()}});
+  steps_.back()["assert"].push_back(std::move(check));
+}
+
+void Recorder::add_check_of_series(const std::string& name, const Series& series) {
+  if (series.empty() || !std::ranges::all_of(series, [](const auto& sample) { return sample.second.is_number(); }))
+    return;
+  const auto [low, high] =
+      std::ranges::minmax(series, {}, [](const auto& sample) { return sample.second.template get<double>(); });
+  add_check(
+      {{"series", name}, {"always_between", range_around(low.second.get<double>(), high.second.get<double>())}});
+}
+
+void Recorder::save() const {
+  const std::string name = file_.filename().string();
+  const Json test{{"id", "recorded"},
+                  {"env", spec_.environment.settings},
+                  {"addons", session_.workspace->addon_ids},
+                  {"graphics", spec_.graphics},
+                  {"timeout_s", json_number(std::ceil(default_test_timeout_s + game_ms_ / 1000))},
+                  {"steps", steps_},
+                  {"assert", Json::array({{{"no_crash", true}}})}};
+  os::write_file(file_, suite_text({{"schema", 1}, {"suite", name.substr(0, name.find('.', 1))}}, {test}));
+}
+
+std::string Recorder::command_to_run_it() const {
+  GameChoice choice = flags_.game;
+  choice.game = choice.game.empty() ? pack_.id : choice.game;
+  choice.game_dir = session_.workspace->game_dir;
+  for (const std::string& addon : flags_.addons)
+    choice.addon_paths.push_back(os::normal_path(addon).parent_path().string());
+  return fmt::format("modproof run {}{}", os::quoted_for_shell(file_),
+                     flags_to_repeat(choice, flags_.seed, flags_.passed_variables));
+}
+
+int record_session(const Session& session, const SessionFlags& flags, const fs::path& file,
+                   const fs::path& output) {
+  Recorder recorder(session, flags, file, output);
   print_aside("Recording. Time passes only in a step, such as `wait ms 500`.");
   bool has_worked = false;
   try {
-    has_worked = Shell(game->address().endpoint, [&](const Request& request) {
-                   Json result = recorder.execute(request);
-                   save();
-                   return result;
-                 }).run();
+    has_worked =
+        Shell(recorder.endpoint(), [&](const Request& request) { return recorder.execute(request); }).run();
   } catch (const os::Disconnected& lost) {
     print_error(lost);
   }
-  save();
-  GameChoice choice = flags.game;
-  choice.game = choice.game.empty() ? pack.id : choice.game;
-  choice.game_dir = session.workspace->game_dir;
-  for (const std::string& addon : flags.addons)
-    choice.addon_paths.push_back(os::normal_path(addon).parent_path().string());
-  print(fmt::format("Wrote the test. Run it: modproof run {}{}", os::quoted_for_shell(file),
-                    flags_to_repeat(choice, flags.seed, flags.passed_variables)));
+  print("Wrote the test. Run it: " + recorder.command_to_run_it());
   return has_worked ? 0 : exit_failed;
 }
 

@@ -1,5 +1,7 @@
+#include "cli/common_flags.hpp"
 #include "cli/terminal.hpp"
 #include "cli/verbs.hpp"
+#include "cli/workflows.hpp"
 #include "os/files/files.hpp"
 #include "os/files/private_folder.hpp"
 #include "runner/probe/probe.hpp"
@@ -9,6 +11,12 @@ namespace {
 
 struct GameOptions {
   bool json = false;
+};
+
+struct PackagesOptions {
+  Names paths;
+  GameChoice game{.ignores_locks = true};
+  std::string version;
 };
 
 struct NewOptions {
@@ -58,6 +66,13 @@ int make_pack(const NewOptions& options) {
   return 0;
 }
 
+int list_packages(const PackagesOptions& options) {
+  const Pack pack = options.game.game.empty() ? Workspace::with_any(options.paths, options.game)->pack
+                                              : find_pack(options.game.game);
+  print(join(packages_for(pack, options.version), " "));
+  return 0;
+}
+
 int list_games(const GameOptions& options) {
   Json games = Json::array();
   for (const Pack& pack : all_packs()) {
@@ -90,6 +105,12 @@ void add_game(Flags program) {
   new_verb.required("--out", "DIR", options.out, "Where the pack goes");
   new_verb.list("--arg", "WORD", options.arguments, "An argument for the game, as in --arg=--windowed");
   new_verb.flag("--json", options.json, "Prints JSON");
+
+  const Flags packages_verb = group.verb("packages", "Names Debian's packages of an addon's game, for CI");
+  PackagesOptions& packages = options_for(packages_verb, list_packages);
+  packages_verb.list("paths", "PATH", packages.paths, "The addon (default: .)");
+  packages_verb.text("--version", "VERSION", packages.version, "Fails unless this system's packages have that one");
+  add_game_flags(packages_verb, packages.game);
 
   const Flags verb = group.verb("list", "Lists the game packs");
   verb.flag("--json", options_for(verb, list_games).json, "Prints JSON");

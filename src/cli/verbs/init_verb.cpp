@@ -1,9 +1,11 @@
 #include "cli/common_flags.hpp"
 #include "cli/terminal.hpp"
 #include "cli/verbs.hpp"
+#include "cli/workflows.hpp"
 #include "os/files/files.hpp"
 #include "runner/suite/discovery.hpp"
 #include "runner/suite/schema.hpp"
+#include "runner/suite/suite_text.hpp"
 
 namespace modproof::cli {
 namespace {
@@ -11,32 +13,9 @@ namespace {
 struct InitOptions {
   std::string folder = ".";
   GameChoice game;
+  std::string service = "github";
+  std::string repository = MODPROOF_REPOSITORY;
 };
-
-constexpr const char* workflow = R"(name: modproof
-on: [push, pull_request]
-jobs:
-  test:
-    runs-on: ubuntu-latest
-    container: debian:12
-    defaults: {{ run: {{ working-directory: {0} }} }}
-    steps:
-      - uses: actions/checkout@v4
-        with: {{ path: {0} }}
-      - name: Install modproof and the game
-        env:
-          DEB_URL: ${{{{ vars.MODPROOF_DEB_URL }}}}
-        run: |
-          : "${{DEB_URL:?set the repository variable MODPROOF_DEB_URL to where the .deb of modproof is}}"
-          apt-get update && apt-get install -y curl
-          curl -fsSL "$DEB_URL" -o /tmp/modproof.deb
-          apt-get install -y /tmp/modproof.deb {1}
-      # Install the addons that this one needs here, or name their folder with --addon-path.
-      - run: modproof run --out /tmp/report
-      - uses: actions/upload-artifact@v4
-        if: always()
-        with: {{ name: modproof-report, path: /tmp/report }}
-)";
 
 // One for each thing that the addon brings, and that the pack has a first test for.
 std::vector<Json> tests_of_things(const Addon& addon, const Pack& pack) {
@@ -74,24 +53,6 @@ Json general_test(const Pack& pack) {
     throw Error("the {} pack has no `boot` to start a first test from: give it addons.first_test", pack.id);
   return Json::parse(
       R"({"id": "loads_and_runs", "env": {"kind": "boot"}, "steps": [{"wait": {"ms": 1000}}], "assert": [{"no_crash": true}]})");
-}
-
-// A key a line, and a line for each step and check.
-std::string first_suite_text(const Addon& addon, const std::vector<Json>& tests) {
-  Names texts;
-  for (const Json& test : tests) {
-    Names keys;
-    for (const auto& [key, value] : test.items()) {
-      Names items;
-      for (const Json& item : value) items.push_back("\n        " + to_text(item));
-      keys.push_back(fmt::format("\n      {}: {}", to_text(key),
-                                 value.is_array() ? "[" + join(items, ",") + "\n      ]" : to_text(value)));
-    }
-    texts.push_back(fmt::format("\n    {{{}\n    }}", join(keys, ",")));
-  }
-  return fmt::format(
-      "{{\n  \"$schema\": \"suite.schema.json\",\n  \"schema\": 1,\n  \"suite\": {},\n  \"tests\": [{}\n  ]\n}}\n",
-      to_text(addon.id), join(texts, ","));
 }
 
 // Nothing unless its steps are as plain as those of the packs' own first tests.
@@ -158,13 +119,16 @@ int initialise(const InitOptions& options) {
   const Addon& addon = *workspace->catalog.find(workspace->addon_ids.at(0));
   if (!pack.program.content.empty() && workspace->game_dir.empty())
     throw Error("{} needs a game to run: pass --game-dir with {}", pack.name, pack.program.content);
+  const std::string repository = options.repository.empty() ? unknown_repository : options.repository;
+  const std::optional<Workflow> workflow = make_workflow(options.service, repository, pack, addon.id);
   std::vector<Json> tests = tests_of_things(addon, pack);
   // A clone may have another name than the one that such a test has in it.
   const bool needs_its_id = !tests.empty() && addon.goes_whole_as(pack) != nullptr;
   const bool is_in_lua = pack.lua && tests.empty() && !fs::exists(folder / "tests/first.test.json");
   if (tests.empty()) tests.push_back(general_test(pack));
   const std::optional<std::string> script = is_in_lua ? first_script_text(tests[0]) : std::nullopt;
-  const std::string suite = first_suite_text(addon, tests);
+  const std::string suite =
+      suite_text({{"$schema", "suite.schema.json"}, {"schema", 1}, {"suite", addon.id}}, tests);
 
   const bool is_game =
       !workspace->game_dir.empty() && os::is_within(os::normal_path(workspace->game_dir), addon.folder);
@@ -188,11 +152,17 @@ int initialise(const InitOptions& options) {
   offer(script ? "tests/first.test.lua" : "tests/first.test.json", script.value_or(suite));
   if (pack.lua) offer("tests/modproof.meta.lua", shipped_schema("modproof.meta.lua"));
   offer("tests/suite.schema.json", to_text(suite_schema(pack), 1) + "\n");
-  // Where the folder's name is the id, the checkout must have it too.
-  const Names packages = Pattern(R"(\Asudo apt install ([\w .+-]+)\z)").groups_in(pack.program.how_to_get);
-  if (packages.empty()) print("  no CI workflow, as the game cannot be installed from Debian");
-  if (!packages.empty())
-    offer(".github/workflows/modproof.yml", fmt::format(workflow, to_text(addon.id), packages[0]));
+  if (workflow) {
+    const bool is_new = !fs::exists(folder / workflow->file);
+    offer(workflow->file, workflow->text);
+    if (is_new && options.repository.empty())
+      print(fmt::format("        In it, replace {} with the repository that you have modproof from.",
+                        unknown_repository));
+    if (is_new && !workspace->game_dir.empty() && !is_game)
+      print(fmt::format("        CI needs {} too: if Debian has it, name its package there.", workspace->game_dir));
+  } else {
+    print("  no CI workflow, as the game cannot be installed from Debian");
+  }
   print("Run it: modproof run " + os::quoted_for_shell(folder));
   return 0;
 }
@@ -203,6 +173,9 @@ void add_init(Flags program) {
   const Flags verb = program.verb("init", "Gives a mod a first test and a CI workflow; overwrites nothing");
   InitOptions& options = options_for(verb, initialise);
   verb.text("folder", "DIR", options.folder, "The mod's folder (default: .)");
+  verb.text("--ci", "SERVICE", options.service, "The workflow to write: github (default), gitlab or forgejo");
+  verb.text("--repository", "OWNER/NAME", options.repository,
+            "Where that gets modproof (default: where yours was cloned from)");
   add_game_flags(verb, options.game);
 }
 

@@ -7,9 +7,15 @@
 #include "runner/session/launch_record.hpp"
 
 namespace modproof::cli {
-int launch(const LaunchFlags& options) {
+int launch(const LaunchFlags& options, std::unique_ptr<LaunchedGame>* holder) {
   const double deadline_ms = os::waking_ms() + options.timeout_s * 1000;
-  Session session(options.session);
+  auto launched = std::make_unique<LaunchedGame>(options.session);
+  Session& session = launched->session;
+  session.spec.is_paused = options.paused && session.setup.pack.timing.has_virtual_clock;
+  if (options.paused && holder == nullptr && !session.spec.is_paused)
+    throw Error("--paused: this game is on the real clock, which would run on");
+  if (options.paused && (!options.test_host || !options.wait_for.empty()))
+    throw Error("--paused needs --test-host, and no --wait-for: only a command lets its time pass");
   const Pattern awaited(options.wait_for);
   if (!options.test_host && session.setup.pack.foreign_host) {
     throw Error("only its test host tells when this game is ready: pass --test-host, or start it as you always do");
@@ -32,14 +38,14 @@ int launch(const LaunchFlags& options) {
   session.take_lock("launch", options.session.patience);
   if (!options.test_host) remove_marker(session.setup.game.program);
 
-  Stage game(session.setup, session.spec, slot.folder() / "output",
-             options.test_host ? Purpose::scripts : Purpose::play);
-  LaunchRecord record{.tree = game.tree().keeper(),
-                      .log = (game.output() / internal::log_name).string(),
-                      .program = session.setup.game.program.string(),
-                      .project = this_project(),
-                      .addons = addons,
-                      .folder = slot.folder()};
+  Stage& game = launched->stage.emplace(session.setup, session.spec, slot.folder() / "output",
+                                        options.test_host ? Purpose::scripts : Purpose::play);
+  LaunchRecord& record = launched->record = {.tree = game.tree().keeper(),
+                                             .log = (game.output() / internal::log_name).string(),
+                                             .program = session.setup.game.program.string(),
+                                             .project = this_project(),
+                                             .addons = addons,
+                                             .folder = slot.folder()};
   try {
     game.await_ready(deadline_ms);
     game.await_line(awaited, deadline_ms);
@@ -51,8 +57,12 @@ int launch(const LaunchFlags& options) {
   // In this order, no kill leaves a game that `stop` does not know of.
   record.pid = game.tree().process_id();
   record.save();
-  if (session.lock) session.lock->pass_to(record.tree);
-  game.detach();
+  if (holder != nullptr) {
+    *holder = std::move(launched);
+  } else {
+    if (session.lock) session.lock->pass_to(record.tree);
+    game.detach();
+  }
   for (const std::string& note : game.missing_guards()) print_aside("note: " + note);
   for (const std::string& trouble : game.troubles()) print_aside("warning: " + trouble);
 
@@ -91,9 +101,10 @@ int stop(const StopOptions& options) {
 
 void add_launch(Flags program) {
   const Flags verb = program.verb("launch", "Starts the game in a sandbox, and leaves it running");
-  LaunchFlags& options = options_for(verb, launch);
+  LaunchFlags& options = options_for(verb, +[](const LaunchFlags& flags) { return launch(flags, nullptr); });
   options.session.add_to(verb);
   verb.flag("--test-host", options.test_host, "Serves commands");
+  verb.flag("--paused", options.paused, "Lets time pass only in steps, until `resume`");
   verb.text("--wait-for", "REGEX", options.wait_for, "Also waits for such a line in the log");
   verb.duration("--timeout", options.timeout_s, "How long the start may take (default: 120s)");
   verb.flag("--json", options.json, "Prints {pid, endpoint, log, saves}");

@@ -1,5 +1,6 @@
 
 
+#include "cli/annotations.hpp"
 #include "cli/terminal.hpp"
 #include "cli/verbs.hpp"
 #include "runner/report/merge.hpp"
@@ -18,6 +19,7 @@ int merge(const MergeOptions& options) {
   if (options.folders.empty()) throw Error("merge: name the folders of the reports");
   const Report report = merge_reports({options.folders.begin(), options.folders.end()}, options.out);
   remember_run(options.out, &report);
+  write_job_summary(report);
   print_report(report, options.out, options.json);
   return report.exit_code();
 }

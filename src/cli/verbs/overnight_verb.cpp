@@ -162,7 +162,7 @@ class SuiteRun {
   SuiteOutcome play() {
     const Transcript transcript(folder_ / "run.txt");
     const Report report = execute(planned_->plan, run_, progress_);
-    progress_.finish(planned_->plan, report);
+    progress_.finish(report);
     gather_logs(report, run_.out, folder_ / "loader.log");
     if (listing_ != nullptr) write_listing(*listing_, report, run_.out, folder_ / (listing_->name + ".txt"));
     return SuiteOutcome::of(entry_.name, report);

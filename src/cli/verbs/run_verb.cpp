@@ -38,6 +38,7 @@ int refuse(const RunFlags& flags, const std::exception& error, Report& report) {
   print_error(error);
   annotate(error.what());
   report.errors.push_back(os::describe(error));
+  write_job_summary(report);
   report.was_busy = dynamic_cast<const Busy*>(&error) != nullptr;
   if (!flags.run.out.empty()) write_refusal(report, flags.run.out);
   if (flags.plan.json) print_report(report, flags.run.out, true);
@@ -85,7 +86,7 @@ int run_once(RunFlags& flags, Watch* watch) {
     for (const Addon* addon : batch.spec->addons) watch->add(addon->folder);
   }
   report = execute(planned->plan, options, progress);
-  progress.finish(planned->plan, report);
+  progress.finish(report);
   flags.plan.request.plan.first.clear();
   for (const TestResult& test : report.tests) {
     if (test.status == Status::fail || test.status == Status::error)
@@ -128,6 +129,7 @@ void add_run(Flags program) {
   verb.flag("--deny-warnings", options.run.denies_warnings, "Fails a test in which the game logs a warning");
   verb.flag("--coverage", options.run.coverage,
             "Writes lcov.info, with the lines of the addon's Lua that have run");
+  verb.flag("--no-trace", options.run.has_no_trace, "Keeps no trace of a failure, and does not replay it");
   verb.flag("--realtime", options.run.realtime, "Runs no faster than real time");
   verb.flag("--update-frames", options.run.update_frames,
             "Writes the pictures of frame checks that are missing or differ");

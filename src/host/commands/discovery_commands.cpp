@@ -27,19 +27,25 @@ Json describe_events(const Host& host) {
   return list;
 }
 
-Json find(const Host& host, const std::string& text) {
+Json find(Host& host, const std::string& text) {
   const auto same_letter = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
+  const auto has_it = [&](const std::string& name) {
+    return text.empty() || !std::ranges::search(name, text, same_letter).empty();
+  };
   Json found = Json::array();
   const auto search = [&](const char* kind, const Json& list) {
     for (const Json& entry : list) {
       const std::string name = entry["name"].get<std::string>();
-      if (text.empty() || !std::ranges::search(name, text, same_letter).empty()) {
+      // The help of a declared value lists its fields.
+      const bool is_declared = entry.contains("pattern") && entry.value("owner", "") != "lua";
+      if (has_it(name) || (is_declared && has_it(display(entry["help"]))))
         found.push_back({{"kind", kind}, {"name", name}, {"help", entry["help"]}});
-      }
     }
   };
   search("object", host.runtimes.gather(&Runtime::objects));
   search("value", describe_values(host, false));
+  if (!text.empty())
+    search("field", host.runtimes.gather([&](Runtime& runtime) { return runtime.find_fields(text); }));
   search("function", host.runtimes.gather(&Runtime::functions));
   search("event", describe_events(host));
   search("command", host.commands.list());
@@ -122,11 +128,12 @@ void add_discovery_commands(Host& host) {
     call.expect(0, 1);
     return call.args.empty() ? describe_events(host) : Json(LiveScene(host).count_events(call.text(0)));
   });
-  commands.add_instant("find [text]: the objects, values, functions, events and commands with it in their name",
-                       [&](const Call& call) {
-                         call.expect(0, 1);
-                         return find(host, call.args.empty() ? "" : display(call.args[0]));
-                       });
+  commands.add_instant(
+      "find [text]: the objects, values, fields, functions, events and commands with it in their name",
+      [&](const Call& call) {
+        call.expect(0, 1);
+        return find(host, call.args.empty() ? "" : display(call.args[0]));
+      });
   const auto spies = std::make_shared<Spies>(host);
   commands.add_instant("spy [<function|path> | off [name]]: logs calls or changes; answers what is watched",
                        [spies](const Call& call) { return spies->command(call); });

@@ -12,6 +12,7 @@ Json status(const Host& host) {
           {"game", host.pack.id},
           {"frame", host.timeline.frame()},
           {"modsStarted", host.mods_started},
+          {"paused", host.is_paused || host.config.lockstep},
           {"mods", host.runtimes.describe(true)},
           {"notLoaded", host.runtimes.describe(false)},
           {"faults", host.runtimes.all_faults()},
@@ -24,6 +25,16 @@ Json status(const Host& host) {
           {"steadyAddresses", hooks::are_addresses_steady()},
           {"gameMs", static_cast<double>(host.game_ns) / 1e6},
           {"hostMs", static_cast<double>(host.host_ns) / 1e6}};
+}
+
+Json set_paused(Host& host, const Call& call, bool is_paused) {
+  call.expect(0, 0);
+  if (host.config.lockstep && !is_paused)
+    throw invalid_request("resume: in a test or a recording, time passes only in a step, such as `wait ms 500`");
+  if (is_paused && !host.config.virtual_clock)
+    throw invalid_request("pause: this game is on the real clock, which would run on");
+  host.is_paused = is_paused;
+  return host.timeline.frame();
 }
 
 Task<Json> count_frames(const Host& host, std::int64_t frames) {
@@ -82,6 +93,10 @@ void add_host_commands(Host& host) {
       },
       false);
 
+  commands.add_instant("pause: from now on, time passes only in a step; answers the frame count",
+                       [&](const Call& call) { return set_paused(host, call, true); });
+  commands.add_instant("resume: lets the game run freely again; answers the frame count",
+                       [&](const Call& call) { return set_paused(host, call, false); });
   add_services_for_adapter(host);
 }
 

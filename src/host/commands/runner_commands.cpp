@@ -7,6 +7,7 @@
 #include "host/hooks/input.hpp"
 #include "host/hooks/threads.hpp"
 #include "host/live_scene.hpp"
+#include "protocol/wire.hpp"
 
 namespace modproof::host {
 namespace {
@@ -43,13 +44,17 @@ Limit limit_in(const Call& call) {
 }
 
 Task<Json> run_runners_step(Host& host, Json step, Limit limit) {
+  host.tracer.mark_step();
   Task<Json> task = run_step(host, Step::of(step, host.pack), std::move(limit), false);
-  co_await std::move(task);
-  co_return nullptr;
+  Json answer = co_await std::move(task);
+  if (!host.config.is_recorded) answer = nullptr;
+  cut_to_limits(answer);
+  co_return answer;
 }
 
 Task<Json> run_runners_function(Host& host, internal::FunctionCall call, Limit limit) {
   const Progress progress{"fn " + call.name, "it to finish", nullptr};
+  host.tracer.mark_step(true);
   host.test.begin_step(host.timeline.log().size());
   Task<Json> task = run_limited(host, host.runtimes.run_test(call), std::move(limit), progress);
   co_return co_await std::move(task);
@@ -62,16 +67,18 @@ Task<Json> list_tests(Host& host, std::string addon, std::string file) {
   co_return co_await std::move(task);
 }
 
-Task<Json> begin_test(Host& host, bool measures_frames, bool looks) {
-  hooks::skip_all_drawing(!looks && !measures_frames);
+Task<Json> begin_test(Host& host, internal::Watching watching) {
+  hooks::skip_all_drawing(!watching.looks && !watching.measures_frames);
   host.test.begin(host.timeline.log().size());
-  host.test.measures_frames = measures_frames;
+  host.test.measures_frames = watching.measures_frames;
+  host.test.trace = std::move(watching.trace);
   host.clock = {host.timeline.frame(), hooks::virtual_clock_ns()};
   return ready(nullptr);
 }
 
 // It ends only with the game.
 Task<Json> quit_game(Host& host) {
+  host.tracer.mark_step();
   host.actions.cancel_all();
   host.controls.release_all();
   host.test.measures_frames = false;
@@ -89,6 +96,7 @@ Task<Json> quit_game(Host& host) {
 }
 
 Task<Json> end_test(Host& host, bool lets_work_finish) {
+  if (!lets_work_finish) host.tracer.mark_end();
   host.actions.cancel_all();
   host.controls.release_all();
   host.test.measures_frames = false;
@@ -122,6 +130,7 @@ Task<Json> end_test(Host& host, bool lets_work_finish) {
         "part in the game's logic",
         name, host.test_ms());
   }
+  host.test.trace = {};
   co_return host.test.lines.used().met;
 }
 
@@ -198,7 +207,7 @@ void add_runner_commands(Host& host) {
   });
   add_reported(internal::end, [&](const Call& call) { return end_test(host, call.args.at(0) == true); });
   add(internal::begin,
-      [&](const Call& call) { return begin_test(host, call.args.at(0) == true, call.args.at(1) == true); });
+      [&](const Call& call) { return begin_test(host, call.args.at(0).get<internal::Watching>()); });
   add(internal::stray, [](const Call&) { return ready(hooks::thread_on_real_time()); });
   add(internal::costs, [&](const Call&) { return ready(host.test.frame_costs_ms); });
   add(internal::prepare_copies, [&](const Call&) { return prepare_copies(host); });

@@ -101,6 +101,7 @@ void add_step_commands(Host& host) {
       [&](const Call& call) {
         if (call.args.size() == 1 && call.args[0].is_object()) return run_step(host, step_of("set", call.args[0]));
         call.expect(2, 2);
+        host.tracer.mark_within_function(fmt::format("Set {} to {}", call.text(0), to_text(call.args[1])));
         return LiveScene(host).write(Values::parse(call.text(0)), call.args[1]);
       },
       false);
@@ -116,6 +117,7 @@ void add_step_commands(Host& host) {
       true);
   const auto fail = [&](const Call& call) {
     const bool has_actual = call.args.size() > 2;
+    host.tracer.mark_within_function("A check fails: expected " + display(call.args.at(1)));
     host.test.failed_expectations.push_back({call.text(0), display(call.args.at(1)),
                                              has_actual ? call.args[2] : Json(false),
                                              has_actual ? call.args.at(3).get<Names>() : Names()});

@@ -67,6 +67,8 @@ std::optional<Picture> take_picture() {
   return seen != nullptr ? std::exchange(seen->picture, std::nullopt) : std::nullopt;
 }
 
+const Picture* kept_picture() { return seen != nullptr && seen->picture ? &*seen->picture : nullptr; }
+
 std::string way_of_showing() { return seen != nullptr ? seen->way : ""; }
 
 std::string renderer() { return seen != nullptr ? seen->renderer : ""; }

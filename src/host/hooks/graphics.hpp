@@ -24,6 +24,8 @@ bool has_missed_drawing();
 // For a game that is about to look at its own picture.
 void draw_rest_of_frame();
 std::optional<Picture> take_picture();
+// The same, but it stays there. Null for none.
+const Picture* kept_picture();
 
 // The driver's name for itself; empty until the game has shown a frame.
 std::string renderer();

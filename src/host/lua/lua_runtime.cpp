@@ -208,6 +208,22 @@ bool LuaRuntime::write(const ValuePath& path, const Json& value) {
   return true;
 }
 
+void LuaRuntime::glance(const Names& paths, internal::TraceMark& mark) {
+  if (!thread_ || (paths.empty() && mark.number == 0 && !mark.is_last)) return;
+  std::vector<Json> args{!mark.text.empty() && caller_, mark.is_last};
+  for (const std::string& text : paths) {
+    if (const auto path = ValuePath::parse(text)) args.push_back(steps_of(*path));
+  }
+  try {
+    Json seen = ask("glance", args);
+    if (!seen.is_object()) return;
+    if (seen["values"].is_object()) mark.values.update(seen["values"]);
+    mark.place = seen.value("place", "");
+    mark.things = std::move(seen["things"]);
+  } catch (const CommandError&) {  // NOLINT(bugprone-empty-catch): a trace changes no verdict
+  }
+}
+
 std::optional<Task<Json>> LuaRuntime::list_tests(const std::string& addon, const std::string& file) {
   return file.ends_with(".lua") ? std::optional(run("list_tests", {addon, with_steady_names(file)})) : std::nullopt;
 }

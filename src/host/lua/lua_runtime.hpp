@@ -36,6 +36,8 @@ class LuaRuntime : public Runtime {
   }
   std::optional<Json> read(const ValuePath& path) override;
   bool write(const ValuePath& path, const Json& value) override;
+  void glance(const Names& paths, internal::TraceMark& mark) override;
+  Json find_fields(const std::string& text) override { return ask("find_fields", {text}); }
   Names stack_of_hang(const std::function<Names()>& below) override;
 
   Json objects() override { return ask("objects"); }

@@ -78,4 +78,17 @@ bool NativeRuntime::has_another_named(const Plugin& plugin) const {
   });
 }
 
+// Only what the pack declares: a mod's own values may do anything.
+void NativeRuntime::glance(const Names& paths, internal::TraceMark& mark) {
+  for (const std::string& text : paths) {
+    const std::optional<ValuePath> path = ValuePath::parse(text);
+    if (!path || host_.pack.lua || find_named(host_.pack.vocabulary.values, path->shape) == nullptr) continue;
+    try {
+      Json value = host_.values.read(*path);
+      mark.values[text] = std::move(value);
+    } catch (const CommandError&) {  // NOLINT(bugprone-empty-catch): it is not there just now
+    }
+  }
+}
+
 }  // namespace modproof::host

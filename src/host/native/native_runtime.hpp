@@ -21,6 +21,7 @@ class NativeRuntime : public Runtime {
   bool has_object(const std::string& name) override;
   bool has_instance(const Json& id) override;
   bool has_function(const std::string& name, bool builtin) override;
+  void glance(const Names& paths, internal::TraceMark& mark) override;
   Json objects() override;
   Json instance_ids(const std::string& object) override;
   std::string path_of_instance(const Json& id) override;

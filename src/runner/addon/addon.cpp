@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "os/files/files.hpp"
+#include "runner/addon/lock.hpp"
 #include "runner/addon/zip_addon.hpp"
 
 namespace modproof {
@@ -58,6 +59,11 @@ void read_manifest(const Node& root, bool is_foreign, Addon& addon) {
     tolerate(requirement);
     const std::string range = requirement.text("version");
     addon.requirements.push_back({read_id(requirement), is_foreign ? comparisons_of_semver(range) : range});
+    if (is_foreign) continue;
+    Addon::Requirement& wanted = addon.requirements.back();
+    wanted.git = read_git_address(requirement);
+    wanted.ref = read_git_ref(requirement);
+    if (wanted.git.empty() && !wanted.ref.empty()) node.error("a ref needs the address of its repository, as git");
   }
   for (const Node& node : fields.items("options")) {
     Fields option(node);

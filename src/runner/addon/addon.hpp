@@ -18,6 +18,8 @@ struct Addon {
     std::string id;
     std::string version;
     bool may_be_built_in = false;  // the game's own manifest names it, and the game may have it itself
+    std::string git;               // where `deps` gets it
+    std::string ref;
   };
 
   // A file or folder that the game gets, by its path below the folder that it goes to.

@@ -38,6 +38,34 @@ const Addon& AddonCatalog::add(Addon addon) {
   return known;
 }
 
+void AddonCatalog::follow_lock_of(const Addon& addon) {
+  for (const auto& [id, pin] : read_lock(addon.folder)) {
+    const Pin& first = lock_.try_emplace(id, pin).first->second;
+    if (first.folder(id) != pin.folder(id)) {
+      throw Error(
+          "{} locks another version of {} than an addon beside it: run `modproof deps --update` on both, or run "
+          "them apart",
+          (addon.folder / lock_name).string(), id);
+    }
+    if (locked_.contains(id) || !fs::is_directory(pin.folder(id))) continue;
+    locked_.emplace(id, Addon::load(pin.folder(id))).first->second.adapt_to(pack_);
+  }
+}
+
+// Else a test would run on whichever copy this machine has.
+void AddonCatalog::require_locked(const Addon::Requirement& wanted, const std::string& by) const {
+  for (const auto& [id, pin] : lock_) {
+    const bool is_under_test = std::ranges::count(named_, id, &Addon::id) > 0;
+    if (!locked_.contains(id) && !is_under_test)
+      throw Unavailable("unavailable: {}: needs {} as {} has it, which is not fetched: run `modproof deps`", by, id,
+                        lock_name);
+    if (id == wanted.id && !wanted.git.empty() && std::ranges::count(named_, by, &Addon::id) > 0 &&
+        (pin.git != wanted.git || pin.ref != wanted.ref))
+      throw Unavailable("unavailable: {}: needs {} from another source than {} has: run `modproof deps`", by, id,
+                        lock_name);
+  }
+}
+
 std::string AddonCatalog::add_by_path(const fs::path& folder) {
   std::string key = os::normal_path(folder).generic_string();
   for (const Addon* addon : named_) {
@@ -113,6 +141,10 @@ const Addon* AddonCatalog::known(const std::string& id) const {
     if (has_member(*addon, id)) return addon;
   }
   if (const auto found = frameworks_.find(id); found != frameworks_.end()) return &found->second;
+  if (const auto found = locked_.find(id); found != locked_.end()) return &found->second;
+  for (const auto& entry : locked_) {
+    if (has_member(entry.second, id)) return &entry.second;
+  }
   if (const auto found = addons_.find(id); found != addons_.end()) return &found->second;
   for (const auto& entry : addons_) {
     if (has_member(entry.second, id)) return &entry.second;
@@ -179,9 +211,11 @@ std::string AddonCatalog::explain_absence(const Addon::Requirement& wanted) cons
   for (const auto& entry : addons_) known.push_back(entry.first);
   const auto meant = near_miss(wanted.id, known);
   const std::string& source = pack_.addons.how_to_get;
-  return fmt::format("not found{}: {}{}put it beside this addon, or pass --addon-path",
+  const bool can_be_fetched = !wanted.git.empty() || !pack_.addons.contentdb.empty();
+  return fmt::format("not found{}: {}{}{}put it beside this addon, or pass --addon-path",
                      places.empty() ? "" : " in " + join(places),
                      meant ? fmt::format("did you mean {}? If not, ", *meant) : "",
+                     can_be_fetched ? "run `modproof deps`, or " : "",
                      source.empty() ? "" : expand(source, {{"id", wanted.id}}) + " and ");
 }
 
@@ -192,6 +226,7 @@ void AddonCatalog::visit(const Addon::Requirement& wanted, const std::string& by
   const bool is_under_test =
       chosen != nullptr && (chosen->is_other_version || std::ranges::count(named_, chosen) > 0);
   if (wanted.may_be_built_in && !is_under_test && built_in().contains(wanted.id)) return;
+  if (!is_under_test) require_locked(wanted, by);
   // One that the test has already may hold it.
   const auto holder = std::ranges::find_if(seen, [&](const Addon* other) { return has_member(*other, wanted.id); });
   const Addon* addon = holder != seen.end() ? *holder : find(wanted.id);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "runner/addon/addon.hpp"
+#include "runner/addon/lock.hpp"
 
 namespace modproof {
 
@@ -35,6 +36,12 @@ class AddonCatalog {
 
   // Another version of an addon, which no id leads to. Returns what stands for it in the place of an id.
   std::string add_by_path(const fs::path& folder);
+  // From now on, what its lock names wins over any other copy that is not under test. Throws if another addon's
+  // lock has another version.
+  void follow_lock_of(const Addon& addon);
+  bool is_built_in(const std::string& id) { return built_in().contains(id); }
+  bool has_built_in() { return !built_in().empty(); }
+
   // Null if there is none.
   const Addon* find(const std::string& id);
 
@@ -57,6 +64,7 @@ class AddonCatalog {
   std::vector<fs::path> searched_folders() const;
   std::string explain_absence(const Addon::Requirement& wanted) const;
   void visit_optional(const Addon& addon, std::vector<const Addon*>& seen, std::vector<const Addon*>& ordered);
+  void require_locked(const Addon::Requirement& wanted, const std::string& by) const;
   void search();
   void search_archives(const std::string& id);
   const std::set<std::string>& built_in();
@@ -73,7 +81,9 @@ class AddonCatalog {
   std::map<std::string, std::set<std::string>> built_in_;  // by base
   std::map<std::string, Addon> addons_;
   std::map<std::string, Addon> by_path_;
-  std::map<std::string, Addon> frameworks_;        // the pack's own
+  std::map<std::string, Addon> frameworks_;  // the pack's own
+  Lock lock_;
+  std::map<std::string, Addon> locked_;            // those of them that are fetched
   std::vector<const Addon*> chosen_by_path_;       // for the test in hand
   std::vector<const Addon*> named_;                // those that were added, not found
   std::map<std::string, std::string> unreadable_;  // why, by folder name

@@ -57,7 +57,19 @@ void unpack(const fs::path& zip, const fs::path& to) {
   });
 }
 
+// Most archives hold one folder, and some the files themselves.
+fs::path addon_in(const fs::path& folder) {
+  const std::vector<fs::path> top = os::list_folder(folder);
+  return top.size() == 1 && fs::is_directory(top[0]) ? top[0] : folder;
+}
+
 }  // namespace
+
+fs::path unpack_addon(const fs::path& zip, const fs::path& to) {
+  check_limits(zip);
+  unpack(zip, to);
+  return addon_in(to);
+}
 
 bool is_zip(const fs::path& file) {
   std::error_code unreadable;
@@ -85,9 +97,7 @@ fs::path unpacked(const fs::path& zip) {
     }
     own.discard(partial);
   }
-  // Most archives hold one folder, and some the files themselves.
-  const std::vector<fs::path> top = os::list_folder(edition / zip.stem());
-  return top.size() == 1 && fs::is_directory(top[0]) ? top[0] : edition / zip.stem();
+  return addon_in(edition / zip.stem());
 }
 
 }  // namespace modproof

@@ -75,6 +75,7 @@ void append(Report& merged, Part& part, const fs::path& out) {
         if (!path.empty()) path = (after / fs::path(path).lexically_relative(before)).generic_string();
       };
       for (auto& [name, file] : test.gathered.frames) move(file);
+      for (std::size_t i = 0; test.trace && i < test.trace->film.size(); ++i) move(test.trace->film[i].file);
       move(test.saves);
       test.batch = new_index[*test.batch];
     }

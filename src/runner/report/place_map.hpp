@@ -27,9 +27,6 @@ struct PlaceMap {
   static std::optional<PlaceMap> read(const Json& json);
 
   Json to_json() const;
-
-  // Empty if it has no point.
-  std::string to_svg() const;
 };
 
 }  // namespace modproof

@@ -40,9 +40,11 @@ void TestResult::put_in(const os::PathAliases& aliases) {
     hide_paths(failure.check, aliases);
     hide_paths(failure.expected, aliases);
     hide_paths_in(failure.actual, aliases);
+    hide_paths(failure.differences, aliases);
   }
   for (StepResult& step : steps) {
     hide_paths(step.log, aliases);
+    hide_paths(step.text, aliases);
     if (step.source.find_first_of("/\\") == std::string::npos) continue;
     Json source = Json::parse(step.source);
     hide_paths_in(source, aliases);
@@ -56,6 +58,19 @@ void TestResult::put_in(const os::PathAliases& aliases) {
     hide_paths(map->caption, aliases);
     hide_paths(map->finding, aliases);
     for (PlaceMap::Mark& mark : map->marks) hide_paths(mark.label, aliases);
+  }
+  for (Excerpt& source : sources) {
+    hide_paths(source.file, aliases);
+    hide_paths(source.lines, aliases);
+  }
+  if (trace) {
+    hide_paths(trace->replay_differs, aliases);
+    for (Trace::Moment& moment : trace->moments) {
+      for (std::string* text : {&moment.text, &moment.place, &moment.code}) hide_paths(*text, aliases);
+      hide_paths_in(moment.values, aliases);
+      hide_paths_in(moment.things, aliases);
+      hide_paths(moment.log, aliases);
+    }
   }
   if (!crash) return;
   hide_paths(crash->stack, aliases);

@@ -47,14 +47,15 @@ std::string Report::summary() const {
 
 void Report::write(const fs::path& to) const {
   const os::Uninterrupted to_the_end;
-  const Report report = published();
+  Report report = published();
+  const std::string json = report.to_json_text();
   if (coverage)
     os::replace_file(to / lcov_name, coverage->to_lcov());
   else if (is_our_lcov(to / lcov_name))
     os::Territory(to / lcov_name).discard();
-  os::replace_file(to / "junit.xml", to_junit(report));
-  os::replace_file(page_file(to), to_page(report, to));
-  os::replace_file(to / "report.json", report.to_json_text());
+  os::replace_file(to / "junit.xml", to_junit(report, to));
+  os::replace_file(page_file(to), to_page(std::move(report), to));
+  os::replace_file(to / "report.json", json);
 }
 
 fs::path batch_folder(const fs::path& run_folder, std::size_t index) {

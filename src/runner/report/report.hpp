@@ -9,6 +9,7 @@
 #include "os/files/path_aliases.hpp"
 #include "runner/report/coverage.hpp"
 #include "runner/report/place_map.hpp"
+#include "runner/report/trace.hpp"
 #include "steps/record.hpp"
 
 namespace modproof {
@@ -64,6 +65,8 @@ struct TestResult {
   std::map<std::string, std::map<std::string, double>> bounds;  // for each series, what its checks ask for
   std::string command;                                          // runs it again
   std::optional<PlaceMap> map;                                  // of a test that failed
+  std::optional<Trace> trace;                                   // likewise
+  std::vector<Excerpt> sources;                                 // likewise: the test's own first
 
   bool is_flaky() const { return status == Status::pass && !earlier_failures.empty(); }
 

@@ -90,7 +90,9 @@ Json describe(const TestResult& test) {
           {"warnings", test.warnings},
           {"bounds", test.bounds},
           {"command", text_or_null(test.command)},
-          {"map", test.map ? test.map->to_json() : Json()}};
+          {"map", test.map ? test.map->to_json() : Json()},
+          {"trace", test.trace ? Json(*test.trace) : Json()},
+          {"sources", test.sources}};
 }
 
 TestResult read_test(const Json& json) {
@@ -128,6 +130,8 @@ TestResult read_test(const Json& json) {
   test.warnings = json.value("warnings", Names());
   test.command = text_in(json.value("command", Json()));
   test.map = PlaceMap::read(json.value("map", Json()));
+  if (const Json trace = json.value("trace", Json()); !trace.is_null()) test.trace = trace.get<Trace>();
+  json.value("sources", Json::array()).get_to(test.sources);
   return test;
 }
 

@@ -168,6 +168,9 @@ void run_in_game(const Plan& plan, const RunOptions& options, const TestRules& r
   const Pack& pack = plan.workspace->pack;
   const auto run_with = [&](const StartMaker& make_start) {
     RunContext context{plan, make_start, rules, options.retries, options.hang_timeout_s * 1000, observer, report};
+    // A replay would count its lines twice, wait for a person again, or take as long as the test.
+    if (options.coverage || options.on_failure || options.realtime || options.update_frames)
+      context.replays_left = 0;
     BatchRunner(context, options).run_all();
   };
   try {
@@ -227,7 +230,8 @@ Report execute(const Plan& plan, const RunOptions& options, RunObserver& observe
   remember_run(folder.path, remembered);
 
   FrameUpdates updates;
-  const TestRules rules{options.denies_warnings, options.update_frames ? &updates : nullptr, options.on_failure};
+  const TestRules rules{options.denies_warnings, options.update_frames ? &updates : nullptr, options.on_failure,
+                        false, !options.has_no_trace};
   if (plan.game_starts() > 0) run_in_game(plan, options, rules, observer, report);
   if (options.expects_refusal) std::ranges::for_each(report.tests, expect_refusal);
   for (const std::string& file : updates.written) {

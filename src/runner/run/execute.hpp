@@ -19,6 +19,7 @@ struct RunOptions {
   bool denies_warnings = false;
   bool realtime = false;
   bool coverage = false;
+  bool has_no_trace = false;
   bool update_frames = false;
   bool expects_refusal = false;
   Patience patience{.wait_s = 30 * 60};

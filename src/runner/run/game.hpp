@@ -16,8 +16,10 @@ struct StartSpec;
 // The game crashed, hung, quit or flooded its log, or a mod faulted.
 class GameLost : public Error {
  public:
-  GameLost(const std::string& what, Crash details) : Error(what), crash(std::move(details)) {}
+  GameLost(const std::string& what, Crash details, bool is_our_doing = false)
+      : Error(what), crash(std::move(details)), was_stopped(is_our_doing) {}
   Crash crash;
+  bool was_stopped;  // by us, as it hung or flooded its log
 };
 
 // It has ended of its own accord, and in good order. That is a loss only to a test that does not expect it.
@@ -41,13 +43,10 @@ class Game {
 
   virtual ~Game() = default;
 
-  struct Watching {
-    bool measures_frames = false;
-    bool looks = true;  // else nothing is drawn, and an outcome says so in `lacked` if something was needed
-  };
+  using Watching = internal::Watching;
 
   // `limit_ms` is that of the whole test.
-  virtual void begin(Watching watching, double limit_ms) = 0;
+  virtual void begin(const Watching& watching, double limit_ms) = 0;
   virtual Outcome perform(const Step& step, const Limit& limit) = 0;
   virtual Outcome run_function(const internal::FunctionCall& call, const Limit& limit) = 0;
   // Asks the game to quit as a player would. Throws GameQuit once it has; an outcome tells why it has not.
@@ -72,6 +71,8 @@ class Game {
 
   virtual Names log_tail() const = 0;
   virtual const LogFile& log() const = 0;
+  // Where its host writes TraceMarks; null if it has none.
+  virtual const LogFile* marks() const { return nullptr; }
 
   // Where a person can reach it; the endpoint is empty if nobody can.
   struct Address {

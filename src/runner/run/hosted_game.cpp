@@ -15,10 +15,10 @@ HostedGame::~HostedGame() {
   }
 }
 
-void HostedGame::begin(Watching watching, double /*limit_ms*/) {
+void HostedGame::begin(const Watching& watching, double /*limit_ms*/) {
   begun_offset_ = log_.size();
   lines_ = LogSearch({start_.ready_offset_, begun_offset_});
-  request(internal::begin, {watching.measures_frames, watching.looks});
+  request(internal::begin, std::vector<Json>(1, watching));
 }
 
 Game::Outcome HostedGame::perform(const Step& step, const Limit& limit) {
@@ -87,7 +87,7 @@ Json HostedGame::request(const std::string& command, std::vector<Json> args) {
   } catch (const os::Disconnected&) {
     report_end();
   } catch (const Misbehaved& trouble) {
-    throw GameLost(trouble.what() + phase_of(trouble.stack), {"", trouble.stack, log_tail()});
+    throw GameLost(trouble.what() + phase_of(trouble.stack), {"", trouble.stack, log_tail()}, true);
   }
 }
 

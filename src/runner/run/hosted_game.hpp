@@ -17,7 +17,7 @@ class HostedGame : public Game {
   bool wake() { return request(internal::wake, {}) == true; }
   Outcome outcome_of(const std::string& command, std::vector<Json> args);
 
-  void begin(Watching watching, double limit_ms) override;
+  void begin(const Watching& watching, double limit_ms) override;
   Outcome perform(const Step& step, const Limit& limit) override;
   Outcome run_function(const internal::FunctionCall& call, const Limit& limit) override;
   Outcome shut_down(const Limit& limit) override;
@@ -31,6 +31,7 @@ class HostedGame : public Game {
   std::vector<Complaint> complaints(bool of_start_up, std::vector<Pattern> allowed) override;
   Names log_tail() const override;
   const LogFile& log() const override { return log_; }
+  const LogFile* marks() const override { return &start_.marks_; }
   Address address() const override;
 
  private:

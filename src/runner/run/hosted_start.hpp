@@ -31,6 +31,7 @@ class HostedStart : public StagedStart {
   // What a game that has ended in good order has left.
   std::optional<internal::Handover> take_handover(const std::optional<os::Exit>& exit) const;
 
+  LogFile marks_{stage_.sandbox().runtime() / internal::trace_file};
   std::string endpoint_;
   std::optional<HostLink> link_;
   std::optional<bool> has_complaints_;  // of the start-up

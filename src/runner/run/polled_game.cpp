@@ -59,7 +59,7 @@ void PolledGame::pause() {
   catch_up();
 }
 
-void PolledGame::begin(Watching /*watching*/, double limit_ms) {
+void PolledGame::begin(const Watching& /*watching*/, double limit_ms) {
   record_.ready.log = ready_offset_;
   record_.begin(log_.size());
   begun_ms_ = os::waking_ms();

@@ -15,7 +15,7 @@ class PolledGame : public Game, Scene {
              std::uint64_t ready_offset)
       : pack_(pack), packets_(packets), log_(log), start_(start), ready_offset_(ready_offset) {}
 
-  void begin(Watching watching, double limit_ms) override;
+  void begin(const Watching& watching, double limit_ms) override;
   Outcome perform(const Step& step, const Limit& limit) override;
   Outcome run_function(const internal::FunctionCall& call, const Limit& limit) override;
   Outcome shut_down(const Limit& limit) override;

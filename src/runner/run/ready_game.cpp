@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "os/system.hpp"
+#include "runner/run/excerpts.hpp"
+#include "runner/run/tracing.hpp"
 
 namespace modproof {
 
@@ -10,25 +12,65 @@ Lacks ReadyGame::run(const PlannedTest& planned, TestResult& result, bool anothe
   os::heed_interrupt();
   const TestResult blank = result;
   Names failures;
+  TestEnd end;
   do {
     TestResult next = blank;
     next.reason.clear();
     next.attempts = failures.size() + 1;
     next.earlier_failures = failures;
-    if (const Lacks lacked = attempt(planned, next, another_follows)) {
+    end = attempt(planned, next, another_follows);
+    if (end.lacked) {
       result = blank;
-      return lacked;
+      return end.lacked;
     }
     next.cut_for_display();
     result = std::move(next);
     failures.push_back(result.reason);
   } while (result.status == Status::fail && failures.size() <= context_.retries);
+  if (!end.was_stopped && may_replay(planned, result)) film(planned, blank, result, another_follows);
+  if (result.status != Status::pass) add_excerpts(planned, end.offset, result);
   const std::lock_guard lock(context_.mutex);
   context_.observer.on_test_done(result);
   return {};
 }
 
-Lacks ReadyGame::attempt(const PlannedTest& planned, TestResult& result, bool another_follows) {
+// On the real clock no replay would be the same, and in a window somebody has seen it all.
+bool ReadyGame::may_replay(const PlannedTest& planned, const TestResult& result) {
+  const Plan& plan = context_.plan;
+  const Pack& pack = plan.workspace->pack;
+  if (result.status != Status::fail || !result.trace || !spec_.graphics || planned.measures_frames ||
+      !pack.timing.has_virtual_clock || pack.lack_of("capture") || plan.options.headed ||
+      frames_to_film(*result.trace).empty())
+    return false;
+  const std::lock_guard lock(context_.mutex);
+  return context_.replays_left > 0 && context_.replays_left-- > 0;
+}
+
+void ReadyGame::film(const PlannedTest& planned, TestResult replay, TestResult& result, bool another_follows) {
+  Trace& trace = result.trace.value();
+  const TestRules rules{
+      .denies_warnings = context_.rules.denies_warnings, .draws_all = true, .film = frames_to_film(trace)};
+  replay.reason.clear();
+  bool keeps_start = false;
+  try {
+    std::unique_ptr<Game> game = next_game(another_follows);
+    game->log().write_line(fmt::format("[modproof] replay {}/{}", result.suite, result.title()));
+    run_test(*game, planned, context_.plan.workspace->pack, true, rules, replay);
+    game.reset();
+    keeps_start = start_->settle_replay(replay);
+    if (replay.trace) trace.film = replay.trace->film;
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const std::exception& error) {
+    replay.trace.reset();
+    replay.reason = os::describe(error);
+  }
+  replay.cut_for_display();
+  trace.replay_differs = difference_of_replay(result, replay);
+  if (!keeps_start) stop();
+}
+
+TestEnd ReadyGame::attempt(const PlannedTest& planned, TestResult& result, bool another_follows) {
   bool keeps_start = false;
   TestEnd end;
   try {
@@ -58,7 +100,7 @@ Lacks ReadyGame::attempt(const PlannedTest& planned, TestResult& result, bool an
     }
   }
   if (!keeps_start) stop();
-  return end.lacked;
+  return end;
 }
 
 std::unique_ptr<Game> ReadyGame::next_game(bool another_follows) {

@@ -8,7 +8,7 @@
 
 namespace modproof {
 
-// What the ready games of a run share. `mutex` guards the observer, the report and the count of starts.
+// What the ready games of a run share. `mutex` guards the observer, the report and the counts.
 struct RunContext {
   const Plan& plan;
   const StartMaker& make_start;
@@ -18,6 +18,7 @@ struct RunContext {
   RunObserver& observer;
   Report& report;
   std::size_t last_index = plan.game_starts();
+  std::size_t replays_left = 20;
   std::mutex mutex;
 };
 
@@ -42,7 +43,10 @@ class ReadyGame {
   Lacks run(const PlannedTest& planned, TestResult& result, bool another_follows);
 
  private:
-  Lacks attempt(const PlannedTest& planned, TestResult& result, bool another_follows);
+  TestEnd attempt(const PlannedTest& planned, TestResult& result, bool another_follows);
+  bool may_replay(const PlannedTest& planned, const TestResult& result);
+  // Runs a failed test once more, from `replay`, and gives its trace the film of that.
+  void film(const PlannedTest& planned, TestResult replay, TestResult& result, bool another_follows);
   std::unique_ptr<Game> next_game(bool another_follows);
   void start();
   void stop();

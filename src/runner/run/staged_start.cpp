@@ -1,6 +1,7 @@
 #include "runner/run/staged_start.hpp"
 
 #include "os/files/files.hpp"
+#include "os/files/territory.hpp"
 #include "runner/run/hosted_start.hpp"
 #include "runner/run/polled_start.hpp"
 
@@ -81,13 +82,22 @@ void StagedStart::watch_files() {
   saves_.emplace(sandbox, stage_.setup().pack, order_.spec.fixture.get());
 }
 
+std::string StagedStart::from_report(const fs::path& path) const {
+  return path.lexically_relative(stage_.output().parent_path().parent_path()).generic_string();
+}
+
+bool StagedStart::settle_replay(TestResult& replay) {
+  for (const auto& frame : replay.gathered.frames) os::Territory(stage_.output()).discard(frame.second);
+  for (std::size_t i = 0; replay.trace && i < replay.trace->film.size(); ++i)
+    replay.trace->film[i].file = from_report(replay.trace->film[i].file);
+  replay.put_in(stage_.sandbox().aliases());
+  return !was_restarted_ && has_copies() && files_->restore(files_->changes());
+}
+
 bool StagedStart::settle(const PlannedTest& planned, TestResult& result, bool is_unspoilt) {
   // A line that was never written would pass for one that never came.
   os::require_room(stage_.output());
   os::require_room(stage_.sandbox().root());
-  const auto from_report = [&](const fs::path& path) {
-    return path.lexically_relative(stage_.output().parent_path().parent_path()).generic_string();
-  };
   for (auto& [name, file] : result.gathered.frames) file = from_report(file);
   result.put_in(stage_.sandbox().aliases());
 

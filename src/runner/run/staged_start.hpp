@@ -19,6 +19,8 @@ class StagedStart : public Start {
   void get_ready() final;
   bool settle(const PlannedTest& planned, TestResult& result, bool is_unspoilt) final;
 
+  bool settle_replay(TestResult& replay) final;
+
   Stage& stage() { return stage_; }
   // In the place of the game that was started, with all its copies. Throws GameLost.
   void start_again(const StartSpec* change, std::int64_t clock_ns);
@@ -44,6 +46,7 @@ class StagedStart : public Start {
  private:
   StartFailed describe_failure(const std::runtime_error& error);
   void watch_files();
+  std::string from_report(const fs::path& path) const;
 
   std::optional<FolderState> files_;  // as the next test will find them
   std::optional<SavesRecord> saves_;

@@ -48,6 +48,9 @@ class Start {
   // False if this start cannot serve another test.
   virtual bool settle(const PlannedTest& planned, TestResult& result, bool is_unspoilt) = 0;
 
+  // The same after a replay, of which only the film is kept.
+  virtual bool settle_replay(TestResult& /*replay*/) { return false; }
+
   Facts facts;
 };
 

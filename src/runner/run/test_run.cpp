@@ -5,6 +5,7 @@
 #include "os/system.hpp"
 #include "runner/run/continuing_game.hpp"
 #include "runner/run/frame_check.hpp"
+#include "runner/run/tracing.hpp"
 
 namespace modproof {
 namespace {
@@ -24,10 +25,11 @@ class TestRun : Evidence, Director {
         denies_warnings_(rules.denies_warnings) {}
 
   // Only the last line here makes a test pass.
-  void run(bool looks) {
-    game_.begin({planned_.measures_frames, looks}, time_left_ms());
+  void run(const Game::Watching& watching) {
+    game_.begin(watching, time_left_ms());
     bool goes_on = true;
     for (std::size_t i = 0; i < body_.steps.size() && goes_on; ++i) goes_on = perform(i);
+    tracing_.note_step();
     is_at_own_work_ = true;
     if (goes_on) judge_checks(body_.checks, "");
     place_ = "the frames that close the test";
@@ -68,6 +70,8 @@ class TestRun : Evidence, Director {
 
   // Whether something has failed that is none of the test's own steps and checks.
   bool has_slipped() const { return has_slipped_; }
+  std::uint32_t blamed_offset() const { return blamed_offset_; }
+  const TraceReader& tracing() const { return tracing_; }
   Lacks lacked() const { return lacked_; }
   bool is_down() const { return continuing_.is_down(); }
 
@@ -153,6 +157,8 @@ class TestRun : Evidence, Director {
     record.status = Status::fail;  // as it stays if the game is lost meanwhile
     place_ = fmt::format("step {} ({})", index + 1, step.verb);
     step_number_ = index;
+    tracing_.note_step();
+    if (result_.status == Status::not_run) blamed_offset_ = step.offset;
     is_at_own_work_ = index >= body_.setup_steps;
     step_in_hand_ = {&record, game_.log().size()};
     const std::size_t failures = result_.failures.size();
@@ -161,6 +167,7 @@ class TestRun : Evidence, Director {
     keep_steps_log();
     record.status = worked && result_.failures.size() == failures ? Status::pass : result_.status;
     record.game_ms = result_.game_ms - record.at_game_ms;
+    if (result_.status == Status::not_run) blamed_offset_ = 0;
     return worked;
   }
 
@@ -192,6 +199,7 @@ class TestRun : Evidence, Director {
 
   bool judge_checks(const Checks& checks, const std::string& prefix) {
     const Judgement judgement = judge(checks, *this);
+    if (!judgement.holds() && result_.status == Status::not_run) blamed_offset_ = judgement.offset;
     for (const std::string& error : judgement.errors) blame(Status::error, prefix + error);
     for (const Mismatch& mismatch : judgement.mismatches) {
       blame(Status::fail, prefix + mismatch.describe());
@@ -207,6 +215,8 @@ class TestRun : Evidence, Director {
   const Pack& pack_;
   TestResult& result_;
   FrameJudge frames_;
+  TraceReader tracing_{game_};
+  std::uint32_t blamed_offset_ = 0;
   bool denies_warnings_;
   bool is_at_own_work_ = false;
   bool has_slipped_ = false;
@@ -243,6 +253,20 @@ void add_map(Game& game, const Pack& pack, TestResult& result) {
   if (result.map && !result.map->finding.empty()) result.reason += "\n" + result.map->finding;
 }
 
+Game::Watching watching_of(const PlannedTest& planned, const TestRules& rules) {
+  const TestBody& body = *planned.test->body;
+  Game::Watching watching{planned.measures_frames,
+                          rules.draws_all || body.needs.looks || body.graphics.value_or(false),
+                          {.is_on = rules.traces, .film = rules.film}};
+  Names& paths = watching.trace.paths;
+  for (const Needs::Need& need : body.needs.all) {
+    if (need.kind != Needs::Need::Kind::value || paths.size() == TraceState::most_paths) continue;
+    const std::string& path = need.names.at(0);
+    if (!body.needs.stored.contains(path) && std::ranges::count(paths, path) == 0) paths.push_back(path);
+  }
+  return watching;
+}
+
 void apply_expectation(const std::string& expected_failure, bool has_slipped, TestResult& result) {
   if (result.status == Status::fail && has_slipped) {
     result.status = Status::error;
@@ -263,10 +287,11 @@ TestEnd run_test(Game& game, const PlannedTest& planned, const Pack& pack, bool 
                  const TestRules& rules, TestResult& result) {
   TestRun run(game, planned, pack, rules, result);
   const TestBody& body = *planned.test->body;
-  const bool looks = rules.draws_all || body.needs.looks || body.graphics.value_or(false);
+  TestEnd end;
   try {
-    run.run(looks);
+    run.run(watching_of(planned, rules));
   } catch (const GameLost& lost) {
+    end.was_stopped = lost.was_stopped;
     run.blame(Status::fail, run.place().empty() ? lost.what() : fmt::format("{} in {}", lost.what(), run.place()));
     result.failures.push_back({"no_crash", "the game and its mods to keep running", lost.what()});
     result.crash = lost.crash;
@@ -279,15 +304,19 @@ TestEnd run_test(Game& game, const PlannedTest& planned, const Pack& pack, bool 
   }
   if ((run.lacked().pad || (run.lacked().graphics && !rules.draws_all)) && (has_graphics || !body.graphics))
     return {.lacked = run.lacked()};
-  const TestEnd end{result.status == Status::pass && !run.is_down()};
+  end.is_unspoilt = result.status == Status::pass && !run.is_down();
+  end.offset = run.blamed_offset();
   if (!planned.test->body->expect_fail.empty())
     apply_expectation(planned.test->body->expect_fail, run.has_slipped(), result);
-  if (result.status != Status::pass) result.log_tail = game.log_tail();
-  if (result.status == Status::pass || result.crash) return end;
+  if (result.status != Status::pass || !rules.film.empty()) result.trace = run.tracing().read(result);
+  if (result.status == Status::pass) return end;
+  result.log_tail = game.log_tail();
+  if (result.crash) return end;
   if (result.status == Status::fail && !run.is_down()) add_map(game, pack, result);
   if (rules.on_failure) {
     rules.on_failure(result, game.address());
-  } else if (result.status == Status::fail && has_graphics && !run.is_down() && !pack.lack_of("capture")) {
+  } else if (result.status == Status::fail && has_graphics && rules.film.empty() && !run.is_down() &&
+             !pack.lack_of("capture")) {
     capture_last_frame(game, pack, result);
   }
   return end;

@@ -11,11 +11,15 @@ struct TestRules {
   FrameUpdates* frame_updates = nullptr;
   std::function<void(const TestResult&, const Game::Address&)> on_failure;  // while that test's game is still there
   bool draws_all = false;
+  bool traces = true;
+  std::vector<std::int64_t> film;  // for a replay: the frames to keep, the last first
 };
 
 struct TestEnd {
   bool is_unspoilt = false;  // the game could serve another test
   Lacks lacked;              // with any, the result is no verdict
+  bool was_stopped = false;  // as it hung or flooded its log
+  std::uint32_t offset = 0;  // in its suite, of the first step or check that has not worked
 };
 
 // Carries one test out in a ready game, and fills in its verdict. Throws only Interrupted.

@@ -35,6 +35,7 @@ struct StartSpec {
   Names preloaded;                // as the host's
   bool pad = false;               // is plugged in from the start
   bool is_recorded = false;       // so nobody knows yet whether it needs that
+  bool is_paused = false;         // for a launch
 
   // The addon's options, with the settings over their defaults.
   Json settings_of(const Addon& addon) const {

@@ -63,6 +63,8 @@ fs::path write_host_config(const Instance& instance) {
                               .announcement = announcement(setup, sandbox, output).string(),
                               .virtual_clock = setup.pack.timing.has_virtual_clock,
                               .lockstep = purpose == Purpose::tests,
+                              .is_paused = spec.is_paused,
+                              .is_recorded = spec.is_recorded,
                               .realtime = setup.realtime || !setup.pack.timing.has_virtual_clock,
                               .graphics = spec.graphics,
                               .headed = setup.headed,
@@ -77,7 +79,7 @@ fs::path write_host_config(const Instance& instance) {
   config.window = spec.environment.window();
   config.overlays = setup.pack.applied_overlays;
   if (program == setup.game.program) config.bindings = setup.game.bindings.to_json();
-  if (purpose == Purpose::tests) config.steady_names = os::steady_names(sandbox.steady_folders());
+  if (purpose == Purpose::tests || spec.is_paused) config.steady_names = os::steady_names(sandbox.steady_folders());
   config.covered_files = setup.covered_files;
   if (!setup.covered_files.empty()) config.real_folders = sandbox.aliases().pairs;
   if (purpose == Purpose::tests || purpose == Purpose::shell) config.tests = test_sources(instance);
@@ -210,7 +212,7 @@ os::Launch describe_launch(const Instance& instance) {
   launch.writable.insert(launch.writable.end(),
                          {sandbox.runtime(), sandbox.cache().folder(), sandbox.addon_copies(), output});
   launch.libraries = setup.game.libraries;
-  if (purpose == Purpose::tests) launch.steady_folders = sandbox.steady_folders();
+  if (purpose == Purpose::tests || spec.is_paused) launch.steady_folders = sandbox.steady_folders();
   leave_log_to_keeper(sandbox, launch.output, purpose);
   for (const LaunchOptions* options :
        {&setup.pack.launch.always, spec.graphics ? &setup.pack.launch.graphics : &setup.pack.launch.headless}) {

@@ -53,7 +53,9 @@ void Stage::start_again(const StartSpec* change, std::int64_t clock_ns) {
       os::Territory(place).remove();
   }
   os::Territory(output_ / internal::endpoint_file).remove();
-  for (const fs::path& entry : os::list_folder(sandbox_.runtime())) os::Territory(entry).remove();
+  for (const fs::path& entry : os::list_folder(sandbox_.runtime())) {
+    if (entry.filename() != internal::trace_file) os::Territory(entry).remove();
+  }
   if (change != nullptr) {
     StartSpec next = *change;
     next.graphics = spec_.graphics;

@@ -72,6 +72,8 @@ std::unique_ptr<Workspace> open(const std::vector<Addon>& addons, Pack pack, con
     settled.game_dir = Addon::own_game(addons[0].folder, pack, true).value_or("").string();
   auto workspace = std::make_unique<Workspace>(fitted(std::move(pack), settled.game_dir), settled);
   for (const Addon& addon : addons) workspace->addon_ids.push_back(workspace->catalog.add(addon).id);
+  for (const Addon& addon : choice.ignores_locks ? std::vector<Addon>() : addons)
+    workspace->catalog.follow_lock_of(addon);
   return workspace;
 }
 
@@ -239,6 +241,12 @@ std::unique_ptr<Workspace> Workspace::with_suites(const Names& paths, const Game
   }
   for (const Addon* addon : with_scripts) add_other_suites(*workspace, *addon, seen);
   return workspace;
+}
+
+std::unique_ptr<Workspace> Workspace::with_any(const Names& paths, const GameChoice& choice) {
+  const Names all = paths.empty() ? Names{"."} : paths;
+  const auto has_tests = [](const std::string& path) { return !is_zip(path) && !find_suites(path).empty(); };
+  return std::ranges::all_of(all, has_tests) ? with_suites(all, choice) : with_addons(all, choice);
 }
 
 std::unique_ptr<Workspace> Workspace::with_addons(const Names& folders, const GameChoice& choice) {

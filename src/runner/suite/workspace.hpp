@@ -15,6 +15,7 @@ struct GameChoice {
   Names addon_paths;
   std::string likely_game;  // for when nothing else tells
   bool with_optional = false;
+  bool ignores_locks = false;
 };
 
 // A test as its script has declared it.
@@ -47,6 +48,8 @@ class Workspace {
   // Each path is an addon, a folder of addons or of suites, or a suite. Throws all that is wrong with them at once.
   static std::unique_ptr<Workspace> with_suites(const Names& paths, const GameChoice& choice);
 
+  // The same, but a path with no tests is an addon.
+  static std::unique_ptr<Workspace> with_any(const Names& paths, const GameChoice& choice);
   // With no addon and no game named, the game is that of the working folder, or else the only one installed.
   static std::unique_ptr<Workspace> with_addons(const Names& folders, const GameChoice& choice);
 

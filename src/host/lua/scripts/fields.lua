@@ -109,6 +109,25 @@ function fields.get(value, key)
   return value[key]
 end
 
+--- As `get`, but no code of the game's or a mod's runs for it.
+---@param value any
+---@param key any
+---@return any
+function fields.glance(value, key)
+  value = opened(value)
+  if fields.is_view(value) then
+    local property = property_of(value, key)
+    if property then return property.get() end
+    value = value.rest
+  end
+  if type(value) == "function" then return fields.get(value, key) end
+  for _ = 1, 8 do
+    if type(value) ~= "table" then return nil end
+    if rawget(value, key) ~= nil then return rawget(value, key) end
+    value = rawget(debug.getmetatable(value) or {}, "__index")
+  end
+end
+
 ---@param value any
 ---@param key any
 ---@return boolean

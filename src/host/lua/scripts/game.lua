@@ -8,6 +8,9 @@ local game = {
   --- Arguments with which a function changes nothing, by its name; `smoke` calls those.
   ---@type table<string, any[]>
   examples = {},
+  --- For a trace: by the pattern of one of the adapter's values, a function that gets it and changes nothing.
+  ---@type table<string, function>
+  glances = {},
 }
 
 ---@return table<table, string>
@@ -141,6 +144,11 @@ function game.file_of_chunk(chunk) return chunk end
 --- The instance that `current` means.
 ---@type fun(): any
 function game.current() end
+
+--- For the trace of a game without a picture: what the test has touched, each as {kind, name, at = {x, y, z}}.
+--- After the last step of a test that has failed, it may take its time.
+---@type fun(is_last: boolean): table[]?
+function game.things() end
 
 --- Adds the game's own functions to those of a test's `t`.
 ---@type fun(actions: table<string, function>)

@@ -39,6 +39,8 @@ local function steps_of(path)
   return steps
 end
 
+paths.steps_of = steps_of
+
 --- What the path starts in, and the number of the step whose key that has.
 ---@param steps Step[]
 ---@return any, integer
