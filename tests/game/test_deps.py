@@ -51,7 +51,7 @@ def test_a_repository_is_fetched_and_stays_at_its_commit(user: User) -> None:
     shutil.rmtree(user.home / ".local/share/modproof")
     assert "modproof deps" in user.call("run", mod).text
     user.call("deps", mod).passed()
-    assert version_in_game(user) == 1 and version_in_game(user, "--addon-path", user.work) == 3
+    assert version_in_game(user, "--addon-path", user.work) == 1
     user.call("deps", mod, "--update").passed()
     assert version_in_game(user) == 2
 

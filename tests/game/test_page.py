@@ -82,7 +82,7 @@ def test_one_failure_among_5000_is_found_stepped_through_and_linked_to(
     browser.press("/", "went WRONG", Keys.ENTER)
     assert browser.texts(".id") == ["s/the needle"] and "it went <b>wrong</b>" in browser.texts(".reason")[0]
     assert 'error("it went <b>wrong</b>")' in browser.texts(".source mark")[1]
-    while "frame 31," not in browser.texts(".stop")[0]:
+    while "After: Wait 31" not in browser.texts(".stop")[0]:
         assert browser.one(".scrubber").get_property("value") != "0"
         browser.press(Keys.LEFT)
     assert red() == 1
@@ -136,7 +136,7 @@ def test_a_server_test_is_drawn_and_shows_its_warnings_and_coverage(user: User, 
     browser.open(user.run(mod, "--coverage").folder / "index.html")
     assert browser.texts(".source mark") == ["4t.equal(1, 2)\n"] and "air at 1,0,0" in browser.texts(".legend")
     assert "Warnings" in browser.texts("h3") and any("mind <i>this</i>" in text for text in browser.texts("pre"))
-    browser.press(Keys.LEFT)
+    browser.press(Keys.LEFT, Keys.LEFT)
     assert "default:stone at 1,0,0" in browser.texts(".legend")
     browser.click_on("Coverage")
     assert browser.texts(".coverage td")[::2] == ["m/init.lua", "3"]

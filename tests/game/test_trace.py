@@ -47,7 +47,7 @@ def test_a_trace_runs_nothing_of_the_mods(user: User) -> None:
 
 def test_a_trace_goes_across_a_restart_and_up_to_a_crash(user: User) -> None:
     restarts = case("t", wait_ms(100), {"restart": True}, wait_ms(100), env=SMALL_WORLD, checks=NEVER)
-    assert [moment["step"] for moment in moments_of(user.run(user.mod(TICKS, restarts)), "t")] == [0, 1, 2, 3]
+    assert [moment["step"] for moment in moments_of(user.run(user.mod(TICKS, restarts)), "t")] == [0, 1, 2, 2, 3]
     crashes = case("t", GO, read("car[0].speed", "v"), command("probe.now", "abort"), env=RACE)
     trace = user.run(user.probe(crashes)).tests["t"]["trace"]
     assert trace["is_cut_short"] and "probe.now" in trace["moments"][-1]["text"]

@@ -54,9 +54,10 @@ class SourceFiles {
     return excerpt;
   }
 
-  // Of each file:line in the text.
+  // Of each file:line in the text, but for the <file:line> by which Lua names a function.
   std::vector<Excerpt> named_in(const std::string& text, std::size_t around) {
-    static const Pattern place(R"re((?:^|\G)(.{0,1000}?\.(?:lua|as|nut|gd|py|rpy|[ch]pp|[ch])"?\]?:\d{1,7}))re");
+    static const Pattern place(
+        R"re((?:^|\G)(.{0,1000}?\.(?:lua|as|nut|gd|py|rpy|[ch]pp|[ch])"?\]?:\d{1,7})(?![\d>]))re");
     std::vector<Excerpt> found;
     for (const std::string& named : place.groups_in(text)) {
       const std::size_t colon = named.rfind(':');
