@@ -12,19 +12,22 @@ from typing import Any
 from harness import MODPROOF, ROOT, command, medians, scratch, seconds_of, show, suite
 
 WORLD = {"kind": "world"}
+RACE = {"kind": "benchmark", "track": "hacienda"}
 
 
 def measure_trace() -> None:
     luanti: list[Any] = [{"set": {"node[0,0,0]": "default:stone"}}, {"read": "node[0,0,0].name", "as": "name"}]
     race: list[Any] = [{"wait": {"frames": 10}}, {"read": "car[0].speed", "as": "speed"}]
-    for what, file in (
-        ("Luanti", suite("luanti", 500, [*luanti, {"wait": {"ms": 100}}], WORLD)),
-        ("SuperTuxKart", suite("supertuxkart", 300, race, {"kind": "benchmark", "track": "hacienda"})),
+    example = [str(MODPROOF), "run", str(ROOT / "examples/mesecons-circuits"), "--out", str(scratch / "out")]
+    for what, words in (
+        ("the mesecons example, 20 times", [*example, "--repeat", "20"]),
+        ("500 trivial Luanti tests", command("run", suite("luanti", 500, [*luanti, {"wait": {"ms": 100}}], WORLD))),
+        ("300 short races", command("run", suite("supertuxkart", 300, race, RACE))),
     ):
-        runs = (partial(seconds_of, command("run", file, "-j", "1", *flags)) for flags in ([], ["--no-trace"]))
-        traced, plain = medians(*runs, rounds=15)
+        runs = (partial(seconds_of, [*words, "-j", "1", *flags]) for flags in ([], ["--no-trace"]))
+        traced, plain = medians(*runs, rounds=9)
         detail = f"{traced:.2f} s, {plain:.2f} s"
-        show(f"time of short {what} tests that pass", "`--no-trace`", traced / plain, "at most 1.05", detail)
+        show(f"time of {what}", "`--no-trace`", traced / plain, "at most 1.05", detail)
 
 
 def page_of(count: int) -> Path:

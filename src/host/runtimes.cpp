@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "host/heap_holes.hpp"
 #include "host/host.hpp"
 #include "host/lua/lua_runtime.hpp"
 #include "host/native/native_runtime.hpp"
@@ -49,6 +50,7 @@ void Runtimes::load_mods() {
 
 void Runtimes::settle() {
   for (const auto& runtime : all_) runtime->settle();
+  fill_holes([](std::size_t size) { return std::malloc(size); });
 }
 
 void Runtimes::write_coverage() {

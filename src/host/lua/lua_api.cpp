@@ -3,6 +3,7 @@
 #include <map>
 #include <sstream>
 
+#include "host/heap_holes.hpp"
 #include "host/hooks/libraries.hpp"
 #include "protocol/document.hpp"
 #include "protocol/marked_text.hpp"
@@ -26,9 +27,12 @@ struct Symbol {
 
 struct Api {
   const bool is_5_1 = Symbol("lua_pcallk").address == nullptr;
+  const bool is_luajit = Symbol("luaJIT_setmode").address != nullptr;
   const bool has_integers = Symbol("lua_isinteger").address != nullptr;
   const int registry = is_5_1 ? -10'000 : -1'001'000;
 
+  using Allocator = void* (*)(void*, void*, std::size_t, std::size_t);
+  Allocator (*getallocf)(void*, void**) = Symbol("lua_getallocf");
   int (*gettop)(void*) = Symbol("lua_gettop");
   void (*settop)(void*, int) = Symbol("lua_settop");
   int (*checkstack)(void*, int) = Symbol("lua_checkstack");
@@ -71,6 +75,13 @@ const Api& lua() {
 int LuaStack::size() const { return lua().gettop(state_); }
 
 void LuaStack::resize(int size) const { lua().settop(state_, size); }
+
+void LuaStack::fill_holes_of_heap() const {
+  if (!lua().is_luajit) return;
+  void* heap = nullptr;
+  const Api::Allocator allocate = lua().getallocf(state_, &heap);
+  fill_holes([&](std::size_t size) { return allocate(heap, nullptr, 0, size); });
+}
 
 const void* LuaStack::identity() const { return lua().topointer(state_, lua().registry); }
 

@@ -18,6 +18,8 @@ class LuaStack {
 
   int size() const;
   void resize(int size) const;
+  // Only in LuaJIT, as another Lua may be on an allocator that the game counts by.
+  void fill_holes_of_heap() const;
   // The same for all the coroutines of a state.
   const void* identity() const;
   // Whether a global such as `a.b` is there. It runs no code.

@@ -208,6 +208,11 @@ bool LuaRuntime::write(const ValuePath& path, const Json& value) {
   return true;
 }
 
+void LuaRuntime::settle() {
+  ask_if_attached("settle");
+  if (thread_) thread_->fill_holes_of_heap();
+}
+
 void LuaRuntime::glance(const Names& paths, internal::TraceMark& mark) {
   if (!thread_ || (paths.empty() && mark.number == 0 && !mark.is_last)) return;
   std::vector<Json> args{!mark.text.empty() && caller_, mark.is_last};

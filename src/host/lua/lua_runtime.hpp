@@ -22,7 +22,7 @@ class LuaRuntime : public Runtime {
 
   bool is_attached() const override { return thread_.has_value(); }
   void load_mods() override { ask_if_attached("start_mods"); }
-  void settle() override { ask_if_attached("settle"); }
+  void settle() override;
   void run_frame() override;
   void write_coverage() override;
   std::vector<ModState> mods() const override;

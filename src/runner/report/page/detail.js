@@ -25,14 +25,14 @@ function stepsOf({ steps, game_ms }) {
 function detailOf(test, trace) {
   const failures = test.failures.map(({ check, expected, actual, differences }) =>
     [check, expected, make("span", { class: "actual" }, actual, linesOf(differences ?? []))]);
+  const seen = [section("Pictures", ...picturesOf(test.frames)), section("Trace", trace)];
   return [
     make("p", { class: "facts" }, [test.env, `${duration(test.ms)} for ${duration(test.game_ms)} of game time`, ...test.tags.map((tag) => `#${tag}`)].join(" · ")),
     test.reason && make("pre", { class: "reason", tabindex: 0 }, test.reason),
     tableOf(["Check", "Expected", "Actual"], failures),
     section("Source", ...test.sources.map(sourceOf)),
     section("Warnings", linesOf(test.warnings)),
-    section("Pictures", ...picturesOf(test.frames)),
-    section("Trace", trace),
+    ...(Object.keys(test.frames).some((name) => name.endsWith(" (expected)")) ? seen : seen.reverse()),
     section("Steps, in game time", stepsOf(test)),
     section("Values", linesOf(Object.entries(test.values).map(([name, value]) => `${name} = ${value}`))),
     section("Place", test.map && mapOf(test.map)),

@@ -36,7 +36,7 @@ class ReportPage {
   /** @type {ReturnType<typeof traceOf> | null} */
   trace = null;
 
-  search = make("input", { type: "search", placeholder: "Search names, tags and messages", "aria-label": "Search" });
+  search = make("input", { type: "search", placeholder: "Search tests and messages", "aria-label": "Search" });
   tags = make("select", { "aria-label": "Tag" }, make("option", { value: "" }, "any tag"));
   list = make("div", { class: "tests" });
   detail = make("article", { tabindex: -1 });
