@@ -31,6 +31,11 @@ void Tracer::mark_within_function(const std::string& text) {
   if (is_in_function_) mark({.text = shortened(text, longest_sample)});
 }
 
+void Tracer::mark_shutdown() {
+  is_in_function_ = false;
+  mark({.text = "Shut the game down, and start it again"});
+}
+
 void Tracer::mark_end() {
   is_in_function_ = false;
   mark({.is_last = true});

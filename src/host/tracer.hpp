@@ -20,6 +20,7 @@ class Tracer {
   void mark_step(bool is_function = false);
   // Before one of a test function's; elsewhere it does nothing.
   void mark_within_function(const std::string& text);
+  void mark_shutdown();
   void mark_end();
   // The test has read or set this. From now on it is watched.
   void saw(const std::string& path, const Json& value);

@@ -9,7 +9,7 @@ from support import EXAMPLES, ROOT, User
 
 BLOCK = re.compile(r"(?:`([^`\s]+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
 # These are what the tests' own script does.
-DONE_ALREADY = ("sudo apt install ", "scripts/build", "export PATH=")
+DONE_ALREADY = ("sudo apt install ", "scripts/", "export PATH=")
 
 
 def run_lines(user: User, lines: str) -> str:

@@ -64,7 +64,8 @@ def test_annotations_and_the_summary_under_github_actions(user: User) -> None:
     user.environ["GITHUB_STEP_SUMMARY"] = str(summary)
     assert "::error" not in user.run(addon).text and not summary.exists()
     user.environ["GITHUB_ACTIONS"] = "true"
-    place = "::error file=mine/tests/a.test.json,line="
+    commit(addon, {})
+    place = "::error file=tests/a.test.json,line="
     [line] = re.findall(
         f"{place}(\\d+),title=mine/50%25%2C <wrong>::value race.cars: expected 9, got 0\n", user.run(addon).err
     )

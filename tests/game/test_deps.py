@@ -42,18 +42,28 @@ def test_a_repository_is_fetched_and_stays_at_its_commit(user: User) -> None:
     source = user.root / "sources/some name"
     first = commit(source, library("lib", 1))
     mod = needing(user, "default", {"id": "lib", "git": str(source), "ref": "main"})
+    user.files({f"lib/{name}": text for name, text in library("lib", 3).items()})
     assert "modproof deps" in user.call("run", mod).text
     user.call("deps", mod).passed()
     assert lock_of(mod)["lib"]["commit"] == first and version_in_game(user) == 1
 
     commit(source, library("lib", 2))
-    user.files({f"lib/{name}": text for name, text in library("lib", 3).items()})
     shutil.rmtree(user.home / ".local/share/modproof")
     assert "modproof deps" in user.call("run", mod).text
     user.call("deps", mod).passed()
     assert version_in_game(user, "--addon-path", user.work) == 1
     user.call("deps", mod, "--update").passed()
     assert version_in_game(user) == 2
+
+
+def test_a_dependency_names_a_folder_from_its_own_source(user: User) -> None:
+    manifest = json.dumps({"id": "outer", "game": "luanti", "requires": [{"id": "lib", "git": "../lib"}]})
+    commit(user.root / "sources/outer", {**library("outer", 1), "modproof.json": manifest})
+    commit(user.root / "sources/lib", library("lib", 4))
+    user.call("deps", needing(user, "", {"id": "outer", "git": "../../sources/outer"})).passed()
+    assert version_in_game(user) == 4
+    commit(user.root / "deep", {"sub/init.lua": ""})
+    assert "in a subfolder" in user.call("deps", needing(user, "", {"id": "sub", "git": "../../deep"})).err
 
 
 def test_contentdb_gives_what_fits_the_engine_with_all_that_it_needs(user: User, site: ContentDb) -> None:

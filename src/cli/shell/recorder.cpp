@@ -32,12 +32,12 @@ Json check_for_value(const std::string& path, const Json& value) {
   return {{"value", path}, {"between", range_around(value.get<double>(), value.get<double>())}};
 }
 
-// Not what a test cannot compare, an instance, whose id is of this session, or what nobody would read.
+// Not what a test cannot compare, an instance or an address, which is of this session, or what nobody would read.
 bool makes_a_check(const Json& value) {
   constexpr std::size_t longest = 2000;
   const std::string text = to_marked_text(value);
   return text.size() <= longest && text == to_text(value) && text.find("{\"instance\":") == std::string::npos &&
-         text.find("\"<cut") == std::string::npos;
+         text.find("\"<cut") == std::string::npos && text.find(": 0x") == std::string::npos;
 }
 
 }  // namespace

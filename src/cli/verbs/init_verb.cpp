@@ -80,12 +80,17 @@ std::optional<std::string> first_script_text(const Json& test) {
       to_text(test.value("id", "first")), body);
 }
 
+// The folder itself if it is in none.
+fs::path top_of_repository(const fs::path& folder) {
+  fs::path top = folder;
+  while (top.has_relative_path() && !fs::exists(top / ".git")) top = top.parent_path();
+  return top.has_relative_path() ? top : folder;
+}
+
 // From the addon's folder if a clone has it there too: it is in that folder or its repository, or was named so.
 std::string path_for_manifest(const fs::path& given, const fs::path& addon) {
-  fs::path top = addon;
-  while (top.has_relative_path() && !fs::exists(top / ".git")) top = top.parent_path();
   const fs::path place = os::normal_path(given);
-  const bool travels = given.is_relative() || os::is_within(place, top.has_relative_path() ? top : addon);
+  const bool travels = given.is_relative() || os::is_within(place, top_of_repository(addon));
   return (travels ? place.lexically_proximate(addon) : place).generic_string();
 }
 
@@ -122,8 +127,8 @@ int initialise(const InitOptions& options) {
   const std::string repository = options.repository.empty() ? unknown_repository : options.repository;
   const std::optional<Workflow> workflow = make_workflow(options.service, repository, pack, addon.id);
   std::vector<Json> tests = tests_of_things(addon, pack);
-  // A clone may have another name than the one that such a test has in it.
-  const bool needs_its_id = !tests.empty() && addon.goes_whole_as(pack) != nullptr;
+  // A clone may have another name than the one that such a test has in it, and GitLab chooses that name.
+  const bool needs_its_id = (!tests.empty() || options.service == "gitlab") && addon.goes_whole_as(pack) != nullptr;
   const bool is_in_lua = pack.lua && tests.empty() && !fs::exists(folder / "tests/first.test.json");
   if (tests.empty()) tests.push_back(general_test(pack));
   const std::optional<std::string> script = is_in_lua ? first_script_text(tests[0]) : std::nullopt;
@@ -155,9 +160,13 @@ int initialise(const InitOptions& options) {
   if (workflow) {
     const bool is_new = !fs::exists(folder / workflow->file);
     offer(workflow->file, workflow->text);
-    if (is_new && options.repository.empty())
-      print(fmt::format("        In it, replace {} with the repository that you have modproof from.",
-                        unknown_repository));
+    if (options.repository != unknown_repository &&
+        os::read_file(folder / workflow->file).find(unknown_repository) != std::string::npos)
+      print(fmt::format("        In it, replace {} with {}.", unknown_repository,
+                        options.repository.empty() ? "the repository that you have modproof from" : repository));
+    if (const fs::path top = top_of_repository(addon.folder); top != addon.folder)
+      print(fmt::format("        CI reads it only at the repository's top: move it to {}, and add {} to the path that is tested.",
+                        top.string(), addon.folder.lexically_relative(top).generic_string()));
     if (is_new && !workspace->game_dir.empty() && !is_game)
       print(fmt::format("        CI needs {} too: if Debian has it, name its package there.", workspace->game_dir));
   } else {

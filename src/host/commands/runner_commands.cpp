@@ -78,7 +78,7 @@ Task<Json> begin_test(Host& host, internal::Watching watching) {
 
 // It ends only with the game.
 Task<Json> quit_game(Host& host) {
-  host.tracer.mark_step();
+  host.tracer.mark_shutdown();
   host.actions.cancel_all();
   host.controls.release_all();
   host.test.measures_frames = false;

@@ -117,7 +117,7 @@ void add_step_commands(Host& host) {
       true);
   const auto fail = [&](const Call& call) {
     const bool has_actual = call.args.size() > 2;
-    host.tracer.mark_within_function("A check fails: expected " + display(call.args.at(1)));
+    host.tracer.mark_within_function("Fail a check that expects " + display(call.args.at(1)));
     host.test.failed_expectations.push_back({call.text(0), display(call.args.at(1)),
                                              has_actual ? call.args[2] : Json(false),
                                              has_actual ? call.args.at(3).get<Names>() : Names()});

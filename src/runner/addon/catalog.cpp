@@ -54,6 +54,8 @@ void AddonCatalog::follow_lock_of(const Addon& addon) {
 
 // Else a test would run on whichever copy this machine has.
 void AddonCatalog::require_locked(const Addon::Requirement& wanted, const std::string& by) const {
+  if (!wanted.git.empty() && !lock_.contains(wanted.id) && std::ranges::count(named_, by, &Addon::id) > 0)
+    throw Unavailable("unavailable: {}: needs {} from its repository, which is not fetched: run `modproof deps`", by, wanted.id);
   for (const auto& [id, pin] : lock_) {
     const bool is_under_test = std::ranges::count(named_, id, &Addon::id) > 0;
     if (!locked_.contains(id) && !is_under_test)
@@ -215,7 +217,9 @@ std::string AddonCatalog::explain_absence(const Addon::Requirement& wanted) cons
   return fmt::format("not found{}: {}{}{}put it beside this addon, or pass --addon-path",
                      places.empty() ? "" : " in " + join(places),
                      meant ? fmt::format("did you mean {}? If not, ", *meant) : "",
-                     can_be_fetched ? "run `modproof deps`, or " : "",
+                     !can_be_fetched ? ""
+                     : wanted.may_be_built_in ? "run `modproof deps`, or "
+                     : "have it under \"requires\" in modproof.json and run `modproof deps`, or ",
                      source.empty() ? "" : expand(source, {{"id", wanted.id}}) + " and ");
 }
 

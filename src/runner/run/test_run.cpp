@@ -52,7 +52,7 @@ class TestRun : Evidence, Director {
     if (std::exchange(has_judged_log_, true)) return;
     for (const bool of_start_up : {true, false}) {
       for (const Complaint& complaint : continuing_.complaints(of_start_up, body_.allowed_lines)) {
-        if (!complaint.is_fault) result_.warnings.push_back(complaint.line);
+        if (!complaint.is_fault && std::ranges::count(result_.warnings, complaint.line) == 0) result_.warnings.push_back(complaint.line);
         if (!complaint.is_fault && !denies_warnings_) continue;
         const char* kind = complaint.is_fault ? "fault" : "warning, with --deny-warnings";
         is_at_own_work_ = !of_start_up && complaint.is_fault;
