@@ -88,6 +88,15 @@ rawset(core, "get_node_timer", function(pos)
   return timer
 end)
 
+---@return number seconds until the last call that the test has left to core.after
+function pending.longest_wait()
+  local due = now()
+  for _, job in pairs(jobs) do
+    due = math.max(due, job.due)
+  end
+  return due - now()
+end
+
 --- What is under way now is not the next test's.
 function pending.forget()
   jobs, timers_due, earlier_async, is_finishing = {}, 0, {}, false

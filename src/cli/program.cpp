@@ -39,8 +39,9 @@ int run_program(const std::vector<std::string>& arguments) {
     clear_up(tell_user);
     const int code = Flags::dispatch(arguments, [](Flags program) {
       for (const auto add :
-           {add_init, add_deps, add_run, add_plan, add_merge, add_doctor, add_shell, add_launch, add_send,
-            add_smoke, add_fixture, add_saves, add_overnight, add_game, add_mcp, add_schema, add_completion}) {
+           {add_init,  add_deps,      add_run,   add_plan,   add_explore, add_compare,   add_bisect,
+            add_merge, add_doctor,    add_shell, add_launch, add_send,    add_smoke,     add_fixture,
+            add_saves, add_overnight, add_game,  add_mcp,    add_schema,  add_completion}) {
         add(program);
       }
     });

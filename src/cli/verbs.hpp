@@ -6,6 +6,9 @@ namespace modproof::cli {
 
 void add_deps(Flags program);
 void add_run(Flags program);
+void add_explore(Flags program);
+void add_compare(Flags program);
+void add_bisect(Flags program);
 void add_plan(Flags program);
 void add_merge(Flags program);
 void add_doctor(Flags program);

@@ -16,7 +16,7 @@ Host::Host(internal::HostConfig settings, bool switched_on)
       pack(Pack::load(config.pack, config.overlays)),
       bindings(config.bindings.is_null() ? Bindings(pack.rows, os::program_path(), pack.program.version_row)
                                          : Bindings(config.bindings)),
-      timeline(fs::path(config.output) / internal::log_name, test) {
+      timeline(fs::path(config.output) / internal::log_name, test, [this] { return test_ms(); }) {
   for (const EventKind& event : pack.vocabulary.events) {
     timeline.declare_event(event.name,
                            {event.help, pack.id, bindings.unavailable(event.name, event.needs).value_or("")});

@@ -43,7 +43,11 @@ void Timeline::require_event(const std::string& name) const {
 void Timeline::emit(const std::string& name, const std::string& detail) {
   require_event(name);
   record_.events.push_back({name, detail});
-  write("test", detail.empty() ? name : name + " " + detail);
+  const std::string text = detail.empty() ? name : name + " " + detail;
+  write("test", text);
+  constexpr std::size_t most_reported = 200;
+  if (record_.events.size() <= record_.ready.events + most_reported)
+    record_.unreported.events.emplace_back(std::round(test_ms_()), shortened(text, longest_sample));
 }
 
 void Timeline::show_screen(const std::string& name, const Names& tiles) {

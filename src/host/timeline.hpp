@@ -21,7 +21,8 @@ class Timeline {
     std::string owner;
     std::string unavailable;  // why it can never come; empty if it can
   };
-  Timeline(const fs::path& log_file, TestRecord& record) : log_(log_file), record_(record) {}
+  Timeline(const fs::path& log_file, TestRecord& record, std::function<double()> test_ms)
+      : log_(log_file), record_(record), test_ms_(std::move(test_ms)) {}
 
   std::int64_t frame() const { return frame_.load(std::memory_order_relaxed); }
   void count_frame() { frame_.store(frame() + 1, std::memory_order_relaxed); }
@@ -52,6 +53,7 @@ class Timeline {
  private:
   LogFile log_;
   TestRecord& record_;
+  std::function<double()> test_ms_;
   std::atomic<std::int64_t> frame_ = 0;
   std::map<std::string, Declared> declared_;
 

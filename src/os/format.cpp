@@ -8,3 +8,6 @@ template fmt::detail::locale_ref::locale_ref(const std::locale&);
 template auto fmt::detail::locale_ref::get<std::locale>() const -> std::locale;
 template auto fmt::detail::dragonbox::to_decimal(float) noexcept -> decimal_fp<float>;
 template auto fmt::detail::dragonbox::to_decimal(double) noexcept -> decimal_fp<double>;
+#if FMT_VERSION >= 100000 && FMT_VERSION < 110000
+template void fmt::detail::vformat_to(buffer<char>&, string_view, vformat_args<>::type, locale_ref);
+#endif

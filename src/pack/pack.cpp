@@ -24,6 +24,15 @@ LuaOptions read_lua(const Node& node) {
   return {fields.texts("has"), fields.text("engine"), fields.text("adapter")};
 }
 
+void read_explore(const Node& node, ExploreRules& rules) {
+  Fields fields(node);
+  for (const Node& key : fields.members("env")) rules.env[key.key()] = key.json();
+  for (const Node& action : fields.items("actions")) rules.actions.push_back(action.json());
+  for (const Node& kind : fields.members("afterwards")) {
+    for (const Node& step : kind.items()) rules.afterwards[kind.key()].push_back(step.json());
+  }
+}
+
 Overlay read_overlay(const Node& node, const Pack& pack) {
   Fields fields(node);
   Overlay overlay{fields.required_text("help"), fields.text("version"), fields.texts("program")};
@@ -70,6 +79,7 @@ void read_pack(const Node& root, Pack& pack) {
   if (const auto node = fields.find("lua")) pack.lua = read_lua(*node);
   if (const auto node = fields.find("addons")) read_addon_rules(*node, pack);
   read_vocabulary(fields, pack);
+  if (const auto node = fields.find("explore")) read_explore(*node, pack.explore);
   for (const Node& node : fields.items("overlays")) pack.overlays.push_back(read_overlay(node, pack));
   // Two starts cannot both have the player's own folders.
   if (pack.works_in_place()) pack.launch.most_at_once = 1;

@@ -20,6 +20,13 @@ struct LuaOptions {
   std::string adapter;
 };
 
+// What `explore` can try, besides what the adapter tells it.
+struct ExploreRules {
+  Json env;                          // of the random actions; null for the usual one
+  Json actions = Json::array();      // empty for keys, buttons and clicks
+  Json afterwards = Json::object();  // by the kind of environment: steps that follow a first test, over and over
+};
+
 // What differs for some builds of the game. It is laid over game.json if all that it names holds.
 struct Overlay {
   std::string help;
@@ -42,6 +49,7 @@ struct Pack {
   Timing timing;
   AddonRules addons;
   Vocabulary vocabulary;
+  ExploreRules explore;
 
   // How modproof reaches into the game.
   std::optional<ForeignHostFiles> foreign_host;

@@ -11,6 +11,6 @@ function(modproof_page_text name)
   file(CONFIGURE OUTPUT "${PROJECT_BINARY_DIR}/layers/runner/${name}.inc" CONTENT "R\"page(@text@)page\"\n" @ONLY)
 endfunction()
 modproof_page_text(page_style style.css)
-modproof_page_text(page_script elements.js drawings.js pictures.js trace.js detail.js main.js)
+modproof_page_text(page_script elements.js drawings.js pictures.js trace.js detail.js differences.js main.js)
 
 modproof_tool(put-back guard/put_back_main.cpp modproof_runner)

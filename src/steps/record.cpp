@@ -18,6 +18,7 @@ void Gathered::take_from(Gathered&& newer) {
   take(values, newer.values);
   take(series, newer.series);
   take(frames, newer.frames);
+  std::ranges::move(newer.events, std::back_inserter(events));
 }
 
 void TestRecord::begin(std::uint64_t log_size) {

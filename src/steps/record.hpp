@@ -17,13 +17,14 @@ constexpr std::size_t longest_sample = 200;
 struct Gathered {
   std::map<std::string, Json> values;
   std::map<std::string, Series> series;
-  std::map<std::string, std::string> frames;  // the files of captures
+  std::map<std::string, std::string> frames;           // the files of captures
+  std::vector<std::pair<double, std::string>> events;  // the first of the test: game milliseconds, name and detail
 
   // A name stands for the last value or series that was stored under it.
   void take_from(Gathered&& newer);
 };
 
-MODPROOF_JSON_FIELDS(Gathered, values, series, frames)
+MODPROOF_JSON_FIELDS(Gathered, values, series, frames, events)
 
 // What a test has turned out to need, and its game was started without. It then runs again.
 struct Lacks {
@@ -39,12 +40,13 @@ struct TraceState {
   static constexpr std::size_t most_paths = 16;
 
   bool is_on = false;
+  bool is_kept = false;            // also if the test passes
   Names paths;                     // whose values each mark has
   std::vector<std::int64_t> film;  // the frames still to be kept as pictures, the last first
   std::int64_t frames = 0;
   std::size_t marks = 0;
 };
-MODPROOF_JSON_FIELDS(TraceState, is_on, paths, film, frames, marks)
+MODPROOF_JSON_FIELDS(TraceState, is_on, is_kept, paths, film, frames, marks)
 
 // The events that the runner adds, as no game lives to tell of them.
 constexpr const char* quit_event = "game.quit";

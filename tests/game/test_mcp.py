@@ -28,7 +28,7 @@ def test_an_agent_plays_looks_and_runs_tests(user: User, revision: str) -> None:
     ]
     words = ["node", ROOT / "tests/node/drive.js", revision, PROGRAM, json.dumps(calls)]
     answer = json.loads(subprocess.check_output(words, cwd=user.work, env=user.environ))
-    assert answer["tools"] == ["launch", "stop", "list_commands", "send", "frame", "more", "run_tests"]
+    assert answer["tools"] == ["launch", "stop", "list_commands", "send", "frame", "more", "run_tests", "explore", "compare", "bisect"]
     *results, unknown = answer["results"]
     assert [result.get("isError", False) for result in results] == [
         True,

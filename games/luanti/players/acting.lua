@@ -60,7 +60,7 @@ end
 
 --- `body` says in the act if it was refused.
 ---@param name string
----@param body fun(act: Act, operand: any): any
+---@param body fun(act: Act, operand: any, keys: table): any
 function acting.add_step(name, body)
   adapter.add_command("adapter." .. name, "", function(operand, keys)
     acting.last = nil
@@ -70,7 +70,7 @@ function acting.add_step(name, body)
     if closes_form[name] and client.form and not client.is_program then client:close_form() end
     act.expects_refusal = keys.refused or acting.expects_refusal
     current = act
-    local answer = body(act, operand)
+    local answer = body(act, operand, keys)
     current = nil
     if act.cheat == "interacted_too_far" then
       act.refusal = "it is out of the reach of " .. client.name

@@ -30,6 +30,8 @@ local function elements_of(form)
   return elements
 end
 
+forms.elements_of = elements_of
+
 ---@param form table?
 ---@return table?
 function forms.describe(form)
@@ -199,13 +201,26 @@ local function clicks_for(client, values)
   return clicks
 end
 
-acting.add_step("submit", function(act, values)
+--- As a changed client could: these fields and no others, whatever the form has.
+---@param client Client
+---@param form table
+---@param values table
+local function send_raw(client, form, values)
+  local fields = {}
+  for position, name in ipairs(adapter.definitions.sorted_keys(values)) do
+    fields[position] = { name, tostring(values[name]) }
+  end
+  client:send_fields(form, fields)
+end
+
+acting.add_step("submit", function(act, values, keys)
   local client = act.client
   values = type(values) == "string" and { [values] = true } or values
   if type(values) ~= "table" or values[1] ~= nil then
     adapter.refuse("expected a button's name, or an object of fields and their values")
   end
   local form = client.form or forms.of_inventory(client)
+  if keys.raw then return send_raw(client, form, values) end
   local target = { under = form.at }
   local has_own_quit = (forms.describe(form) or {}).fields.quit ~= nil
   if values.quit == true and next(values, next(values)) == nil and not has_own_quit then

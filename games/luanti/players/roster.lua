@@ -152,6 +152,19 @@ function roster.get(name)
   return client
 end
 
+--- Side by side, so that none stands in another's way.
+---@param names string[]
+function roster.seat(names)
+  for position, name in ipairs(names) do
+    local client, denial = roster.find(name), nil
+    if not client then
+      client, denial = roster.join(name)
+    end
+    local object = assert((client or adapter.refuse("%s", denial)):object())
+    if position > 1 then object:set_pos(vector.offset(object:get_pos(), position - 1, 0, 0)) end
+  end
+end
+
 --- For a value, which cannot wait for a frame.
 ---@return table an ObjectRef
 function roster.tester_at_once()

@@ -2,6 +2,7 @@
 
 #include "cli/progress.hpp"
 #include "cli/terminal.hpp"
+#include "cli/verbs/inquiries.hpp"
 #include "cli/verbs/launch_verb.hpp"
 #include "os/files/files.hpp"
 #include "runner/guard/journal.hpp"
@@ -51,7 +52,36 @@ constexpr const char* tool_descriptions = R"json([
   "game": {"type": "string"},
   "game_dir": {"type": "string"},
   "seed": {"type": "integer"},
-  "last_failed": {"type": "boolean"}}}
+  "last_failed": {"type": "boolean"}}},
+{"name": "explore",
+ "description": "Needs no tests. Tries all that an addon brings, then random actions. Returns each fault with the fewest steps that cause it, and writes those as tests.",
+ "properties": {
+  "paths": {"type": "array", "items": {"type": "string"}, "description": "Addons. Default: ."},
+  "actions": {"type": "integer", "description": "How many random actions. Default: 2000"},
+  "game": {"type": "string"},
+  "game_dir": {"type": "string"},
+  "seed": {"type": "integer"}}},
+{"name": "compare",
+ "description": "Runs the tests as they are and on another variant, or reads two runs. Returns what differs, and from which moment.",
+ "properties": {
+  "paths": {"type": "array", "items": {"type": "string"}, "description": "As for run_tests; or the folders of two runs"},
+  "without": {"type": "array", "items": {"type": "string"}, "description": "Ids of addons that the other variant lacks"},
+  "against": {"type": "string", "description": "Another version of the addon: a folder, or a git revision such as HEAD"},
+  "against_game_dir": {"type": "string"},
+  "tag": {"type": "array", "items": {"type": "string"}},
+  "id": {"type": "array", "items": {"type": "string"}},
+  "game": {"type": "string"},
+  "game_dir": {"type": "string"},
+  "seed": {"type": "integer"}}},
+{"name": "bisect",
+ "description": "Finds a smallest set of a failing test's addons, or of a modpack's mods, that makes it fail.",
+ "properties": {
+  "paths": {"type": "array", "items": {"type": "string"}},
+  "id": {"type": "string", "description": "The test"},
+  "game": {"type": "string"},
+  "game_dir": {"type": "string"},
+  "seed": {"type": "integer"}},
+ "required": ["id"]}
 ])json";
 
 Json text_result(const std::string& text, bool is_error) {
@@ -109,13 +139,28 @@ class AgentsProgress : public Progress {
   std::size_t done_ = 0;
 };
 
+RunRequest request_in(const Json& arguments) {
+  RunRequest request{arguments.value("paths", Names()), game_in(arguments), {}, seed_in(arguments)};
+  const Json ids = arguments.value("id", Json::array());
+  request.plan.selection = {arguments.value("tag", Names()),
+                            ids.is_string() ? Names{display(ids)} : ids.get<Names>()};
+  return request;
+}
+
+int inquire_for_agent(const std::string& name, const Json& arguments, const std::stop_token& stop,
+                      const McpTools::OnProgress& on_progress) {
+  InquiryFlags flags{request_in(arguments),
+                     {.patience = {}, .stop = stop},
+                     {arguments.value("without", Names()), arguments.value("against", ""),
+                      arguments.value("against_game_dir", "")}};
+  flags.actions = arguments.value("actions", flags.actions);
+  flags.tell = [&, count = std::size_t{0}](const std::string& line) mutable { on_progress(++count, 0, line); };
+  if (name == "explore") flags.run.hang_timeout_s = hang_timeout_of_explore_s;
+  return (name == "explore" ? run_explore : name == "compare" ? run_compare : run_bisect)(flags);
+}
+
 int run_for_agent(const Json& arguments, const std::stop_token& stop, const McpTools::OnProgress& on_progress) {
-  PlanFlags flags;
-  flags.request.paths = arguments.value("paths", Names());
-  flags.request.game = game_in(arguments);
-  flags.request.plan.selection.tags = arguments.value("tag", Names());
-  flags.request.plan.selection.ids = arguments.value("id", Names());
-  flags.request.seed = seed_in(arguments);
+  PlanFlags flags{request_in(arguments)};
   flags.last_failed = arguments.value("last_failed", false);
   const RunOptions options{
       .patience = {}, .flags_to_repeat = flags_to_repeat(flags.request.game, flags.request.seed, {}), .stop = stop};
@@ -218,6 +263,8 @@ Json McpTools::carry_out(const std::string& name, const Json& arguments, const s
   // A failed test is an answer, and no error of the tool.
   if (name == "run_tests")
     return printed_result([&] { return run_for_agent(arguments, token, on_progress); }, exit_failed);
+  if (is_long(name))
+    return printed_result([&] { return inquire_for_agent(name, arguments, token, on_progress); }, exit_failed);
   if (name == "stop") return printed_result([&] { return game_ ? end_game() : stop({}); });
   if (name == "launch") return printed_result([&] { return start_game(arguments); });
   if (name == "frame") {

@@ -23,7 +23,9 @@ class McpTools {
 
   static Json list();
   // Whether it goes on beside the calls for the launched game.
-  static bool is_long(const std::string& name) { return name == "run_tests"; }
+  static bool is_long(const std::string& name) {
+    return name == "run_tests" || name == "explore" || name == "compare" || name == "bisect";
+  }
   // The result of tools/call; null if there is no such tool. A run may go on beside any other call.
   Json call(const std::string& name, const Json& arguments, const std::stop_token& token,
             const OnProgress& on_progress);

@@ -172,7 +172,8 @@ class Server {
     const Json name = part_at(request, "/params/_meta/progressToken");
     const auto on_progress = [&](std::size_t done, std::size_t total, const std::string& text) {
       if (name.is_null() || token.stop_requested()) return;
-      Json progress{{"progressToken", name}, {"progress", done}, {"total", total}};
+      Json progress{{"progressToken", name}, {"progress", done}};
+      if (total > 0) progress["total"] = total;
       if (tells_in_words) progress["message"] = shortened(text, 500);
       send({{"jsonrpc", "2.0"}, {"method", "notifications/progress"}, {"params", std::move(progress)}});
     };

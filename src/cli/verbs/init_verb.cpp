@@ -4,6 +4,7 @@
 #include "cli/workflows.hpp"
 #include "os/files/files.hpp"
 #include "runner/suite/discovery.hpp"
+#include "runner/suite/first_tests.hpp"
 #include "runner/suite/schema.hpp"
 #include "runner/suite/suite_text.hpp"
 
@@ -16,36 +17,6 @@ struct InitOptions {
   std::string service = "github";
   std::string repository = MODPROOF_REPOSITORY;
 };
-
-// One for each thing that the addon brings, and that the pack has a first test for.
-std::vector<Json> tests_of_things(const Addon& addon, const Pack& pack) {
-  std::vector<Json> tests;
-  std::set<std::string> written;
-  for (const AddonFolder& kind : pack.addons.folders) {
-    for (const Addon::Item& item : addon.items_for(kind, pack)) {
-      Json test = kind.first_test;
-      std::string name = item.name.generic_string();
-      for (const FirstTest& other : kind.first_tests) {
-        const Names found = other.path.groups_in(name);
-        const fs::path file = other.file.empty() ? item.source : item.source / other.file;
-        if (found.empty() || (other.holds && !(fs::exists(file) && other.holds->found_in(os::read_file(file)))))
-          continue;
-        test = other.test;
-        name = found[0];
-        break;
-      }
-      if (test.is_null()) continue;
-      Json leaves = test.flatten();
-      std::replace(leaves.begin(), leaves.end(), Json("{name}"), Json(name));
-      test = leaves.unflatten();
-      if (!written.insert(to_text(test)).second) continue;
-      if (std::ranges::count(tests, test["id"], [](const Json& earlier) { return earlier["id"]; }) > 0)
-        test["id"] = fmt::format("{}_{}", display(test["id"]), name);
-      tests.push_back(std::move(test));
-    }
-  }
-  return tests;
-}
 
 Json general_test(const Pack& pack) {
   if (!pack.addons.first_test.is_null()) return pack.addons.first_test;
@@ -165,14 +136,16 @@ int initialise(const InitOptions& options) {
       print(fmt::format("        In it, replace {} with {}.", unknown_repository,
                         options.repository.empty() ? "the repository that you have modproof from" : repository));
     if (const fs::path top = top_of_repository(addon.folder); top != addon.folder)
-      print(fmt::format("        CI reads it only at the repository's top: move it to {}, and add {} to the path that is tested.",
-                        top.string(), addon.folder.lexically_relative(top).generic_string()));
+      print(fmt::format(
+          "        CI reads it only at the repository's top: move it to {}, and add {} to the path that is tested.",
+          top.string(), addon.folder.lexically_relative(top).generic_string()));
     if (is_new && !workspace->game_dir.empty() && !is_game)
       print(fmt::format("        CI needs {} too: if Debian has it, name its package there.", workspace->game_dir));
   } else {
     print("  no CI workflow, as the game cannot be installed from Debian");
   }
   print("Run it: modproof run " + os::quoted_for_shell(folder));
+  if (pack.has_our_host()) print("Then let it look for faults: modproof explore " + os::quoted_for_shell(folder));
   return 0;
 }
 

@@ -96,7 +96,7 @@ Task<Json> quit_game(Host& host) {
 }
 
 Task<Json> end_test(Host& host, bool lets_work_finish) {
-  if (!lets_work_finish) host.tracer.mark_end();
+  if (!lets_work_finish || host.test.trace.is_kept) host.tracer.mark_end();
   host.actions.cancel_all();
   host.controls.release_all();
   host.test.measures_frames = false;

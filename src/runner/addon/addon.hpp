@@ -28,6 +28,13 @@ struct Addon {
     fs::path source;
   };
 
+  // One of the mods that it is, or bundles.
+  struct Part {
+    std::string id;
+    fs::path folder;
+    Names requirements;
+  };
+
   fs::path folder;
   fs::path root;  // of the files that are for the game: the folder, or its src/
   std::string id;
@@ -46,6 +53,9 @@ struct Addon {
   Names members;                     // the ids under which the game knows it and what it bundles
   Names built_from;                  // the files that its launcher brings into the game
   Names targets;                     // the files of the game that its manifests say it changes
+
+  std::vector<Part> parts;
+  std::vector<fs::path> switched_off;  // the folders of parts that the game is not to get
 
   // From a folder or a .zip. Without a manifest, the folder's name is the id. Throws if the manifest is invalid.
   static Addon load(const fs::path& folder);

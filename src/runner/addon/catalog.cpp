@@ -55,7 +55,8 @@ void AddonCatalog::follow_lock_of(const Addon& addon) {
 // Else a test would run on whichever copy this machine has.
 void AddonCatalog::require_locked(const Addon::Requirement& wanted, const std::string& by) const {
   if (!wanted.git.empty() && !lock_.contains(wanted.id) && std::ranges::count(named_, by, &Addon::id) > 0)
-    throw Unavailable("unavailable: {}: needs {} from its repository, which is not fetched: run `modproof deps`", by, wanted.id);
+    throw Unavailable("unavailable: {}: needs {} from its repository, which is not fetched: run `modproof deps`",
+                      by, wanted.id);
   for (const auto& [id, pin] : lock_) {
     const bool is_under_test = std::ranges::count(named_, id, &Addon::id) > 0;
     if (!locked_.contains(id) && !is_under_test)
@@ -68,17 +69,32 @@ void AddonCatalog::require_locked(const Addon::Requirement& wanted, const std::s
   }
 }
 
-std::string AddonCatalog::add_by_path(const fs::path& folder) {
+std::string AddonCatalog::add_by_path(const fs::path& folder, const std::string& id) {
   std::string key = os::normal_path(folder).generic_string();
   for (const Addon* addon : named_) {
     if (addon->folder == key) return addon->id;
   }
   if (by_path_.contains(key)) return key;
   Addon addon = Addon::load(folder);
+  if (!id.empty()) addon.id = id;
   addon.adapt_to(pack_);
+  if (!id.empty()) addon.id = id;
   addon.is_other_version = true;
   by_path_.emplace(key, std::move(addon));
   return key;
+}
+
+const Addon* AddonCatalog::without(const Addon& addon, const Names& ids) {
+  const auto is_off = [&](const std::string& id) { return std::ranges::count(ids, id) > 0; };
+  // A bundle may have the name of one of its mods.
+  if (is_off(addon.id) && !has_member(addon, addon.id)) return nullptr;
+  if (std::ranges::none_of(addon.members, is_off)) return &addon;
+  Addon rest = addon;
+  std::erase_if(rest.members, is_off);
+  for (const Addon::Part& part : addon.parts) {
+    if (is_off(part.id)) rest.switched_off.push_back(part.folder);
+  }
+  return rest.members.empty() ? nullptr : &reduced_.try_emplace({&addon, rest.members}, rest).first->second;
 }
 
 void AddonCatalog::consider(const fs::path& folder) {
@@ -214,13 +230,13 @@ std::string AddonCatalog::explain_absence(const Addon::Requirement& wanted) cons
   const auto meant = near_miss(wanted.id, known);
   const std::string& source = pack_.addons.how_to_get;
   const bool can_be_fetched = !wanted.git.empty() || !pack_.addons.contentdb.empty();
-  return fmt::format("not found{}: {}{}{}put it beside this addon, or pass --addon-path",
-                     places.empty() ? "" : " in " + join(places),
-                     meant ? fmt::format("did you mean {}? If not, ", *meant) : "",
-                     !can_be_fetched ? ""
-                     : wanted.may_be_built_in ? "run `modproof deps`, or "
-                     : "have it under \"requires\" in modproof.json and run `modproof deps`, or ",
-                     source.empty() ? "" : expand(source, {{"id", wanted.id}}) + " and ");
+  return fmt::format(
+      "not found{}: {}{}{}put it beside this addon, or pass --addon-path",
+      places.empty() ? "" : " in " + join(places), meant ? fmt::format("did you mean {}? If not, ", *meant) : "",
+      !can_be_fetched          ? ""
+      : wanted.may_be_built_in ? "run `modproof deps`, or "
+                               : "have it under \"requires\" in modproof.json and run `modproof deps`, or ",
+      source.empty() ? "" : expand(source, {{"id", wanted.id}}) + " and ");
 }
 
 void AddonCatalog::visit(const Addon::Requirement& wanted, const std::string& by, std::vector<const Addon*>& seen,

@@ -35,7 +35,10 @@ class AddonCatalog {
   const std::vector<const Addon*>& under_test() const { return named_; }
 
   // Another version of an addon, which no id leads to. Returns what stands for it in the place of an id.
-  std::string add_by_path(const fs::path& folder);
+  // With `id`, it has that one, whatever its folder is called.
+  std::string add_by_path(const fs::path& folder, const std::string& id = {});
+  // The addon without those of its parts; null if it is one of them, or has no other.
+  const Addon* without(const Addon& addon, const Names& ids);
   // From now on, what its lock names wins over any other copy that is not under test. Throws if another addon's
   // lock has another version.
   void follow_lock_of(const Addon& addon);
@@ -81,7 +84,8 @@ class AddonCatalog {
   std::map<std::string, std::set<std::string>> built_in_;  // by base
   std::map<std::string, Addon> addons_;
   std::map<std::string, Addon> by_path_;
-  std::map<std::string, Addon> frameworks_;  // the pack's own
+  std::map<std::string, Addon> frameworks_;                  // the pack's own
+  std::map<std::pair<const Addon*, Names>, Addon> reduced_;  // by the members that are left
   Lock lock_;
   std::map<std::string, Addon> locked_;            // those of them that are fetched
   std::vector<const Addon*> chosen_by_path_;       // for the test in hand

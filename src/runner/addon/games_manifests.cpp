@@ -1,5 +1,6 @@
 // The manifests that a game's mods already have, read as its pack says.
 
+#include <ranges>
 #include <sstream>
 
 #include "os/files/files.hpp"
@@ -83,6 +84,7 @@ std::string read_folder(const fs::path& folder, const Pack& pack, Addon& addon) 
   }
   std::string id;
   bool has_requirements = false;
+  const auto earlier = std::ssize(addon.requirements);
   for (const auto& [manifest, file] : present) {
     const Facts facts = read_facts(*manifest, file);
     addon.targets.insert(addon.targets.end(), facts.targets.begin(), facts.targets.end());
@@ -106,8 +108,12 @@ std::string read_folder(const fs::path& folder, const Pack& pack, Addon& addon) 
         addon.requirements.push_back({checked_name(wanted, file), "", true});
     }
   }
-  if (bundle.empty())
+  if (bundle.empty()) {
     addon.members.push_back(!id.empty() ? id : folder == addon.root ? addon.id : folder.filename().string());
+    Addon::Part& part = addon.parts.emplace_back(Addon::Part{addon.members.back(), folder});
+    std::ranges::transform(addon.requirements | std::views::drop(earlier), std::back_inserter(part.requirements),
+                           &Addon::Requirement::id);
+  }
   for (const fs::path& member : bundle.empty() ? std::vector<fs::path>() : os::list_folder(folder / bundle)) {
     if (member.filename().string().starts_with('.') || Addon::whole_kind(member, pack) == nullptr) continue;
     if (!os::is_within(os::normal_path(folder), os::normal_path(member))) read_folder(member, pack, addon);

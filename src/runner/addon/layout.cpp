@@ -75,6 +75,7 @@ std::vector<Addon::Item> Addon::items_for(const AddonFolder& kind, const Pack& p
   if (place.empty()) return items;
   if (kind.over.empty()) {
     for (const fs::path& entry : visible_folders_in(place)) {
+      if (std::ranges::count(switched_off, entry) > 0) continue;
       if (place.filename() == kind.name || kind.is_marked(entry)) items.push_back({entry.filename(), entry});
     }
     return items;

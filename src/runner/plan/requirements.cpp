@@ -217,6 +217,21 @@ void Requirements::require_fixtures_addons(const StartSpec& spec) {
   }
 }
 
+std::vector<const Addon*> Requirements::resolve(Names ids, const std::string& base) const {
+  AddonCatalog& catalog = workspace_.catalog;
+  for (const Addon* addon :
+       variant_.other_versions.empty() ? std::vector<const Addon*>() : catalog.resolve(ids, base)) {
+    const auto other = variant_.other_versions.find(addon->id);
+    if (other == variant_.other_versions.end() || addon->is_other_version) continue;
+    std::ranges::replace(ids, addon->id, other->second);
+    ids.push_back(other->second);
+  }
+  std::vector<const Addon*> addons = catalog.resolve(ids, base);
+  for (const Addon*& addon : addons) addon = catalog.without(*addon, variant_.without);
+  std::erase(addons, nullptr);
+  return addons;
+}
+
 void Requirements::bring_addons(const Names& ids, StartSpec& spec) {
   const Pack& pack = workspace_.pack;
   for (const AddonFolder& kind : pack.addons.folders) {
@@ -229,7 +244,7 @@ void Requirements::bring_addons(const Names& ids, StartSpec& spec) {
     }
     spec.base = spec.fixture ? setting_of(*spec.fixture, kind.chosen_in) : display(chosen);
   }
-  spec.addons = workspace_.catalog.resolve(ids, spec.base);
+  spec.addons = resolve(ids, spec.base);
   for (const std::string& note : workspace_.catalog.optional_left_out()) {
     if (std::ranges::count(notes_, note) == 0) notes_.push_back(note);
   }

@@ -28,6 +28,8 @@ class Requirements {
   std::shared_ptr<const Fixture> open_fixture(const std::string& name, const fs::path& beside);
 
  private:
+  // With the changes that the variant asks for.
+  std::vector<const Addon*> resolve(Names ids, const std::string& base) const;
   void require_content(const Addon& addon);
   void require_loader(const Addon& addon) const;
   void require_base(const StartSpec& spec);

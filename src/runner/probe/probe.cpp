@@ -91,9 +91,9 @@ class Prober {
   bool has_own_x_server() { return pack()["launch"]["graphics"].value("x11", false); }
   void note(const char* topic, const std::string& finding) { result_.findings[topic] = finding; }
 
-  Trial attempt(const std::string& what, const Json& description, bool in_a_copy = false) {
+  ProbeTrial attempt(const std::string& what, const Json& description, bool in_a_copy = false) {
     on_trial_(what);
-    return Trial::run(description, folder_ / std::to_string(++trials_), in_a_copy);
+    return ProbeTrial::run(description, folder_ / std::to_string(++trials_), in_a_copy);
   }
 
   // The real clock is tried only for a game that stays up, and gets nowhere without it.
@@ -148,7 +148,7 @@ class Prober {
       const std::string name = base_.stray_thread;
       Json driven = pack();
       for (const char* list : {"threads", "on_time"}) driven["turns"][list].push_back(name);
-      Trial trial = attempt(fmt::format("with the thread {} on that clock", name), driven);
+      ProbeTrial trial = attempt(fmt::format("with the thread {} on that clock", name), driven);
       if (!trial.problem.empty() || trial.stray_thread == name) {
         found.push_back(
             name +
@@ -215,7 +215,7 @@ class Prober {
   fs::path folder_;
   const std::function<void(const std::string&)>& on_trial_;
   Probe result_;
-  Trial base_;
+  ProbeTrial base_;
   int trials_ = 0;
 };
 

@@ -19,7 +19,7 @@ Game::Outcome perform(Game& game, const Pack& pack, const Json& source) {
   return outcome;
 }
 
-void play(Game& game, const Pack& pack, Trial& trial) {
+void play(Game& game, const Pack& pack, ProbeTrial& trial) {
   game.begin({}, 0);
   const double begun_ms = os::real_ms();
   perform(game, pack, {{"wait", {{"ms", played_ms}}}});
@@ -42,7 +42,7 @@ std::string with_last_line(const std::string& problem, const LogFile& log) {
 
 }  // namespace
 
-Trial Trial::run(const Json& description, const fs::path& folder, bool in_a_copy) {
+ProbeTrial ProbeTrial::run(const Json& description, const fs::path& folder, bool in_a_copy) {
   os::write_file(folder / "game.json", to_text(description, 2));
   const Pack pack = Pack::load(folder);
   const Installation installation = Installation::require(pack, "");
@@ -51,7 +51,7 @@ Trial Trial::run(const Json& description, const fs::path& folder, bool in_a_copy
   const StartSpec spec{
       .environment = *read_strictly(boot, [&](const Node& node) { return Environment::read(node, pack); }),
       .graphics = true};
-  Trial trial;
+  ProbeTrial trial;
   if (const Names missing = missing_for_graphics(pack, installation); !missing.empty()) {
     trial.problem = fmt::format("this needs {}: run `{}`", join(missing), pack.launch.how_to_get_graphics);
     return trial;

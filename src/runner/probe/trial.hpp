@@ -7,7 +7,7 @@
 
 namespace modproof {
 
-struct Trial {
+struct ProbeTrial {
   std::string problem;  // empty if the game ran and was captured
   bool has_ended = false;
   Json status;
@@ -18,7 +18,7 @@ struct Trial {
   Names written;             // files, from the home folder
 
   // Runs some seconds of the game, or with `in_a_copy` of a snapshot of it. `folder` takes the pack and the log.
-  static Trial run(const Json& pack, const fs::path& folder, bool in_a_copy);
+  static ProbeTrial run(const Json& pack, const fs::path& folder, bool in_a_copy);
 };
 
 }  // namespace modproof

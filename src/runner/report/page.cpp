@@ -27,28 +27,6 @@ std::string allowed_by_hash(const char* text) {
   return fmt::format("'sha256-{}'", to_base64(boost::algorithm::unhex(os::sha256(text))));
 }
 
-// No text in it can end its element.
-std::string as_data(const char* id, std::string json) {
-  boost::replace_all(json, "<", "\\u003c");
-  return fmt::format(R"(<script type="application/json" id="{}">{}</script>)", id, json);
-}
-
-// The lowest and the highest of each stretch, so that no spike is lost.
-Series thinned(Series all) {
-  constexpr std::size_t stretches = 150;
-  if (all.size() <= 2 * stretches) return all;
-  Series kept{all.front()};
-  for (std::size_t i = 0; i < stretches; ++i) {
-    const auto at = [&](std::size_t stretch) {
-      return all.begin() + static_cast<std::ptrdiff_t>(all.size() * stretch / stretches);
-    };
-    const auto [low, high] = std::ranges::minmax_element(at(i), at(i + 1), {}, &Series::value_type::second);
-    kept.insert(kept.end(), {*std::min(low, high), *std::max(low, high)});
-  }
-  kept.push_back(all.back());
-  return kept;
-}
-
 // Values become text here, as JavaScript's numbers would round a large integer.
 void prepare_for_page(TestResult& test) {
   for (Mismatch& failure : test.failures) failure.actual = display(failure.actual);
@@ -108,6 +86,26 @@ std::string list_of_failures(const Report& report) {
 
 }  // namespace
 
+std::string as_data(const char* id, std::string json) {
+  boost::replace_all(json, "<", "\\u003c");
+  return fmt::format(R"(<script type="application/json" id="{}">{}</script>)", id, json);
+}
+
+Series thinned(Series all) {
+  constexpr std::size_t stretches = 150;
+  if (all.size() <= 2 * stretches) return all;
+  Series kept{all.front()};
+  for (std::size_t i = 0; i < stretches; ++i) {
+    const auto at = [&](std::size_t stretch) {
+      return all.begin() + static_cast<std::ptrdiff_t>(all.size() * stretch / stretches);
+    };
+    const auto [low, high] = std::ranges::minmax_element(at(i), at(i + 1), {}, &Series::value_type::second);
+    kept.insert(kept.end(), {*std::min(low, high), *std::max(low, high)});
+  }
+  kept.push_back(all.back());
+  return kept;
+}
+
 std::string source_of_picture(const fs::path& file, const std::string& link, std::uintmax_t bytes_so_far) {
   constexpr std::uintmax_t most_embedded = 16 << 20;
   if (bytes_so_far > most_embedded) return link;
@@ -124,23 +122,32 @@ std::string page_head(const std::string& title) {
 }
 
 std::string to_page(Report report, const fs::path& folder) {
-  std::string html = page_head(report.summary());
+  const std::string headline = report.headline.empty() ? report.summary() : report.headline;
+  std::string html = page_head(headline);
   html += fmt::format(R"(<header><h1 class="{}">{}{}</h1><p>{} {} · seed {} · {} · {} · {}</p>)",
                       report.exit_code() == 0 ? "pass" : "fail", report.interrupted ? "interrupted: " : "",
-                      report.summary(), markup_text(report.game), markup_text(report.game_build), report.seed,
+                      markup_text(headline), markup_text(report.game), markup_text(report.game_build), report.seed,
                       count_of(report.batches.size(), "game start"), format_duration(report.ms),
                       markup_text(report.started));
   for (const std::string& error : report.errors)
     html += fmt::format(R"(<pre class="reason fail">{}</pre>)", markup_text(error));
   for (const std::string& note : report.notes) html += fmt::format("<p>note: {}</p>", markup_text(note));
+  for (const auto& [title, lines] : report.lists) {
+    if (!lines.empty())
+      html += fmt::format(R"(<details><summary><b>{}</b> {}</summary><pre tabindex="0">{}</pre></details>)", title,
+                          lines.size(), markup_text(join(lines, "\n")));
+  }
   html += "</header>" + list_of_failures(report);
 
   const std::optional<Coverage> coverage = std::exchange(report.coverage, std::nullopt);
   html += as_data("coverage", to_text(coverage ? describe_coverage(*coverage) : Json()));
   html += as_data("pictures", to_text(gather_pictures(report, folder)));
   std::ranges::for_each(report.tests, prepare_for_page);
-  html += as_data("report", report.to_json_text());
-  return html + fmt::format("<script>{}</script></html>\n", page_script);
+  return html + page_end("report", report.to_json_text());
+}
+
+std::string page_end(const char* id, std::string json) {
+  return fmt::format("{}<script>{}</script></html>\n", as_data(id, std::move(json)), page_script);
 }
 
 fs::path page_file(const fs::path& folder) {

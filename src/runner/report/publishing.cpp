@@ -54,6 +54,7 @@ void TestResult::put_in(const os::PathAliases& aliases) {
   for (auto& series : gathered.series) {
     for (auto& sample : series.second) hide_paths_in(sample.second, aliases);
   }
+  for (auto& event : gathered.events) hide_paths(event.second, aliases);
   if (map) {
     hide_paths(map->caption, aliases);
     hide_paths(map->finding, aliases);
@@ -96,6 +97,7 @@ Report Report::published() const {
   Report report = *this;
   hide_paths(report.errors, aliases);
   hide_paths(report.notes, aliases);
+  for (auto& list : report.lists) hide_paths(list.second, aliases);
   for (BatchResult& batch : report.batches) hide_paths(batch.env, aliases);
   for (TestResult& test : report.tests) test.put_in(aliases);
   return report;

@@ -55,9 +55,10 @@ struct TestResult {
   bool is_refused = false;  // its error is that the game or the pack declines what it asks for
   std::vector<Mismatch> failures;
   std::vector<StepResult> steps;
-  Gathered gathered;  // with the frames' paths from the report
-  std::string saves;  // likewise; empty if it changed none
-  Names log_tail;     // of a test that did not pass
+  Gathered gathered;         // with the frames' paths from the report
+  bool tells_events = true;  // which a report of an earlier release does not
+  std::string saves;         // from the report too; empty if it changed none
+  Names log_tail;            // of a test that did not pass
   std::optional<Crash> crash;
   std::size_t attempts = 0;
   Names earlier_failures;
@@ -109,6 +110,9 @@ struct Report {
   std::vector<BatchResult> batches;
   std::vector<TestResult> tests;
   std::optional<Coverage> coverage;
+  // For the page of a verb that is no plain run: what it has found, and lists by their titles.
+  std::string headline;
+  std::vector<std::pair<std::string, Names>> lists;
 
   std::size_t count(Status status) const;
 

@@ -81,6 +81,7 @@ Json describe(const TestResult& test) {
           {"values", test.gathered.values},
           {"series", std::move(series)},
           {"frames", test.gathered.frames},
+          {"events", test.tells_events ? Json(test.gathered.events) : Json()},
           {"saves", text_or_null(test.saves)},
           {"crash", std::move(crash)},
           {"log_tail", test.log_tail},
@@ -127,6 +128,8 @@ TestResult read_test(const Json& json) {
   json.at("earlier_failures").get_to(test.earlier_failures);
   // A report of an earlier release lacks these.
   json.value("bounds", Json::object()).get_to(test.bounds);
+  test.tells_events = !json.value("events", Json()).is_null();
+  if (test.tells_events) json["events"].get_to(test.gathered.events);
   test.warnings = json.value("warnings", Names());
   test.command = text_in(json.value("command", Json()));
   test.map = PlaceMap::read(json.value("map", Json()));

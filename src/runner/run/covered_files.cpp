@@ -36,26 +36,31 @@ void CoveredFiles::add_files_in(const fs::path& folder, const Addon& addon) {
   }
 }
 
+bool CoveredFiles::take(const fs::path& batch, Coverage& coverage, std::set<std::size_t>& broken) const {
+  const fs::path counted = batch / internal::coverage_file;
+  bool is_whole = true;
+  std::istringstream lines(os::stamp_of(counted).is_file() ? os::read_file(counted) : "");
+  for (std::string text; std::getline(lines, text);) {
+    std::size_t file = 0;
+    std::size_t line = 0;
+    std::uint64_t count = 0;
+    if (!(std::istringstream(text) >> file >> line >> count) || file >= shown_.size())
+      is_whole = false;
+    else if (line == 0)
+      broken.insert(file);
+    else
+      coverage.files[shown_[file]][line] += count;
+  }
+  os::Territory(counted).discard();
+  return is_whole;
+}
+
 void CoveredFiles::gather(Report& report) const {
   Coverage coverage;
   std::set<std::size_t> broken;
   bool is_lost = false;
-  for (const BatchResult& batch : report.batches) {
-    const fs::path counted = batch_folder(report.folder, batch.index) / internal::coverage_file;
-    std::istringstream lines(os::stamp_of(counted).is_file() ? os::read_file(counted) : "");
-    for (std::string text; std::getline(lines, text);) {
-      std::size_t file = 0;
-      std::size_t line = 0;
-      std::uint64_t count = 0;
-      if (!(std::istringstream(text) >> file >> line >> count) || file >= shown_.size())
-        is_lost = true;
-      else if (line == 0)
-        broken.insert(file);
-      else
-        coverage.files[shown_[file]][line] += count;
-    }
-    os::Territory(counted).discard();
-  }
+  for (const BatchResult& batch : report.batches)
+    is_lost = !take(batch_folder(report.folder, batch.index), coverage, broken) || is_lost;
   for (const std::size_t file : broken)
     report.notes.push_back(fmt::format("the coverage leaves out {}, which does not compile", shown_[file]));
   if (is_lost)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "runner/report/report.hpp"
 #include "runner/suite/workspace.hpp"
 
@@ -16,6 +18,9 @@ class CoveredFiles {
 
   // Call once the games have ended. Moves what they have counted from their folders into the report.
   void gather(Report& report) const;
+
+  // Moves what one start has counted so far into `coverage`. False if some has been lost.
+  bool take(const fs::path& batch, Coverage& coverage, std::set<std::size_t>& broken) const;
 
  private:
   void add_files_in(const fs::path& folder, const Addon& addon);

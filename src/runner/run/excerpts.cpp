@@ -81,14 +81,16 @@ class SourceFiles {
   std::map<fs::path, Names> lines_;
 };
 
+std::string with_stack(const TestResult& result) {
+  return printable(result.crash ? result.reason + "\n" + join(result.crash->stack, "\n") : result.reason);
+}
+
 void find_excerpts(const PlannedTest& planned, std::uint32_t offset, TestResult& result) {
   constexpr std::size_t around = 4;
   constexpr std::size_t most_excerpts = 4;
   SourceFiles files(planned);
   const Suite& suite = *planned.suite;
-  std::string text = result.reason;
-  if (result.crash) text += "\n" + join(result.crash->stack, "\n");
-  std::vector<Excerpt> found = files.named_in(printable(text), around);
+  std::vector<Excerpt> found = files.named_in(with_stack(result), around);
 
   std::optional<Excerpt> latest_step;
   for (std::size_t i = 0; result.trace && i < result.trace->moments.size(); ++i) {
@@ -123,6 +125,10 @@ void find_excerpts(const PlannedTest& planned, std::uint32_t offset, TestResult&
 }
 
 }  // namespace
+
+std::vector<Excerpt> lines_to_blame(const PlannedTest& planned, const TestResult& result) {
+  return SourceFiles(planned).named_in(with_stack(result), 0);
+}
 
 void add_excerpts(const PlannedTest& planned, std::uint32_t offset, TestResult& result) {
   try {

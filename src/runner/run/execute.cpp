@@ -15,56 +15,6 @@
 namespace modproof {
 namespace {
 
-TestResult describe(const PlannedTest& planned, const Plan& plan, const RunOptions& options) {
-  const TestBody& body = *planned.test->body;
-  TestResult result{.suite = planned.suite->name,
-                    .id = planned.test->id,
-                    .file = planned.suite->place().string(),
-                    .tags = body.tags,
-                    .order = planned.order,
-                    .repetition = planned.repetition,
-                    .env = plan.options.attach ? "attached" : planned.test->environment.label(),
-                    .reason = "the run ended before this test did"};
-  for (const Step& step : body.steps)
-    result.steps.push_back({.source = step.source, .text = shortened(step.action->text(), 200)});
-  // What told its suite from another of that name is gone when the file runs alone.
-  const std::string id = result.suite.find('@') == std::string::npos ? result.suite + "/" + result.id : result.id;
-  result.command =
-      fmt::format("modproof run {}{}{}", path_to_type(result.file),
-                  body.unlisted.empty() ? " --id " + os::quoted_for_shell(id) : "", options.flags_to_repeat);
-  if (!body.skip.empty()) {
-    result.status = Status::skipped;
-    result.reason = body.skip;
-  } else if (!planned.obstacle.empty()) {
-    result.status = planned.is_unavailable && options.skip_unavailable ? Status::skipped : Status::error;
-    result.reason = planned.obstacle;
-    result.is_refused = planned.test->environment.refusal() == planned.obstacle;
-  }
-  return result;
-}
-
-Report describe(const Plan& plan, const RunOptions& options, const fs::path& folder) {
-  const Pack& pack = plan.workspace->pack;
-  Report report{.folder = folder,
-                .run = os::normal_path(folder).filename().string(),
-                .started = options.started,
-                .game = pack.id,
-                .game_build = plan.variant.game ? plan.variant.game->bindings.version() : "",
-                .seed = plan.variant.seed,
-                .shard = plan.options.selection.shard.index,
-                .shards = plan.options.selection.shard.count,
-                .selection = plan.fingerprint,
-                .content = plan.content,
-                .notes = plan.notes};
-  if (!options.out.empty() && is_taken_for_addon(options.out, {pack}))
-    report.notes.push_back(fmt::format(
-        "the game would take {0} for a mod: remove it before you play, or write --out .{0}", options.out));
-  if (options.coverage) report.coverage.emplace();
-  report.tests.reserve(plan.tests.size());
-  for (const PlannedTest& planned : plan.tests) report.tests.push_back(describe(planned, plan, options));
-  return report;
-}
-
 class BatchRunner {
  public:
   BatchRunner(RunContext& context, const RunOptions& options) : context_(context), options_(options) {}
@@ -169,7 +119,7 @@ void run_in_game(const Plan& plan, const RunOptions& options, const TestRules& r
   const auto run_with = [&](const StartMaker& make_start) {
     RunContext context{plan, make_start, rules, options.retries, options.hang_timeout_s * 1000, observer, report};
     // A replay would count its lines twice, wait for a person again, or take as long as the test.
-    if (options.coverage || options.on_failure || options.realtime || options.update_frames)
+    if (options.coverage || options.on_failure || options.realtime || options.update_frames || !options.is_own_run)
       context.replays_left = 0;
     BatchRunner(context, options).run_all();
   };
@@ -214,12 +164,62 @@ void expect_refusal(TestResult& test) {
 
 }  // namespace
 
+TestResult blank_result(const PlannedTest& planned, const Plan& plan, const RunOptions& options) {
+  const TestBody& body = *planned.test->body;
+  TestResult result{.suite = planned.suite->name,
+                    .id = planned.test->id,
+                    .file = planned.suite->place().string(),
+                    .tags = body.tags,
+                    .order = planned.order,
+                    .repetition = planned.repetition,
+                    .env = plan.options.attach ? "attached" : planned.test->environment.label(),
+                    .reason = "the run ended before this test did"};
+  for (const Step& step : body.steps)
+    result.steps.push_back({.source = step.source, .text = shortened(step.action->text(), 200)});
+  // What told its suite from another of that name is gone when the file runs alone.
+  const std::string id = result.suite.find('@') == std::string::npos ? result.suite + "/" + result.id : result.id;
+  result.command =
+      fmt::format("modproof run {}{}{}", path_to_type(result.file),
+                  body.unlisted.empty() ? " --id " + os::quoted_for_shell(id) : "", options.flags_to_repeat);
+  if (!body.skip.empty()) {
+    result.status = Status::skipped;
+    result.reason = body.skip;
+  } else if (!planned.obstacle.empty()) {
+    result.status = planned.is_unavailable && options.skip_unavailable ? Status::skipped : Status::error;
+    result.reason = planned.obstacle;
+    result.is_refused = planned.test->environment.refusal() == planned.obstacle;
+  }
+  return result;
+}
+
+Report blank_report(const Plan& plan, const RunOptions& options, const fs::path& folder) {
+  const Pack& pack = plan.workspace->pack;
+  Report report{.folder = folder,
+                .run = os::normal_path(folder).filename().string(),
+                .started = options.started,
+                .game = pack.id,
+                .game_build = plan.variant.game ? plan.variant.game->bindings.version() : "",
+                .seed = plan.variant.seed,
+                .shard = plan.options.selection.shard.index,
+                .shards = plan.options.selection.shard.count,
+                .selection = plan.fingerprint,
+                .content = plan.content,
+                .notes = plan.notes};
+  if (!options.out.empty() && is_taken_for_addon(options.out, {pack}))
+    report.notes.push_back(fmt::format(
+        "the game would take {0} for a mod: remove it before you play, or write --out .{0}", options.out));
+  if (options.coverage) report.coverage.emplace();
+  report.tests.reserve(plan.tests.size());
+  for (const PlannedTest& planned : plan.tests) report.tests.push_back(blank_result(planned, plan, options));
+  return report;
+}
+
 Report execute(const Plan& plan, const RunOptions& options, RunObserver& observer) {
   const os::StoppedBy stoppable(options.stop);
   os::heed_interrupt();
   const RunFolder folder =
       make_run_folder(options.out.empty() ? make_results_folder({plan.workspace->pack}).string() : options.out);
-  Report report = describe(plan, options, folder.path);
+  Report report = blank_report(plan, options, folder.path);
   observer.on_planned(plan, report);
   // The other shards of a --last-failed run must still find the same list.
   const Report* const remembered = plan.options.selection.only && report.shards > 1 ? nullptr : &report;
@@ -227,11 +227,13 @@ Report execute(const Plan& plan, const RunOptions& options, RunObserver& observe
   report.interrupted = true;
   write_results(report, folder.path);
   report.interrupted = false;
-  remember_run(folder.path, remembered);
+  if (options.is_own_run) remember_run(folder.path, remembered);
 
   FrameUpdates updates;
-  const TestRules rules{options.denies_warnings, options.update_frames ? &updates : nullptr, options.on_failure,
-                        false, !options.has_no_trace};
+  const TestRules rules{options.denies_warnings, options.update_frames ? &updates : nullptr,
+                        options.on_failure,      false,
+                        !options.has_no_trace,   {},
+                        options.keeps_traces};
   if (plan.game_starts() > 0) run_in_game(plan, options, rules, observer, report);
   if (options.expects_refusal) std::ranges::for_each(report.tests, expect_refusal);
   for (const std::string& file : updates.written) {
@@ -246,7 +248,7 @@ Report execute(const Plan& plan, const RunOptions& options, RunObserver& observe
   } catch (const Error& error) {
     report.errors.emplace_back(error.what());
   }
-  remember_run(folder.path, remembered);
+  if (options.is_own_run) remember_run(folder.path, remembered);
   return report;
 }
 

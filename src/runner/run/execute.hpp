@@ -20,6 +20,8 @@ struct RunOptions {
   bool realtime = false;
   bool coverage = false;
   bool has_no_trace = false;
+  bool keeps_traces = false;
+  bool is_own_run = true;  // and not a part of another verb, which --last-failed is not to know of
   bool update_frames = false;
   bool expects_refusal = false;
   Patience patience{.wait_s = 30 * 60};
@@ -37,6 +39,11 @@ struct RunOptions {
   std::string started = utc_timestamp();
   double started_ms = os::real_ms();
 };
+
+// A test as it stands before it has run.
+TestResult blank_result(const PlannedTest& planned, const Plan& plan, const RunOptions& options);
+// The same for a whole run.
+Report blank_report(const Plan& plan, const RunOptions& options, const fs::path& folder);
 
 // Runs the plan's tests on its variant, writes the results, and returns them. It prints nothing. Once it is
 // stopped, it ends its games, and reports what has run. Throws only if there is no folder to write to.

@@ -85,7 +85,8 @@ TestEnd ReadyGame::attempt(const PlannedTest& planned, TestResult& result, bool 
     end = run_test(*game, planned, context_.plan.workspace->pack, spec_.graphics, context_.rules, result);
     game.reset();
     result.ms = os::real_ms() - begun_ms;
-    keeps_start = start_->settle(planned, result, end.is_unspoilt);
+    keeps_start =
+        context_.rules.is_trial ? start_->settle_replay(result) : start_->settle(planned, result, end.is_unspoilt);
     take_notes();
   } catch (const Interrupted&) {
     throw;

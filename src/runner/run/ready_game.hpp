@@ -42,8 +42,10 @@ class ReadyGame {
   // that, and leaves `result` as it was. Throws only Interrupted.
   Lacks run(const PlannedTest& planned, TestResult& result, bool another_follows);
 
- private:
+  // Once, and with all that it has stored left whole.
   TestEnd attempt(const PlannedTest& planned, TestResult& result, bool another_follows);
+
+ private:
   bool may_replay(const PlannedTest& planned, const TestResult& result);
   // Runs a failed test once more, from `replay`, and gives its trace the film of that.
   void film(const PlannedTest& planned, TestResult replay, TestResult& result, bool another_follows);

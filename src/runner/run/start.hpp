@@ -48,7 +48,7 @@ class Start {
   // False if this start cannot serve another test.
   virtual bool settle(const PlannedTest& planned, TestResult& result, bool is_unspoilt) = 0;
 
-  // The same after a replay, of which only the film is kept.
+  // The same after a replay or a trial, of which only the film is kept.
   virtual bool settle_replay(TestResult& /*replay*/) { return false; }
 
   Facts facts;

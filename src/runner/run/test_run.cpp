@@ -52,7 +52,8 @@ class TestRun : Evidence, Director {
     if (std::exchange(has_judged_log_, true)) return;
     for (const bool of_start_up : {true, false}) {
       for (const Complaint& complaint : continuing_.complaints(of_start_up, body_.allowed_lines)) {
-        if (!complaint.is_fault && std::ranges::count(result_.warnings, complaint.line) == 0) result_.warnings.push_back(complaint.line);
+        if (!complaint.is_fault && std::ranges::count(result_.warnings, complaint.line) == 0)
+          result_.warnings.push_back(complaint.line);
         if (!complaint.is_fault && !denies_warnings_) continue;
         const char* kind = complaint.is_fault ? "fault" : "warning, with --deny-warnings";
         is_at_own_work_ = !of_start_up && complaint.is_fault;
@@ -119,7 +120,13 @@ class TestRun : Evidence, Director {
   }
 
   bool leave_to_game() override {
-    return absorb(continuing_.perform(body_.steps[step_number_], limit_of_step(), is_quit_expected()), place_);
+    Game::Outcome outcome =
+        continuing_.perform(body_.steps[step_number_], limit_of_step(), body_.is_lenient || is_quit_expected());
+    if (body_.is_lenient && !outcome.error.empty() && !outcome.lacked) {
+      declined_ = shortened(std::exchange(outcome.error, {}), longest_sample);
+      outcome.mismatches.clear();
+    }
+    return absorb(std::move(outcome), place_);
   }
 
   bool judge_now(const Checks& checks) override {
@@ -166,6 +173,10 @@ class TestRun : Evidence, Director {
     place_.clear();
     keep_steps_log();
     record.status = worked && result_.failures.size() == failures ? Status::pass : result_.status;
+    if (const std::string why = std::exchange(declined_, {}); !why.empty()) {
+      record.status = Status::skipped;
+      result_.warnings.push_back(fmt::format("{}{}: {}", passed_over, index + 1, why));
+    }
     record.game_ms = result_.game_ms - record.at_game_ms;
     if (result_.status == Status::not_run) blamed_offset_ = 0;
     return worked;
@@ -226,6 +237,7 @@ class TestRun : Evidence, Director {
   std::size_t functions_run_ = 0;
   std::size_t changes_made_ = 0;
   std::string place_;
+  std::string declined_;                                  // why, of the step in hand of a lenient test
   std::pair<StepResult*, std::uint64_t> step_in_hand_{};  // with the log's size at its start
 };
 
@@ -257,7 +269,7 @@ Game::Watching watching_of(const PlannedTest& planned, const TestRules& rules) {
   const TestBody& body = *planned.test->body;
   Game::Watching watching{planned.measures_frames,
                           rules.draws_all || body.needs.looks || body.graphics.value_or(false),
-                          {.is_on = rules.traces, .film = rules.film}};
+                          {.is_on = rules.traces, .is_kept = rules.keeps_traces, .film = rules.film}};
   Names& paths = watching.trace.paths;
   for (const Needs::Need& need : body.needs.all) {
     if (need.kind != Needs::Need::Kind::value || paths.size() == TraceState::most_paths) continue;
@@ -308,10 +320,11 @@ TestEnd run_test(Game& game, const PlannedTest& planned, const Pack& pack, bool 
   end.offset = run.blamed_offset();
   if (!planned.test->body->expect_fail.empty())
     apply_expectation(planned.test->body->expect_fail, run.has_slipped(), result);
-  if (result.status != Status::pass || !rules.film.empty()) result.trace = run.tracing().read(result);
+  if (result.status != Status::pass || !rules.film.empty() || rules.keeps_traces)
+    result.trace = run.tracing().read(result);
   if (result.status == Status::pass) return end;
   result.log_tail = game.log_tail();
-  if (result.crash) return end;
+  if (result.crash || rules.is_trial) return end;
   if (result.status == Status::fail && !run.is_down()) add_map(game, pack, result);
   if (rules.on_failure) {
     rules.on_failure(result, game.address());

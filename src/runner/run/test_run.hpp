@@ -13,7 +13,12 @@ struct TestRules {
   bool draws_all = false;
   bool traces = true;
   std::vector<std::int64_t> film;  // for a replay: the frames to keep, the last first
+  bool keeps_traces = false;       // of tests that pass too
+  bool is_trial = false;           // nobody will look at it, so it leaves no saves and no pictures
 };
+
+// Begins the warning about a step of a lenient test.
+constexpr std::string_view passed_over = "passed over step ";
 
 struct TestEnd {
   bool is_unspoilt = false;  // the game could serve another test

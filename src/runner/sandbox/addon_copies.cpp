@@ -35,6 +35,8 @@ const AddonCopy& AddonCopies::make(const Addon& addon, const Names& parts) {
   }
   AddonCopy& copy = copies_.try_emplace(&addon, slot, addon.root.filename()).first->second;
   copy.renew(addon.root, parts);
+  for (const fs::path& part : addon.switched_off)
+    os::Territory(copy.folder()).remove(copy.folder() / part.lexically_relative(addon.root));
   return copy;
 }
 

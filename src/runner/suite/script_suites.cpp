@@ -3,18 +3,10 @@
 #include <algorithm>
 
 #include "runner/installation/installation.hpp"
+#include "runner/suite/first_tests.hpp"
 
 namespace modproof {
 namespace {
-
-Json usual_env(const Pack& pack, const Addon* addon) {
-  const Json& first = pack.addons.first_test;
-  Json env = first.contains("env") ? first["env"] : Json{{"kind", "boot"}};
-  if (addon == nullptr || addon->env.is_null()) return env;
-  if (addon->env.contains("kind")) return addon->env;
-  env.update(addon->env);
-  return env;
-}
 
 Json defaults_of(const Script& script, const Pack& pack) {
   Json defaults{{"env", usual_env(pack, script.addon)}};

@@ -112,6 +112,7 @@ class SuiteReader {
     body->offset = node.offset();
     body->timeout_s = fields.number("timeout_s", timeout_range).value_or(body->timeout_s);
     body->fresh = fields.boolean("fresh");
+    body->is_lenient = fields.boolean("lenient");
     if (const auto graphics = fields.find("graphics")) body->graphics = graphics->boolean();
     if (const auto addons = fields.find("addons"))
       body->addons = read_addon_list(*addons, suite_.file.parent_path(), catalog_);

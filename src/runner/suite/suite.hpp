@@ -27,6 +27,7 @@ struct TestBody {
   std::vector<Pattern> allowed_lines;
   double timeout_s = default_test_timeout_s;
   bool fresh = false;
+  bool is_lenient = false;       // a step that does not work is passed over
   std::optional<bool> graphics;  // whether it needs them, where its steps do not tell
   Names addons;
   std::string skip;

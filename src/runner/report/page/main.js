@@ -168,4 +168,6 @@ class ReportPage {
 }
 
 if (dataOf("coverage")) document.querySelector("header")?.append(coverageOf(dataOf("coverage")));
-if (document.getElementById("report")) new ReportPage(dataOf("report").tests);
+const reportedTests = dataOf("report")?.tests;
+if (reportedTests?.length) new ReportPage(reportedTests);
+if (dataOf("differences")) document.body.append(...differencesOf(dataOf("differences")));

@@ -25,3 +25,8 @@ interface Test {
 }
 
 interface Coverage { share: string; files: string[][] }
+
+interface Difference {
+  test: string; what: string; a: string; b: string; game_ms: number | null;
+  curves?: [number, unknown][][]; pictures?: { name: string; file: string }[];
+}
