@@ -6,6 +6,7 @@ import os
 import sys
 
 import growth
+import inquiries
 import lua_games
 import racing
 import reports
@@ -16,7 +17,9 @@ from harness import misses, scratch
 def main(wanted: list[str]) -> int:
     measurements = {
         name.removeprefix("measure_"): measure
-        for name, measure in (vars(racing) | vars(lua_games) | vars(growth) | vars(reports) | vars(windows)).items()
+        for name, measure in (
+            vars(racing) | vars(lua_games) | vars(growth) | vars(reports) | vars(inquiries) | vars(windows)
+        ).items()
         if name.startswith("measure_")
     }
     for part in wanted:

@@ -9,14 +9,18 @@ namespace modproof::host {
 // objects lie side by side. What `allocate` gives is never freed.
 template <class Allocate>
 void fill_holes(const Allocate& allocate) {
-  constexpr std::size_t smallest = 16;
-  constexpr int most = 1'000'000;
-  constexpr int enough_in_a_row = 1024;
-  std::uintptr_t last = 0;
-  for (int count = 0, in_a_row = 0; count < most && in_a_row < enough_in_a_row; ++count) {
-    const auto address = reinterpret_cast<std::uintptr_t>(allocate(smallest));
-    in_a_row = address - last <= 4 * smallest ? in_a_row + 1 : 0;
-    last = address;
+  constexpr std::size_t grain = 8;
+  constexpr std::size_t largest = 512;
+  constexpr int most_of_a_size = 200'000;
+  constexpr int enough_in_a_row = 16;
+  // Allocators keep a list of holes for each size, and go on to fresh memory once that is empty.
+  for (std::size_t size = largest; size >= 2 * grain; size -= grain) {
+    std::uintptr_t last = 0;
+    for (int count = 0, in_a_row = 0; count < most_of_a_size && in_a_row < enough_in_a_row; ++count) {
+      const auto address = reinterpret_cast<std::uintptr_t>(allocate(size));
+      in_a_row = address - last <= size + 4 * grain ? in_a_row + 1 : 0;
+      last = address;
+    }
   }
 }
 

@@ -28,7 +28,18 @@ def test_an_agent_plays_looks_and_runs_tests(user: User, revision: str) -> None:
     ]
     words = ["node", ROOT / "tests/node/drive.js", revision, PROGRAM, json.dumps(calls)]
     answer = json.loads(subprocess.check_output(words, cwd=user.work, env=user.environ))
-    assert answer["tools"] == ["launch", "stop", "list_commands", "send", "frame", "more", "run_tests", "explore", "compare", "bisect"]
+    assert answer["tools"] == [
+        "launch",
+        "stop",
+        "list_commands",
+        "send",
+        "frame",
+        "more",
+        "run_tests",
+        "explore",
+        "compare",
+        "bisect",
+    ]
     *results, unknown = answer["results"]
     assert [result.get("isError", False) for result in results] == [
         True,
@@ -155,3 +166,13 @@ def test_each_revision_is_followed(user: User, revision: str) -> None:
         assert "id" not in answer and answer["error"]["code"] == -32600
     else:
         assert answer == pong
+
+
+def test_an_agent_explores_compares_and_bisects(user: User) -> None:
+    source = "core.register_on_chat_message(function() error('no') end)"
+    user.mod(source, case("t", {"chat": "hi"}, env=SMALL_WORLD))
+    agent = Agent(user)
+    with agent.server:
+        assert "FOUND say hello" in agent.use("explore", {"paths": ["m"], "actions": 0})
+        assert "verdict" in agent.use("compare", {"paths": ["m"], "without": ["m"]})
+        assert "the test fails with m." in agent.use("bisect", {"paths": ["m"], "id": "t"})

@@ -8,6 +8,20 @@ local roster = adapter.players.roster
 ---@return table[]
 local function after(...) return scene.steps(trial.steps, ...) end
 
+-- Each trial from here would have to go all that way again.
+if #trial.steps > 40 then return {} end
+
+local known = {}
+
+--- True only the first time in all trials.
+---@param mark string
+---@return boolean
+function parts.is_new(mark)
+  local is_new = not trial.known:find("\n" .. mark .. "\n", 1, true)
+  known[#known + 1] = is_new and mark or nil
+  return is_new
+end
+
 local middle = vector.new(0, 0, 0)
 local node = core.get_node(middle).name
 
@@ -54,7 +68,9 @@ local function try_entity(name, pos)
 end
 
 if note.is_first then wait_for_work() end
-if note.node and node ~= note.node and scene.owns(node, core.registered_nodes[node] or {}) then try_changed_node() end
+if note.node and node ~= note.node and scene.owns(node, core.registered_nodes[node] or {}) and parts.is_new(node) then
+  try_changed_node()
+end
 
 -- Where the node stays away after a slow dig, it must after a quick one.
 if note.quick_dig and parts.count_returned() == 0 and node == "air" then
@@ -68,8 +84,7 @@ for _, id in ipairs(adapter.definitions.sorted_keys(core.luaentities)) do
   local name, pos = entity.name, entity.object:get_pos()
   local definition = pos and not met[name] and core.registered_entities[name]
   met[name or ""] = true
-  local is_new = note.entity == name or not trial.name:find(name, 1, true) or note.node or note.is_first
-  if definition and is_new and scene.owns(name, definition) then try_entity(name, pos) end
+  if definition and scene.owns(name, definition) and parts.is_new("entity " .. name) then try_entity(name, pos) end
 end
 
 for _, who in ipairs({ "ann", "bob" }) do
@@ -79,4 +94,4 @@ for _, who in ipairs({ "ann", "bob" }) do
   if form and form.name ~= "__builtin:death" then adapter.include("explore/forms.lua", parts, trial, form, who) end
 end
 
-return scene.trials
+return { trials = scene.trials, known = known }

@@ -30,15 +30,17 @@ for _, element in ipairs(adapter.players.forms.elements_of(form)) do
 end
 local title = ("in %s (%d), "):format(family, shape)
 
--- The trial that has opened it has made these already.
-if note.form == title then return end
+-- The many states of a machine share one handler.
+local handler = form.at and (core.registered_nodes[node] or {}).on_receive_fields
+local code = handler and adapter.registry._LOADED.debug.getinfo(handler, "S")
+if not parts.is_new((code and code.source .. code.linedefined or kind) .. shape) then return end
 
 --- What is entered may do harm only when it is used.
 local aftermath = node ~= "air" and { wait(1.1), scene.act("punch", spot, who), scene.act("rightclick", spot, who) } or nil
 
 ---@param what string
 local function add(what, ...)
-  local next_note = { depth = depth, form = title, looks_at_inventory = is_inventory }
+  local next_note = { depth = depth, looks_at_inventory = is_inventory }
   scene.add(title .. what, scene.steps(trial.steps, ...), { family = family, note = next_note, ["then"] = aftermath })
 end
 
@@ -57,7 +59,7 @@ local function try_button(button)
   add("click " .. button, submit({ [button] = true }))
   if not inputs[1] then return end
   add("click " .. button .. " with no fields", submit({ [button] = "" }, true))
-  for _, odd in ipairs(#buttons <= 12 and odd_texts or scene.some(odd_texts, 3)) do
+  for _, odd in ipairs(#buttons <= 4 and odd_texts or { odd_texts[1], odd_texts[2], odd_texts[8] }) do
     local values = { [button] = true }
     for _, input in ipairs(inputs) do
       values[input] = odd[2]
@@ -87,9 +89,10 @@ local function try_element(element)
   elseif element.kind == "checkbox" then
     honest = { not element.value }
   elseif element.items then
-    for position = 1, math.min(#element.items, 12) do
+    for position = 1, #element.items do
       honest[position] = position
     end
+    honest = scene.some(honest, #elements > 8 and 3 or 12)
     raw = { "", "abc", "999", "-1" }
   elseif element.kind == "scrollbar" then
     honest, raw = { 1, 1000 }, { "abc", "CHG:abc", "CHG:99999999", "CHG:-1" }

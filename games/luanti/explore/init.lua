@@ -27,12 +27,16 @@ local function count_returned()
 end
 adapter.add_value("dug_nodes.back", "how many nodes that a player has dug are there again, unplaced", count_returned)
 
-adapter.add_command("adapter.explore", "", function(ids, trial)
+---@param ids string[]
+---@param trial table?
+---@return table
+local function answer(ids, trial)
   local parts = { pending = pending, first_globals = first_globals, count_returned = count_returned }
   parts.scene = adapter.include("explore/scene.lua", ids)
-  if trial then return { trials = adapter.include("explore/follow_ups.lua", parts, trial) } end
+  if trial then return adapter.include("explore/follow_ups.lua", parts, trial) end
 
   local scene = parts.scene
+  parts.files = adapter.include("explore/files.lua", parts)
   local items = adapter.include("explore/items.lua", parts)
   local commands = adapter.include("explore/commands.lua", parts)
   adapter.include("explore/living.lua", parts, items)
@@ -43,4 +47,9 @@ adapter.add_command("adapter.explore", "", function(ids, trial)
     warnings = adapter.include("explore/warnings.lua", parts),
     not_reached = items.out_of_reach,
   }
+end
+
+-- As text, since a large mod has more trials than a value may hold.
+adapter.add_command("adapter.explore", "", function(ids, trial)
+  return adapter.include("explore/json.lua")(answer(ids, trial))
 end)

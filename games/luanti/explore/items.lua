@@ -20,12 +20,17 @@ result.spots = spots
 ---@return table<string, boolean>
 local function obtainable_items()
   local can_be_had = {}
-  local function note(item) can_be_had[scene.real_name(type(item) == "string" and item or "")] = true end
+  local found = can_be_had
+  local function note(item) found[scene.real_name(type(item) == "string" and item or "")] = true end
   for _, entry in ipairs(adapter.definitions.recipes) do
     note(entry.recipe.output)
   end
   for name, definition in pairs(core.registered_items) do
     if ((definition.groups or {}).not_in_creative_inventory or 0) == 0 and (definition.description or "") ~= "" then note(name) end
+  end
+  found = setmetatable({}, { __index = can_be_had })
+  for name, definition in pairs(core.registered_nodes) do
+    definition = can_be_had[name] and definition or {}
     if definition.drop ~= name then note(definition.drop) end
     for _, chance in ipairs(type(definition.drop) == "table" and definition.drop.items or {}) do
       for _, item in ipairs(chance.items or {}) do
@@ -33,7 +38,7 @@ local function obtainable_items()
       end
     end
   end
-  return can_be_had
+  return found
 end
 
 local modifiers_of = {}
@@ -72,6 +77,8 @@ local function try_node(name)
     act("place", { at = "0,1,0", item = name }), act("place", { at = "1,0,0", item = name }),
   })
   local definition = core.registered_nodes[name]
+  -- A player's digging begins with a punch, whose fault would hide the other.
+  if rawget(definition, "on_punch") and scene.can_dig(name) then add("dig " .. name .. " at once", { place, { dig = spot } }) end
   local has_click = definition.on_rightclick or definition.on_construct or definition.after_place_node
   for _, verb in ipairs({ "punch", has_click and "rightclick" or nil }) do
     scene.add_with_breaks(verb .. " " .. name, { place, act(verb, spot) }, note())
@@ -189,7 +196,7 @@ in_batches(plain_nodes, "handle", function(name, at)
   local use = definition.on_use and act("use", { item = name, on = scene.floor })
   if definition.type ~= "node" then return steps(use, act("use", { item = name, on = scene.floor, secondary = true })) end
   local click = definition.on_rightclick and act("rightclick", at)
-  return steps(use, act("place", { at = at, item = name }), click, act("punch", at), { dig = at })
+  return steps(use, act("place", { at = at, item = name }), click, act("punch", at), scene.can_dig(name) and { dig = at })
 end)
 try_recipes()
 for number, modifier in ipairs(core.registered_abms) do

@@ -15,7 +15,10 @@ add("get hurt", { give("hp", 5), give("breath", 0), wait(3) })
 add("walk", { act("walk", "6,-0.5,6"), act("look", "0,9,0"), act("walk", "0,-0.5,-3") })
 add("die, and respawn", { give("inventory.main[1]", scene.stone), give("hp", 0), wait(1), act("punch", scene.floor), wait(1) })
 add("kill another player", { give("hp", 1, "bob"), act("punch", "bob"), wait(1) })
-add("open the inventory", {}, { note = { looks_at_inventory = true } })
+-- The game's own pages are many, and no business of a mod that does not touch them.
+if parts.files.count("inventory_formspec", "sfinv", "unified_inventory", "i3.") > 0 then
+  add("open the inventory", {}, { note = { looks_at_inventory = true } })
+end
 scene.add_with_breaks("punch another player", { act("punch", "bob") })
 scene.add_with_breaks("right-click another player", { act("rightclick", "bob") })
 scene.add_with_breaks("punch the floor", { act("punch", scene.floor) })
@@ -52,5 +55,6 @@ end
 -- These give way to the trials of an entity that play has brought about, which has all that its maker gives it.
 for _, name in ipairs(scene.own_names(core.registered_entities)) do
   local spawn = { give("privs", { "give", "interact", "shout" }), act("chat", "/spawnentity " .. name .. " 0,0,-1") }
-  add("meet " .. name, spawn, { late = true, note = { entity = name } })
+  local doubt = parts.files.count('"' .. name .. '"') > 1 and "its mod makes it in another way" or nil
+  add("meet " .. name, spawn, { late = true, doubt = doubt })
 end

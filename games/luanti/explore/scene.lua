@@ -91,12 +91,9 @@ function scene.add_with_breaks(name, steps, note)
   scene.add(name .. ", and ann dies", scene.steps(steps, scene.give("hp", 0)))
 end
 
---- With the quickest tool.
 ---@param node string
----@param at string?
----@param who string?
----@return table[]
-function scene.dig(node, at, who)
+---@return string empty for the hand
+local function quickest_tool(node)
   local groups, best, best_time = (core.registered_nodes[node] or {}).groups or {}, "", math.huge
   for name, tool in pairs(core.registered_tools) do
     local digging = tool.tool_capabilities and not tool.on_use and core.get_dig_params(groups, tool.tool_capabilities)
@@ -104,7 +101,24 @@ function scene.dig(node, at, who)
       best, best_time = name, digging.time
     end
   end
-  return { scene.give("wielded", best, who), scene.act("dig", at or scene.spot, who) }
+  return best
+end
+
+--- The tester digs anything, so it must be asked to dig only what a player can.
+---@param node string
+---@return boolean
+function scene.can_dig(node)
+  local definition = core.registered_nodes[node]
+  local by_hand = core.get_dig_params(definition.groups or {}, ItemStack(""):get_tool_capabilities()).diggable
+  return definition.pointable ~= false and (by_hand or quickest_tool(node) ~= "")
+end
+
+---@param node string
+---@param at string?
+---@param who string?
+---@return table[]
+function scene.dig(node, at, who)
+  return { scene.give("wielded", quickest_tool(node), who), scene.act("dig", at or scene.spot, who) }
 end
 
 --- At most that many, spread evenly.
@@ -123,7 +137,7 @@ end
 ---@param text string
 ---@return string
 function scene.real_name(text)
-  local name = text:match("^%S*")
+  local name = text:match('^"?([^%s"]*)')
   return core.registered_aliases[name] or name
 end
 

@@ -25,27 +25,15 @@ end
 for _, entry in ipairs(adapter.definitions.recipes) do
   local recipe = scene.is_own[entry.mod] and entry.recipe or {}
   each_text({ recipe.output or "", recipe.recipe or "" }, function(item)
-    local name = item:match("%S*")
+    local name = scene.real_name(item)
     if scene.item_for(name) then return end
     local lack = name:find("^group:") and "needs %s, which no item is in" or "has the unknown item %s"
     warn(name, "a recipe of %s%s " .. lack, entry.mod, recipe.output and " for " .. scene.real_name(recipe.output) or "", name)
   end)
 end
 
--- The engine has some textures of its own, which mods rely on.
-local has_texture, sources = {}, {}
-for _, folder in ipairs({ core.get_builtin_path() .. "../textures", (core.get_game_info and core.get_game_info().path or "/none") .. "/textures" }) do
-  for _, file in ipairs(adapter.list_files(folder)) do
-    has_texture[file:match("[^/]*$")] = true
-  end
-end
-for _, mod in ipairs(core.get_modnames()) do
-  local folder = core.get_modpath(mod)
-  for _, file in ipairs(adapter.list_files(folder)) do
-    has_texture[file:match("[^/]*$")] = true
-    if scene.is_own[mod] and file:find("%.lua$") and not file:find("^tests?/") then sources[mod .. "/" .. file] = folder .. "/" .. file end
-  end
-end
+local has_texture, sources = parts.files.names, parts.files.sources
+-- A server that is installed without the client lacks the engine's own.
 for _, name in ipairs({ "blank.png", "unknown_item.png", "unknown_node.png", "unknown_object.png", "no_texture.png", "no_texture_airlike.png" }) do
   has_texture[name] = true
 end
@@ -79,7 +67,7 @@ for name, value in pairs(_G) do
   if not parts.first_globals[name] and type(name) == "string" and type(value) ~= "table" and not core.get_modpath(name) then loose[name] = true end
 end
 for _, file in ipairs(next(loose) and adapter.definitions.sorted_keys(sources) or {}) do
-  local text = "\n" .. adapter.read_file(sources[file])
+  local text = "\n" .. sources[file]
   for _, pattern in ipairs({ "\n%s*function%s+([%w_]+)%s*%(", "\n%s*([%w_]+)%s*=[^=][^\n]*[^,%s]%s*%f[\n]", "\n([%w_]+)%s*=[^=]" }) do
     for name in text:gmatch(pattern) do
       if loose[name] and not text:find("local[%w_, ]-%f[%w_]" .. name .. "%f[^%w_]") then warn(name, "%s leaks the global %s: make it local", file, name) end

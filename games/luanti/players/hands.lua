@@ -128,7 +128,9 @@ acting.add_step("dig", function(act, at)
     if not act.client:object() then error(act.client.name .. " has left the game while digging", 0) end
     has_worked = effects.of(act, target, function()
       if not act.is_free then return act.client:interact("finish", target, pose) end
-      aiming.definition_at(pos).on_dig(pos, core.get_node(pos), act.object)
+      local definition = aiming.definition_at(pos)
+      local owner = adapter.addon_of(definition.mod_origin) or { id = "" }
+      adapter.guard(owner.id, function() definition.on_dig(pos, core.get_node(pos), act.object) end)
     end)
   end)
   act.is_target_whole = name ~= "air" and core.get_node(pos).name == name

@@ -109,10 +109,10 @@ void take_version(const std::string& version, Workspace& workspace, const fs::pa
     const std::string key = workspace.catalog.add_by_path(folder_of_version(version, *addon, room), addon->id);
     const fs::path folder = workspace.catalog.find(key)->folder;
     variant.other_versions[addon->id] = key;
-    same_folders.pairs.emplace_back(published.in(folder.generic_string() + "/"),
-                                    published.in(addon->folder.generic_string() + "/"));
-    const fs::path game = os::normal_path(workspace.game_dir);
-    if (!workspace.game_dir.empty() && os::is_within(game, addon->folder))
+    same_folders.pairs.emplace_back(published.in(folder.generic_string()),
+                                    published.in(addon->folder.generic_string()));
+    if (workspace.game_dir.empty()) continue;
+    if (const fs::path game = os::normal_path(workspace.game_dir); os::is_within(game, addon->folder))
       variant.game =
           Installation::require(workspace.pack, os::normal_path(folder / game.lexically_relative(addon->folder)));
   }

@@ -20,6 +20,10 @@ void note_once(Names& lines, const std::string& line) {
   if (lines.size() < most_lines && std::ranges::count(lines, line) == 0) lines.push_back(line);
 }
 
+Json news_in(const Json& answer) {
+  return answer.is_string() ? Json::parse(display(answer), nullptr, false) : answer;
+}
+
 class Explorer {
  public:
   Explorer(Workspace& workspace, Lab& lab, ExploreObserver& observer, Exploration& result)
@@ -55,8 +59,9 @@ class Explorer {
       for (const Json& test : tests_of_things(*addon, pack)) add_thing(test);
     }
     const Json told =
-        pack.lua ? lab_.ask(test_of({.env = usual_env_}, {}), ask_adapter, Json::array({workspace_.addon_ids}))
-                 : Json();
+        pack.lua
+            ? news_in(lab_.ask(test_of({.env = usual_env_}, {}), ask_adapter, Json::array({workspace_.addon_ids})))
+            : Json();
     is_led_ = told.is_object();
     Json env = pack.explore.env.is_null() ? usual_env_ : pack.explore.env;
     if (!is_led_) {
@@ -64,7 +69,7 @@ class Explorer {
       return {env, pack.explore.actions.empty() ? actions_of_any_game(pack) : pack.explore.actions,
               lab_.plan().variant.seed};
     }
-    take_news(told);
+    take_news(told, "");
     env.update(told.at("env"));
     return {env, told.at("actions"), lab_.plan().variant.seed};
   }
@@ -79,8 +84,13 @@ class Explorer {
     queue_.add(std::move(trial));
   }
 
-  void take_news(const Json& told) {
-    for (const Json& trial : told.value("trials", Json::array())) queue_.add(Trial::read(trial, usual_env_));
+  void take_news(const Json& told, const std::string& doubt) {
+    for (const Json& given : told.value("trials", Json::array())) {
+      Trial trial = Trial::read(given, usual_env_);
+      if (!doubt.empty()) trial.doubt = doubt;
+      queue_.add(std::move(trial));
+    }
+    for (const Json& mark : told.value("known", Json::array())) known_ += display(mark) + "\n";
     for (const Json& line : told.value("warnings", Json::array())) note_once(result_.warnings, display(line));
     for (const Json& line : told.value("not_reached", Json::array())) note_once(result_.not_reached, display(line));
   }
@@ -102,7 +112,7 @@ class Explorer {
     Json steps = trial.all_steps();
     const auto look = std::ssize(trial.steps);
     if (is_led_) {
-      const Json done{{"name", trial.name}, {"steps", trial.steps}, {"note", trial.note}};
+      const Json done{{"name", trial.name}, {"steps", trial.steps}, {"note", trial.note}, {"known", known_}};
       steps.insert(
           steps.begin() + look,
           Json{{"command", ask_adapter}, {"args", Json::array({workspace_.addon_ids, done})}, {"as", "news"}});
@@ -121,13 +131,18 @@ class Explorer {
     for (const std::string& warning : result.warnings) {
       if (!warning.starts_with(passed_over)) note_once(result_.warnings, warning);
     }
-    if (const Json& news = result.gathered.values["news"]; news.is_object()) take_news(news);
+    if (const Json news = news_in(result.gathered.values["news"]); news.is_object()) take_news(news, trial.doubt);
     const bool has_begun = !done.empty() || result.status != Status::error;
     if (has_begun) result_.tried.push_back(trial.name);
     if (!has_begun)
       note_once(result_.not_reached, fmt::format("{}: {}", trial.name, shortened(result.reason, 200)));
     if (!has_begun && outcome.place.empty()) note_once(result_.report.errors, result.reason);
-    if (!outcome.place.empty() && places_.insert(outcome.place).second) pursue(trial, done, outcome);
+    if (!outcome.place.empty() && !trial.doubt.empty() && !places_.contains(outcome.place)) {
+      note_once(result_.warnings,
+                fmt::format("\"{}\" fails at {}, but {}", trial.name, outcome.place, trial.doubt));
+    } else if (!outcome.place.empty() && places_.insert(outcome.place).second) {
+      pursue(trial, done, outcome);
+    }
     return outcome.place.empty() && has_begun && (outcome.has_new_lines || !lab_.coverage());
   }
 
@@ -184,7 +199,8 @@ class Explorer {
   const Json usual_env_ = usual_env(workspace_.pack, workspace_.catalog.under_test().at(0));
   Json settings_ = Json::object();
   Names dependencies_;
-  bool is_led_ = false;  // by the adapter
+  bool is_led_ = false;       // by the adapter
+  std::string known_ = "\n";  // the adapter's marks, as it remembers nothing from one trial to the next
   TrialQueue queue_;
   std::set<std::string> places_;
   std::vector<Json> found_;

@@ -83,13 +83,14 @@ std::string Lab::place_of(const PlannedTest& planned, const Outcome& outcome) {
                ? without_numbers(result.reason)
                : "";
   }
-  // A hang is caught at any line of its loop.
+  // A hang is caught at any line of its loop, or in machine code at none.
+  const auto step = std::ranges::find(result.steps, Status::fail, &StepResult::status);
+  if (outcome.has_hung)
+    return "a hang" + (step == result.steps.end() ? "" : " in the step " + Json::parse(step->source).begin().key());
   const std::vector<Excerpt> lines = lines_to_blame(planned, result);
-  if (!lines.empty() && outcome.has_hung) return "a hang in " + lines.back().file;
   if (!lines.empty()) return fmt::format("{}:{}", lines.front().file, lines.front().line);
   const Names& stack = result.crash->stack;
-  return without_numbers(result.reason) +
-         (stack.empty() || outcome.has_hung ? "" : " at " + without_numbers(stack.front()));
+  return without_numbers(result.reason) + (stack.empty() ? "" : " at " + without_numbers(stack.front()));
 }
 
 bool Lab::take_new_lines(const TestResult& result) {

@@ -25,7 +25,8 @@ Trial Trial::read(const Json& json, const Json& usual_env) {
               json.value("assert", Json::array()),
               json.value("family", ""),
               json.value("note", Json()),
-              json.value("late", false)};
+              json.value("late", false),
+              json.value("doubt", "")};
   if (const Json env = json.value("env", Json()); env.is_object()) trial.env.update(env);
   return trial;
 }
@@ -62,9 +63,10 @@ Names TrialQueue::not_tried() const {
 }
 
 void RandomPlay::favour(const Trial& trial) {
-  constexpr std::size_t longest = 150;
+  constexpr std::size_t longest = 100;
   const auto restarts = [](const Json& step) { return step.contains("restart"); };
-  if (trial.env == env_ && trial.steps.size() <= longest && std::ranges::none_of(trial.steps, restarts))
+  if (trial.env == env_ && trial.doubt.empty() && trial.steps.size() <= longest &&
+      std::ranges::none_of(trial.steps, restarts))
     favoured_.push_back(trial.steps);
 }
 
@@ -81,7 +83,7 @@ Json RandomPlay::chosen(const Json& pattern) {
 }
 
 Trial RandomPlay::next(std::size_t most, std::size_t& count) {
-  constexpr std::size_t actions_in_a_row = 40;
+  constexpr std::size_t actions_in_a_row = 60;
   constexpr std::size_t longest_piece = 10;
   Trial trial{fmt::format("random sequence {}", ++sequences_), env_};
   // The later of two, as those lie deeper in the game.

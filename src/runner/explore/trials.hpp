@@ -19,6 +19,7 @@ struct Trial {
   std::string family;
   Json note;               // the adapter's own
   bool is_late = false;    // so it gives way to another of its name
+  std::string doubt;       // why a fault in it, or in one that it leads to, may be none that a player meets
   bool is_lenient = true;  // else it ends at the first step that does not work
 
   // Its `env` changes keys of the usual one.

@@ -27,6 +27,15 @@ class SourceFiles {
       if (auto file = start == std::string::npos ? std::nullopt : within(addon->folder, text.substr(start)))
         return file;
     }
+    // Lua cuts the start off a long path. A file's bare name would be that of any mod.
+    for (std::size_t slash = word.find('/'); word.starts_with("...") && slash < word.rfind('/');
+         slash = word.find('/', slash + 1)) {
+      for (const Addon* addon : addons_) {
+        for (const fs::path& above : {addon->root, addon->root.parent_path()}) {
+          if (auto file = within(addon->folder, above / word.substr(slash + 1))) return file;
+        }
+      }
+    }
     if (!os::stays_inside(word)) return std::nullopt;
     if (auto file = within(suite_folder_, suite_folder_ / word)) return file;
     for (const Addon* addon : addons_) {
