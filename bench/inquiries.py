@@ -27,7 +27,7 @@ def measure_explore() -> None:
 
     [speed] = medians(actions_a_second, rounds=3)
     show("actions of `explore` in a second, on the post box", "200", speed / 200, "at least 1", f"{speed:.0f}")
-    [seconds] = medians(lambda: answer_of("explore", MESECONS, "--actions", 0)["ms"] / 1000, rounds=1)
+    [seconds] = medians(lambda: float(answer_of("explore", MESECONS, "--actions", 0)["ms"]) / 1000, rounds=1)
     show(
         "time of `explore` for all that mesecons brings", "a minute", seconds / 60, "at most 1", f"{seconds:.0f} s"
     )
@@ -40,5 +40,5 @@ def measure_bisect() -> None:
         (scratch / "mods" / name / "init.lua").write_text("core.n = (core.n or 0) + 1" * (name in ("m61", "m62")))
     file = suite("luanti", 1, [{"command": "console", "args": ["core.n ~= 2"]}], {"kind": "none"}, names)
     words = "bisect", file, "--game", "luanti", "--addon-path", scratch / "mods"
-    [starts] = medians(lambda: answer_of(*words)["game_starts"], rounds=1)
+    [starts] = medians(lambda: float(answer_of(*words)["game_starts"]), rounds=1)
     show("starts of `bisect`, for two culprits among 64 mods", "20", starts / 20, "at most 1", f"{starts:.0f}")

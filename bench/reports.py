@@ -24,7 +24,7 @@ def measure_trace() -> None:
         ("500 trivial Luanti tests", command("run", suite("luanti", 500, [*luanti, {"wait": {"ms": 100}}], WORLD))),
         ("300 short races", command("run", suite("supertuxkart", 300, race, RACE))),
     ):
-        runs = (partial(seconds_of, [*words, "-j", "1", *flags]) for flags in ([], ["--no-trace"]))
+        runs = [partial(seconds_of, [*words, "-j", "1", *flag.split()]) for flag in ("", "--no-trace")]
         traced, plain = medians(*runs, rounds=9)
         detail = f"{traced:.2f} s, {plain:.2f} s"
         show(f"time of {what}", "`--no-trace`", traced / plain, "at most 1.05", detail)

@@ -69,8 +69,11 @@ end
 local function all_as_text()
   local all = {}
   for kind, registered in pairs({
-    item = core.registered_items, entity = core.registered_entities, ["chat command"] = core.registered_chatcommands,
-    privilege = core.registered_privileges, biome = core.registered_biomes,
+    item = core.registered_items,
+    entity = core.registered_entities,
+    ["chat command"] = core.registered_chatcommands,
+    privilege = core.registered_privileges,
+    biome = core.registered_biomes,
   }) do
     for name, definition in pairs(registered) do
       all[(kind == "item" and definition.type == "node" and "node" or kind) .. " " .. name] = as_lines(definition)
@@ -83,7 +86,10 @@ local function all_as_text()
   local function add_line(name, line) all[name] = all[name] and all[name] .. "\n" .. line or line end
   for _, entry in ipairs(definitions.recipes) do
     local item = tostring(entry.recipe.output or ""):match("%S+")
-    add_line(item and "recipes for " .. item or "recipes of the type " .. tostring(entry.recipe.type), as_line(entry.recipe, 1))
+    add_line(
+      item and "recipes for " .. item or "recipes of the type " .. tostring(entry.recipe.type),
+      as_line(entry.recipe, 1)
+    )
   end
   for _, modifier in ipairs(core.registered_abms) do
     add_line("block modifiers of " .. tostring(modifier.mod_origin), as_line(modifier, 1))

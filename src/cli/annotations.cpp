@@ -17,7 +17,8 @@ void mark(const fs::path& file, const std::string& line, const std::string& titl
   // GitHub wants the path in the repository, which may be checked out below the workspace.
   const fs::path workspace = os::normal_path(os::variable("GITHUB_WORKSPACE").value_or("."));
   fs::path top = workspace;
-  for (fs::path up = os::normal_path(file); os::is_within(up, workspace) && up.has_relative_path(); up = up.parent_path()) {
+  for (fs::path up = os::normal_path(file); os::is_within(up, workspace) && up.has_relative_path();
+       up = up.parent_path()) {
     if (std::error_code none; fs::is_directory(up / ".git", none)) top = up;
   }
   const auto property = [](const std::string& text) { return percent_escaped(text, "%\r\n:,"); };

@@ -82,7 +82,8 @@ def test_a_console_answer_is_shown_while_recording_and_is_checked(user: User) ->
 
 def test_a_script_holds_time_and_finds_a_field(user: User) -> None:
     mod = user.mod(
-        "farm = {barn = {sheep_count = 0}} core.register_globalstep(function() farm.barn.sheep_count = farm.barn.sheep_count + 1 end)"
+        "local barn = { sheep_count = 0 } farm = { barn = barn }\n"
+        "core.register_globalstep(function() barn.sheep_count = barn.sheep_count + 1 end)"
     )
 
     def send(*words: object) -> Json:

@@ -69,7 +69,7 @@ def test_annotations_and_the_summary_under_github_actions(user: User) -> None:
     [line] = re.findall(
         f"{place}(\\d+),title=mine/50%25%2C <wrong>::value race.cars: expected 9, got 0\n", user.run(addon).err
     )
-    assert "race.cars" in "".join((addon / "tests/a.test.json").read_text().splitlines()[int(line) - 1 :][:2])
+    assert "race.cars" in (addon / "tests/a.test.json").read_text().splitlines()[int(line)]
     assert "1 passed, 1 failed" in summary.read_text() and "&#60;wrong&#62;" in summary.read_text()
     (addon / "tests/a.test.json").write_text("\n[")
     assert f"{place}2,title=modproof::" in user.run(addon).err and "a.test.json:2" in summary.read_text()

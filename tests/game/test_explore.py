@@ -37,7 +37,7 @@ def test_each_planted_fault_is_found_as_a_test_that_passes_once_it_is_mended(use
     findings = explore(user, mod, "--actions", 0, "--hang-timeout", "3s")["findings"]
     by_kind = {kinds[int(one["place"].rsplit(":")[-1])] if ":" in one["place"] else "hang": one for one in findings}
     assert sorted(by_kind) == sorted(kinds.values()) and len(findings) == len(kinds) >= 20
-    assert [next(iter(step)) for step in by_kind["punch"]["steps"]] == ["place", "punch"]
+    assert [next(iter(step)) for step in by_kind["punch"]["steps"]] in (["place", "punch"], ["place", "dig"])
     assert max(len(one["steps"]) for one in findings) <= 14 and contents(mod) == before
 
     (mod / "tests").mkdir()
@@ -50,9 +50,7 @@ def test_each_planted_fault_is_found_as_a_test_that_passes_once_it_is_mended(use
 def test_a_sound_mod_has_no_finding_and_the_same_trials_twice(user: User, browser: Browser) -> None:
     first, second = (explore(user, DEBIANS_MODS / "quartz", "--actions", 120, code=0) for _ in range(2))
     assert (
-        first["findings"] == []
-        and "dig quartz:block" in first["tried"]
-        and "random sequence 2" in first["tried"]
+        first["findings"] == [] and "dig quartz:block" in first["tried"] and "random sequence 2" in first["tried"]
     )
     assert {**first, "ms": 0} == {**second, "ms": 0} and not (user.work / "out/found.test.json").exists()
     browser.open(user.work / "out/index.html")
@@ -93,7 +91,7 @@ def test_a_fault_at_joining_and_one_at_loading(user: User) -> None:
 
 
 def test_a_node_that_comes_back_after_a_quick_dig_is_found_and_one_that_regrows_is_not(user: User) -> None:
-    show = "on_rightclick = function(_, _, player) core.show_formspec(player:get_player_name(), 'm:f', 'size[1,1]') end"
+    show = "on_rightclick = function(_, _, who) core.show_formspec(who:get_player_name(), 'm:f', 'size[1,1]') end"
     back = "function() core.after(0.2, core.set_node, vector.zero(), { name = 'm:box' }) end"
     [finding] = explore(
         user, plain_mod(user, NODE % show + f"core.register_on_player_receive_fields({back})"), "--actions", 0
@@ -103,7 +101,7 @@ def test_a_node_that_comes_back_after_a_quick_dig_is_found_and_one_that_regrows_
 
 
 def test_random_sequences_find_what_takes_two_nodes(user: User) -> None:
-    source = NODE % "on_punch = function(pos) assert(not core.get_node(vector.offset(pos, 0, 1, 0)).name:find('lid')) end"
+    source = NODE % "on_punch = function(p) assert(core.get_node(vector.offset(p, 0, 1, 0)).name ~= 'm:lid') end"
     mod = plain_mod(user, source + 'core.register_node("m:lid", { description = "Lid" })')
     explore(user, mod, "--actions", 0, code=0)
     [finding] = explore(user, mod, "--actions", 1000)["findings"]

@@ -1,4 +1,4 @@
--- Added to the end of More Ores. Each line that ends in a name is a fault of another kind, and is mended by `mended`.
+-- Added to the end of More Ores. Each line that ends in a name is a fault of another kind.
 
 local mended = false
 local function broken(condition) return condition and not mended end

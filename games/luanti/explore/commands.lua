@@ -7,8 +7,17 @@ local sorted_keys, plain = adapter.definitions.sorted_keys, adapter.players.Clie
 
 -- What a parameter's name suggests.
 local guesses = {
-  { "player", "bob" }, { "user", "bob" }, { "owner", "bob" }, { "node", scene.stone }, { "item", scene.stone },
-  { "name", "bob" }, { "pos", "1,0,1" }, { "axis", "x" }, { "text", "hello" }, { "message", "hello" }, { "priv", "shout" },
+  { "player", "bob" },
+  { "user", "bob" },
+  { "owner", "bob" },
+  { "node", scene.stone },
+  { "item", scene.stone },
+  { "name", "bob" },
+  { "pos", "1,0,1" },
+  { "axis", "x" },
+  { "text", "hello" },
+  { "message", "hello" },
+  { "priv", "shout" },
 }
 
 ---@param word string of a command's `params`
@@ -52,7 +61,8 @@ for _, name in ipairs(scene.own_names(core.registered_chatcommands)) do
   local names = sorted_keys(privileges)
   local grant = #names > 2 and scene.give("privs", names) or nil
   -- Whoever may edit the world may also ask for more of that than a server can do.
-  local odd = { "abc", "-1", "0", "1.5", "%", "ann", not grant and "99999999999" or nil, not grant and "nan" or nil }
+  local odd =
+    { "abc", "-1", "0", "1.5", "%", "ann", not grant and "99999999999" or nil, not grant and "nan" or nil }
   local function line(words) return table.concat({ "/" .. name, unpack(words) }, " ") end
   local function say(words) return scene.steps(grant, scene.act("chat", line(words))) end
 

@@ -68,7 +68,12 @@ local function try_entity(name, pos)
 end
 
 if note.is_first then wait_for_work() end
-if note.node and node ~= note.node and scene.owns(node, core.registered_nodes[node] or {}) and parts.is_new(node) then
+if
+  note.node
+  and node ~= note.node
+  and scene.owns(node, core.registered_nodes[node] or {})
+  and parts.is_new(node)
+then
   try_changed_node()
 end
 
@@ -90,7 +95,9 @@ end
 for _, who in ipairs({ "ann", "bob" }) do
   local client = roster.find(who)
   local form = client and client.form
-  if client and who == "ann" and not form and note.looks_at_inventory then form = adapter.players.forms.of_inventory(client) end
+  if client and who == "ann" and not form and note.looks_at_inventory then
+    form = adapter.players.forms.of_inventory(client)
+  end
   if form and form.name ~= "__builtin:death" then adapter.include("explore/forms.lua", parts, trial, form, who) end
 end
 

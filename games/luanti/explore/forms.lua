@@ -33,15 +33,22 @@ local title = ("in %s (%d), "):format(family, shape)
 -- The many states of a machine share one handler.
 local handler = form.at and (core.registered_nodes[node] or {}).on_receive_fields
 local code = handler and adapter.registry._LOADED.debug.getinfo(handler, "S")
-if not parts.is_new((code and code.source .. code.linedefined or kind) .. shape) then return end
+if not parts.is_new((code and code.source:match("[^/]*$") .. code.linedefined or kind) .. " " .. shape) then
+  return
+end
 
 --- What is entered may do harm only when it is used.
-local aftermath = node ~= "air" and { wait(1.1), scene.act("punch", spot, who), scene.act("rightclick", spot, who) } or nil
+local aftermath = node ~= "air" and { wait(1.1), scene.act("punch", spot, who), scene.act("rightclick", spot, who) }
+  or nil
 
 ---@param what string
 local function add(what, ...)
   local next_note = { depth = depth, looks_at_inventory = is_inventory }
-  scene.add(title .. what, scene.steps(trial.steps, ...), { family = family, note = next_note, ["then"] = aftermath })
+  scene.add(
+    title .. what,
+    scene.steps(trial.steps, ...),
+    { family = family, note = next_note, ["then"] = aftermath }
+  )
 end
 
 ---@param values table
@@ -50,8 +57,17 @@ end
 local function submit(values, is_raw) return { submit = values, by = who, raw = is_raw } end
 
 local odd_texts = {
-  { "nothing", "" }, { "a word", "abc" }, { "a name", "bob" }, { "1", "1" }, { "0", "0" }, { "-1", "-1" }, { "1.5", "1.5" },
-  { "a huge number", "99999999999" }, { "nan", "nan" }, { "signs", "%[(;,\\" }, { "a long text", ("long "):rep(1000) },
+  { "nothing", "" },
+  { "a word", "abc" },
+  { "a name", "bob" },
+  { "1", "1" },
+  { "0", "0" },
+  { "-1", "-1" },
+  { "1.5", "1.5" },
+  { "a huge number", "99999999999" },
+  { "nan", "nan" },
+  { "signs", "%[(;,\\" },
+  { "a long text", ("long "):rep(1000) },
 }
 
 ---@param button string
@@ -109,7 +125,11 @@ local function try_element(element)
     add(('send "%s" as %s'):format(value, name), submit({ [name] = value }, true))
     -- A row is chosen first, and a button then acts on it.
     for _, button in ipairs(value:find("^CHG:[19]") and #buttons <= 12 and buttons or {}) do
-      add(('send "%s" as %s, and click %s'):format(value, name, button.name), submit({ [name] = value }, true), submit({ [button.name] = true }))
+      add(
+        ('send "%s" as %s, and click %s'):format(value, name, button.name),
+        submit({ [name] = value }, true),
+        submit({ [button.name] = true })
+      )
     end
   end
 end
@@ -118,9 +138,12 @@ end
 local function shown_lists()
   local lists, seen = {}, { main = true, craft = true, craftpreview = true }
   for owner, list in form.source:gmatch("%f[%w]list%[([^;%]]*);([^;%]]*);") do
-    local at = owner:match("^nodemeta:(.*)") or form.at and (owner == "context" or owner == "current_name") and core.pos_to_string(form.at):sub(2, -2)
+    local at = owner:match("^nodemeta:(.*)")
+      or form.at and (owner == "context" or owner == "current_name") and core.pos_to_string(form.at):sub(2, -2)
     local detached = owner:match("^detached:(.*)")
-    local path = at and ("node[%s].inventory.%s"):format(at, list) or detached and ("detached[%s].%s"):format(detached, list) or list
+    local path = at and ("node[%s].inventory.%s"):format(at, list)
+      or detached and ("detached[%s].%s"):format(detached, list)
+      or list
     if not seen[path] then
       seen[path], lists[#lists + 1] = true, path
     end
@@ -149,7 +172,14 @@ local function try_lists()
     local hold, all = give("inventory.main[9]", item, who), {}
     for _, list in ipairs(lists) do
       local put = { hold, move("main[9]", list .. "[1]") }
-      add(("put %s into %s, and take it out"):format(item, list), put, move(list .. "[1]", list .. "[2]", 1), wait(0.3), move(list .. "[1]", "main"), move(list .. "[2]", "main"))
+      add(
+        ("put %s into %s, and take it out"):format(item, list),
+        put,
+        move(list .. "[1]", list .. "[2]", 1),
+        wait(0.3),
+        move(list .. "[1]", "main"),
+        move(list .. "[2]", "main")
+      )
       all = scene.steps(all, put)
     end
     add("fill all with " .. item, all, wait(5))
@@ -177,10 +207,18 @@ try_lists()
 
 if node ~= "air" and depth == 1 and who == "ann" then
   for _, button in ipairs(form.at and {} or scene.steps(scene.some(buttons, 8), { name = "quit" })) do
-    add("click " .. button.name .. " after bob has dug the node", scene.dig(node, spot, "bob"), submit({ [button.name] = true }))
+    add(
+      "click " .. button.name .. " after bob has dug the node",
+      scene.dig(node, spot, "bob"),
+      submit({ [button.name] = true })
+    )
   end
   local dig = scene.dig(node, spot, "bob")
   -- The tester digs at once, as does a player whose digging ends just then.
   local quick = scene.steps(trial.steps, close, { dig = spot })
-  scene.add(title .. "close it, and dig", scene.steps(trial.steps, close, wait(1), dig, wait(1)), { note = { quick_dig = quick } })
+  scene.add(
+    title .. "close it, and dig",
+    scene.steps(trial.steps, close, wait(1), dig, wait(1)),
+    { note = { quick_dig = quick } }
+  )
 end

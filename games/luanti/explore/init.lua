@@ -10,7 +10,9 @@ end
 ---@type table<number, {pos: table, name: string}> by place
 local dug = {}
 core.register_on_dignode(function(pos, node, digger)
-  if digger and digger:is_player() then dug[core.hash_node_position(pos)] = { pos = vector.copy(pos), name = node.name } end
+  if digger and digger:is_player() then
+    dug[core.hash_node_position(pos)] = { pos = vector.copy(pos), name = node.name }
+  end
 end)
 core.register_on_placenode(function(pos) dug[core.hash_node_position(pos)] = nil end)
 
@@ -25,7 +27,11 @@ local function count_returned()
   end
   return count
 end
-adapter.add_value("dug_nodes.back", "how many nodes that a player has dug are there again, unplaced", count_returned)
+adapter.add_value(
+  "dug_nodes.back",
+  "how many nodes that a player has dug are there again, unplaced",
+  count_returned
+)
 
 ---@param ids string[]
 ---@param trial table?
@@ -50,6 +56,8 @@ local function answer(ids, trial)
 end
 
 -- As text, since a large mod has more trials than a value may hold.
-adapter.add_command("adapter.explore", "", function(ids, trial)
-  return adapter.include("explore/json.lua")(answer(ids, trial))
-end)
+adapter.add_command(
+  "adapter.explore",
+  "",
+  function(ids, trial) return adapter.include("explore/json.lua")(answer(ids, trial)) end
+)

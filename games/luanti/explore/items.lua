@@ -26,7 +26,9 @@ local function obtainable_items()
     note(entry.recipe.output)
   end
   for name, definition in pairs(core.registered_items) do
-    if ((definition.groups or {}).not_in_creative_inventory or 0) == 0 and (definition.description or "") ~= "" then note(name) end
+    if ((definition.groups or {}).not_in_creative_inventory or 0) == 0 and (definition.description or "") ~= "" then
+      note(name)
+    end
   end
   found = setmetatable({}, { __index = can_be_had })
   for name, definition in pairs(core.registered_nodes) do
@@ -73,18 +75,26 @@ local function try_node(name)
   add("walk into " .. name, { place, act("walk", "0,-0.5,0"), give("pos", { x = 0, y = 0.5, z = 0 }), wait(1.1) })
   add("dig the floor under " .. name, steps(place, scene.dig(scene.stone, scene.floor)))
   add("place " .. name .. " on a wall, and on itself", {
-    act("place", { at = "0,0,1", item = scene.stone }), act("place", { at = spot, item = name, on = "0,0,1" }),
-    act("place", { at = "0,1,0", item = name }), act("place", { at = "1,0,0", item = name }),
+    act("place", { at = "0,0,1", item = scene.stone }),
+    act("place", { at = spot, item = name, on = "0,0,1" }),
+    act("place", { at = "0,1,0", item = name }),
+    act("place", { at = "1,0,0", item = name }),
   })
   local definition = core.registered_nodes[name]
   -- A player's digging begins with a punch, whose fault would hide the other.
-  if rawget(definition, "on_punch") and scene.can_dig(name) then add("dig " .. name .. " at once", { place, { dig = spot } }) end
+  if rawget(definition, "on_punch") and scene.can_dig(name) then
+    add("dig " .. name .. " at once", { place, { dig = spot } })
+  end
   local has_click = definition.on_rightclick or definition.on_construct or definition.after_place_node
   for _, verb in ipairs({ "punch", has_click and "rightclick" or nil }) do
     scene.add_with_breaks(verb .. " " .. name, { place, act(verb, spot) }, note())
     add(verb .. " " .. name .. " three times", { place, act(verb, spot), act(verb, spot), act(verb, spot) })
     add(verb .. " " .. name .. ", and dig it", steps(place, act(verb, spot), scene.dig(name)))
-    add(verb .. " " .. name .. " with an item", { place, give("wielded", scene.stone .. " 5"), act(verb, spot) }, { note = note() })
+    add(
+      verb .. " " .. name .. " with an item",
+      { place, give("wielded", scene.stone .. " 5"), act(verb, spot) },
+      { note = note() }
+    )
     add(verb .. " " .. name .. " as bob", { place, act(verb, spot, "bob") }, { note = note() })
   end
 end
@@ -93,15 +103,21 @@ end
 ---@param definition table
 local function try_item(name, definition)
   local hold = give("wielded", name)
-  add("drop " .. name, { hold, act("move", { from = "main[1]", to = "ground" }), wait(1), act("punch", "__builtin:item") })
+  add(
+    "drop " .. name,
+    { hold, act("move", { from = "main[1]", to = "ground" }), wait(1), act("punch", "__builtin:item") }
+  )
   local drop = { give("inventory.main[2]", scene.stone), act("move", { from = "main[2]", to = "ground" }) }
-  local targets = { { "nothing" }, { "a node", scene.floor }, { "a player", "bob" }, { "an entity", "__builtin:item", drop } }
+  local targets =
+    { { "nothing" }, { "a node", scene.floor }, { "a player", "bob" }, { "an entity", "__builtin:item", drop } }
   for _, target in ipairs(targets) do
     for _, is_secondary in ipairs({ false, true }) do
       local title = ("%s %s on %s"):format(is_secondary and "right-click with" or "use", name, target[1])
       local use = act("use", { item = name, on = target[2], secondary = is_secondary })
       if not is_secondary and not definition.on_use then use = target[2] and act("punch", target[2]) end
-      local has_code = rawget(definition, "on_use") or rawget(definition, "on_secondary_use") or rawget(definition, "on_place")
+      local has_code = rawget(definition, "on_use")
+        or rawget(definition, "on_secondary_use")
+        or rawget(definition, "on_place")
       if use and has_code then
         scene.add_with_breaks(title, steps(hold, target[3], use))
         add(title .. " three times", steps(hold, target[3], use, use, use))
@@ -165,7 +181,9 @@ local function try_modifier(modifier, number, can_be_had)
   local count = math.min(math.ceil(chance), 7)
   for position = 1, count do
     all[#all + 1] = act("place", { at = spots[position], item = node })
-    if neighbour and can_be_had[neighbour] then all[#all + 1] = act("place", { at = spots[position + 7], item = neighbour }) end
+    if neighbour and can_be_had[neighbour] then
+      all[#all + 1] = act("place", { at = spots[position + 7], item = neighbour })
+    end
   end
   local rounds = chance > 1 and math.ceil(5 * chance / count) or 2
   add("wait for " .. title, steps(all, wait(math.min((tonumber(modifier.interval) or 10) * rounds + 1, 600))))
@@ -186,7 +204,9 @@ for _, name in ipairs(scene.own_names(core.registered_items)) do
     if definition.type == "node" then table.insert(result.nodes, name) end
     if definition.type == "node" then try_node(name) end
     if is_usable then table.insert(result.usable, name) end
-    if is_usable or rawget(definition, "on_drop") or rawget(definition, "on_place") then try_item(name, definition) end
+    if is_usable or rawget(definition, "on_drop") or rawget(definition, "on_place") then
+      try_item(name, definition)
+    end
   else
     plain_nodes[#plain_nodes + 1] = name
   end
@@ -194,9 +214,17 @@ end
 in_batches(plain_nodes, "handle", function(name, at)
   local definition = core.registered_items[name]
   local use = definition.on_use and act("use", { item = name, on = scene.floor })
-  if definition.type ~= "node" then return steps(use, act("use", { item = name, on = scene.floor, secondary = true })) end
+  if definition.type ~= "node" then
+    return steps(use, act("use", { item = name, on = scene.floor, secondary = true }))
+  end
   local click = definition.on_rightclick and act("rightclick", at)
-  return steps(use, act("place", { at = at, item = name }), click, act("punch", at), scene.can_dig(name) and { dig = at })
+  return steps(
+    use,
+    act("place", { at = at, item = name }),
+    click,
+    act("punch", at),
+    scene.can_dig(name) and { dig = at }
+  )
 end)
 try_recipes()
 for number, modifier in ipairs(core.registered_abms) do

@@ -10,10 +10,16 @@ add("leave at once", { { join = "cat" }, { leave = "cat" }, wait(6) })
 add("leave, and come back", { { leave = "ann" }, wait(1), { join = "ann" }, wait(2) })
 add("all leave", { { leave = "ann" }, { leave = "bob" }, wait(11) })
 add("wait for a minute", { wait(61) })
-add("wait through a night", { { set = { ["time.of_day"] = 0.99 } }, wait(20), { set = { ["time.of_day"] = 0.2 } }, wait(20) })
+add(
+  "wait through a night",
+  { { set = { ["time.of_day"] = 0.99 } }, wait(20), { set = { ["time.of_day"] = 0.2 } }, wait(20) }
+)
 add("get hurt", { give("hp", 5), give("breath", 0), wait(3) })
 add("walk", { act("walk", "6,-0.5,6"), act("look", "0,9,0"), act("walk", "0,-0.5,-3") })
-add("die, and respawn", { give("inventory.main[1]", scene.stone), give("hp", 0), wait(1), act("punch", scene.floor), wait(1) })
+add(
+  "die, and respawn",
+  { give("inventory.main[1]", scene.stone), give("hp", 0), wait(1), act("punch", scene.floor), wait(1) }
+)
 add("kill another player", { give("hp", 1, "bob"), act("punch", "bob"), wait(1) })
 -- The game's own pages are many, and no business of a mod that does not touch them.
 if parts.files.count("inventory_formspec", "sfinv", "unified_inventory", "i3.") > 0 then
@@ -28,8 +34,11 @@ for _, line in ipairs({ "hello", "bob: hello", "@bob %s %1 [", "7" }) do
   scene.add_with_breaks("say " .. line, { act("chat", line) })
 end
 add("move and drop an item", {
-  give("inventory.main[1]", scene.stone .. " 9"), act("move", { from = "main[1]", to = "main[2]", count = 1 }),
-  act("move", { from = "main[2]", to = "craft[1]" }), act("move", { from = "main[1]", to = "ground" }), wait(1),
+  give("inventory.main[1]", scene.stone .. " 9"),
+  act("move", { from = "main[1]", to = "main[2]", count = 1 }),
+  act("move", { from = "main[2]", to = "craft[1]" }),
+  act("move", { from = "main[1]", to = "ground" }),
+  wait(1),
   act("punch", "__builtin:item"),
 })
 for _, food in ipairs({ "mapgen_apple", "default:apple" }) do
@@ -54,7 +63,8 @@ end
 
 -- These give way to the trials of an entity that play has brought about, which has all that its maker gives it.
 for _, name in ipairs(scene.own_names(core.registered_entities)) do
-  local spawn = { give("privs", { "give", "interact", "shout" }), act("chat", "/spawnentity " .. name .. " 0,0,-1") }
+  local spawn =
+    { give("privs", { "give", "interact", "shout" }), act("chat", "/spawnentity " .. name .. " 0,0,-1") }
   local doubt = parts.files.count('"' .. name .. '"') > 1 and "its mod makes it in another way" or nil
   add("meet " .. name, spawn, { late = true, doubt = doubt })
 end

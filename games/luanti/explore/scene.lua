@@ -65,7 +65,9 @@ function scene.act(verb, operand, who) return { [verb] = operand, by = who or "a
 ---@param value any
 ---@param who string?
 ---@return table
-function scene.give(field, value, who) return { set = { [("players[%s].%s"):format(who or "ann", field)] = value } } end
+function scene.give(field, value, who)
+  return { set = { [("players[%s].%s"):format(who or "ann", field)] = value } }
+end
 
 --- A moment passes before the adapter looks, as a mod may show its form only then.
 ---@param name string
@@ -96,7 +98,9 @@ end
 local function quickest_tool(node)
   local groups, best, best_time = (core.registered_nodes[node] or {}).groups or {}, "", math.huge
   for name, tool in pairs(core.registered_tools) do
-    local digging = tool.tool_capabilities and not tool.on_use and core.get_dig_params(groups, tool.tool_capabilities)
+    local digging = tool.tool_capabilities
+      and not tool.on_use
+      and core.get_dig_params(groups, tool.tool_capabilities)
     if digging and digging.diggable and (digging.time < best_time or digging.time == best_time and name < best) then
       best, best_time = name, digging.time
     end

@@ -40,6 +40,8 @@ Json Trial::all_steps() const {
 void TrialQueue::add(Trial trial) {
   if (trial.is_late) return late_.push_back(std::move(trial));
   if (!names_.insert(trial.name).second) return;
+  // The adapter has seen a sign of that one.
+  if (!trial.checks.empty()) return early_.push_front(std::move(trial));
   if (trial.family.empty() || ++families_[trial.family] <= most_of_a_family) early_.push_back(std::move(trial));
 }
 

@@ -19,14 +19,18 @@ local most_members, longest_text = 16, 200
 local function brief(value, is_inner)
   local kind = type(value)
   if kind == "number" or kind == "boolean" then return value end
-  if kind == "string" then return marks.text(#value > longest_text and value:sub(1, longest_text) .. "..." or value) end
+  if kind == "string" then
+    return marks.text(#value > longest_text and value:sub(1, longest_text) .. "..." or value)
+  end
   if is_inner or kind ~= "table" then return nil end
   if fields.is_view(value) then return brief(value.properties.name and value.properties.name.get(), true) end
   local copy, count, is_list = {}, 0, rawget(value, 1) ~= nil
   for key, member in next, value do
     local name = is_list and key or type(key) == "string" and marks.text(key)
     count = count + 1
-    if count > most_members or not name or is_list and key ~= count or brief(member, true) == nil then return nil end
+    if count > most_members or not name or is_list and key ~= count or brief(member, true) == nil then
+      return nil
+    end
     copy[name] = brief(member, true)
   end
   return copy
@@ -61,7 +65,11 @@ function glancing.glance(wants_place, is_last, ...)
     local worked, value = host.try(function() return value_at(path) end)
     if worked then values[path.text] = value end
   end
-  return { values = values, place = wants_place and marks.text(test_files.place()) or nil, things = game.things(is_last) }
+  return {
+    values = values,
+    place = wants_place and marks.text(test_files.place()) or nil,
+    things = game.things(is_last),
+  }
 end
 
 ---@param path string
