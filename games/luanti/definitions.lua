@@ -79,6 +79,7 @@ local function all_as_text()
       all[(kind == "item" and definition.type == "node" and "node" or kind) .. " " .. name] = as_lines(definition)
     end
   end
+  all["privilege basic_privs"] = nil -- its description lists others, in the order of a table
   for alias, name in pairs(core.registered_aliases) do
     all["alias " .. alias] = name
   end

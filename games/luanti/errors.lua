@@ -33,4 +33,13 @@ function errors.await_stop()
   known = errors.count -- a mod has caught it
 end
 
+--- For code of ours that sets off the callbacks of mods. The server would stop at an error in them.
+---@param body function
+function errors.calling_mods(body)
+  local worked, problem = pcall(body)
+  if worked then return end
+  local addon = adapter.addon_of(tostring(problem):match("from mod '(.-)'") or "") or { id = "" }
+  adapter.note_fault(addon.id, tostring(problem))
+end
+
 return errors

@@ -50,6 +50,13 @@ def test_a_mod_of_a_modpack_keeps_its_dependencies_and_the_one_that_the_test_nee
     assert result["culprits"] == ["m02"] and sorted(result["loaded"]) == ["m02", "m05", "m09"]
 
 
+def test_a_test_that_fails_in_other_words_without_the_mod_that_it_needs(user: User) -> None:
+    mods(user, "p", 5, m01="core.word = core.word or 'X'", m03="core.word = 'Y'")
+    user.files({"p/modpack.conf": "", "p/m03/mod.conf": "depends = m01", "p/tests/init.lua": ""})
+    user.files({"p/tests/a.test.lua": 'modproof.test("t", function(t) t.equal(core.word, "X") end)'})
+    assert bisect(user, "p", "--id", "t")["culprits"] == ["m03"]
+
+
 def test_among_real_mods_the_one_that_replaces_a_node(user: User) -> None:
     test = """local addons = { "m", "quartz", "mesecons", "moreblocks", "moreores", "xdecor" }
     modproof.test("t", { addons = addons }, function(t)

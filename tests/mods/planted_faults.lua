@@ -73,6 +73,9 @@ core.register_on_craft(function(stack)
   assert(not broken(stack:get_name() == "moreores:pick_silver")) -- crafted
 end)
 core.register_on_respawnplayer(function() assert(not broken(true)) end) -- respawned
+core.register_on_dieplayer(function(_, reason)
+  assert(not broken(reason.type == "set_hp" and core.get_node(vector.zero()).name ~= "air")) -- died
+end)
 core.register_on_punchplayer(function(player)
   while broken(player:get_hp() == 1) do player:get_hp() end -- hang
 end)

@@ -86,4 +86,12 @@ for _, name in ipairs(scene.own_names(core.registered_chatcommands)) do
   end
 end
 
+-- What a command has stored must be read again.
+local all = {}
+for _, action in ipairs(scene.some(actions, 100)) do
+  all = scene.steps(all, action)
+end
+local restart = scene.steps({ restart = true }, scene.wait(1), all)
+if all[1] then scene.add("say each command, and restart", all, { ["then"] = restart }) end
+
 return actions

@@ -60,6 +60,11 @@ local function try_entity(name, pos)
   scene.add("stay near " .. name, after(near, wait(30)))
   scene.add("leave " .. name .. " alone", after({ leave = "ann" }, { leave = "bob" }, wait(5)))
   scene.add("restart with " .. name, after(), { ["then"] = { { restart = true }, wait(3), near, click, punch } })
+  scene.add(
+    "right-click " .. name .. ", and restart",
+    after(near, click),
+    { ["then"] = { { restart = true }, wait(1) } }
+  )
   local fight = after(scene.dig(scene.stone)[1])
   for _ = 1, 12 do
     fight = scene.steps(fight, near, punch)

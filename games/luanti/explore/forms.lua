@@ -28,7 +28,7 @@ for _, element in ipairs(adapter.players.forms.elements_of(form)) do
     shape = (shape * 31 + mark:byte(position)) % 99991
   end
 end
-local title = ("in %s (%d), "):format(family, shape)
+local title = ("in %s (layout %d), "):format(family, shape)
 
 -- The many states of a machine share one handler.
 local handler = form.at and (core.registered_nodes[node] or {}).on_receive_fields

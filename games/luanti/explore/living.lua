@@ -55,7 +55,7 @@ for first = 1, #nodes, #spots do
   local before, after = {}, {}
   for position = first, math.min(first + #spots - 1, #nodes) do
     local at = spots[position - first + 1]
-    before[#before + 1] = act("place", { at = at, item = nodes[position] })
+    before = steps(before, act("place", { at = at, item = nodes[position] }), act("rightclick", at))
     after = steps(after, act("punch", at), act("rightclick", at))
   end
   add("restart with " .. nodes[first] .. " and others", before, { ["then"] = steps(restart, after) })

@@ -28,13 +28,10 @@ add(1, scene.give("wielded", item))
 add(1, { wait = { ms = one_of({ 50, 300, 1100 }) } })
 add(1, one_of({ scene.give("hp", 0), { submit = { quit = true }, by = who }, { leave = "bob" }, { join = "bob" } }))
 if items.usable[1] then
-  add(
-    3,
-    {
-      use = { item = one_of(items.usable), on = one_of({ at, at, "bob" }), secondary = one_of({ false, true }) },
-      by = "ann",
-    }
-  )
+  add(3, {
+    use = { item = one_of(items.usable), on = one_of({ at, at, "bob" }), secondary = one_of({ false, true }) },
+    by = "ann",
+  })
 end
 if commands[1] then add(4, one_of(commands)) end
 if items.crafts[1] then add(1, one_of(items.crafts)) end

@@ -100,7 +100,8 @@ const Addon* AddonCatalog::without(const Addon& addon, const Names& ids) {
 void AddonCatalog::consider(const fs::path& folder) {
   std::error_code unreadable;
   if (!is_zip(folder) && !Addon::has_manifest(folder) && !Addon::looks_made_for(folder, pack_) &&
-      !fs::is_directory(folder / "native", unreadable))
+      !fs::is_directory(folder / "native", unreadable) &&
+      (std::ranges::count(places_, folder) == 0 || !Addon::own_game(folder, pack_, true)))
     return;
   try {
     Addon addon = Addon::load(folder);
@@ -123,7 +124,9 @@ void AddonCatalog::search() {
   searched_ = true;
   const std::vector<fs::path> parents = searched_folders();
   for (const fs::path& place : places_) {
-    if (is_zip(place) || Addon::has_manifest(place) || Addon::whole_kind(place, pack_) != nullptr) consider(place);
+    if (is_zip(place) || Addon::has_manifest(place) || Addon::whole_kind(place, pack_) != nullptr ||
+        Addon::own_game(place, pack_, true))
+      consider(place);
   }
   // One with a manifest wins over a folder that merely has the name.
   for (const bool with_manifest : {true, false}) {

@@ -80,12 +80,15 @@ class Bisector {
     // A test usually needs the mod that it is a test of.
     const Names own = suspects_.parts_of(plan_.tests[0].suite->addon);
     Names base = own.size() == 1 ? own : Names();
-    if (attempt(base) == Outcome::fails_so) {
-      const std::string with_own = result_.report.tests.at(0).reason;
-      if (base.empty() || (attempt({}) == Outcome::fails_so && result_.report.tests.at(0).reason == with_own))
-        return give_up("The test fails with no addon at all, so none is to blame.");
+    const std::string with_all = first_line();
+    if (attempt(base) == Outcome::fails_so && !base.empty()) {
+      const std::string with_own = first_line();
+      if (attempt({}) == Outcome::fails_so && first_line() == with_own) return give_up(always);
       result_.loaded = search({}, suspects_.with_requirements(base));
     } else {
+      if (last_ == Outcome::fails_so && first_line() == with_all) return give_up(always);
+      // It then fails for want of a mod that it needs, and only its words tell that from the failure in question.
+      if (last_ == Outcome::fails_so) exact_reason_ = with_all;
       result_.loaded = search(base, all);
       if (!base.empty() && attempt(Names(result_.loaded.begin() + 1, result_.loaded.end())) == Outcome::passes)
         result_.culprits.push_back(base[0]);
@@ -104,6 +107,13 @@ class Bisector {
   static constexpr std::size_t repetitions = 3;
   static constexpr const char* unsteady =
       "The test does not fail every time in the same way, so no addon can be blamed.";
+
+  static constexpr const char* always = "The test fails with no addon at all, so none is to blame.";
+
+  std::string first_line() const {
+    const std::string& reason = result_.report.tests.at(0).reason;
+    return reason.substr(0, reason.find('\n'));
+  }
 
   // Finds the shortest beginning of the list that fails, whose last is needed. The others lie before that one.
   Names search(Names needed, Names rest) {
@@ -149,6 +159,8 @@ class Bisector {
     last_ = test.status == Status::pass ? Outcome::passes
             : manner == manner_         ? Outcome::fails_so
                                         : Outcome::fails_otherwise;
+    if (last_ == Outcome::fails_so && !exact_reason_.empty() && first_line() != exact_reason_)
+      last_ = Outcome::fails_otherwise;
     if (!std::ranges::all_of(report.tests, [&](const TestResult& one) { return manner_of(one) == manner; }))
       last_ = Outcome::is_unsteady;
     constexpr std::array words{"passes", "fails", "fails in another way", "does not always end in the same way"};
@@ -174,16 +186,18 @@ class Bisector {
   Bisection& result_;
   Suspects suspects_;
   std::string manner_;  // in which it fails with all
+  std::string exact_reason_;
   Outcome last_ = Outcome::passes;
 };
 
 }  // namespace
 
 Bisection bisect(Workspace& workspace, const Plan& plan, const RunOptions& options, RunObserver& observer) {
+  for (const PlannedTest& test : plan.tests) {
+    if (!test.runs()) throw Error("{} cannot run: {}{}", test.test->id, test.obstacle, test.test->body->skip);
+  }
   if (plan.tests.size() != 1)
     throw Error("bisect takes one test, and {} are selected: name one with --id", plan.tests.size());
-  if (const PlannedTest& test = plan.tests[0]; !test.runs())
-    throw Error("{} cannot run: {}{}", test.test->id, test.obstacle, test.test->body->skip);
   RunOptions own = options;
   if (own.out.empty()) own.out = make_results_folder({workspace.pack}).string();
   Bisection result;

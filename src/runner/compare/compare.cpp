@@ -48,7 +48,8 @@ Comparison compare_runs(const Names& paths, const RunOptions& options) {
     Report& report = reports.emplace_back(Report::load(folder));
     report.folder = folder;
     result.labels.at(reports.size() - 1) =
-        fmt::format("the run {} ({} {}, seed {})", report.run, report.game, report.game_build, report.seed);
+        fmt::format("the run {} ({} {}, seed {})", os::PathAliases::of_user().in(path), report.game,
+                    report.game_build, report.seed);
   }
   compare_reports(reports[0], reports[1], {}, result);
   result.page = write_page(result, make_folder_for_page(options.out, {}));
@@ -165,6 +166,8 @@ Json Comparison::to_json() const {
 
 Comparison compare(const RunRequest& request, const OtherVariant& other, const RunOptions& options,
                    RunObserver& observer) {
+  if (!other.is_given() && request.plan.selection.ids.size() + request.plan.selection.tags.size() > 0)
+    throw Error("two runs are compared whole: leave out --id and --tag");
   if (!other.is_given()) return compare_runs(request.paths, options);
   const os::StoppedBy stoppable(options.stop);
   const Planned ours(request, options, observer);

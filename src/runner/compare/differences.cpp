@@ -26,13 +26,16 @@ Names only_in(const Names& one, const Names& other) {
   return lines;
 }
 
-// Without the lines of events, which are compared by themselves, and without the time that a line begins with.
+// Without the lines of events, which are compared by themselves, the time that a line begins with, and addresses.
 Names comparable(const Names& log, const os::PathAliases& aliases) {
   static const Pattern stamp(R"(\A(\[?[\d/ -]*\d\d:\d\d:\d\d[.\d]*\]?:? *))");
+  static const Pattern address(R"(\b0x([0-9a-f]{7,}))");
   Names lines;
   for (const std::string& line : log) {
     const Names time = stamp.groups_in(line);
-    if (!line.starts_with("[test] ")) lines.push_back(aliases.in(line.substr(time.empty() ? 0 : time[0].size())));
+    if (line.starts_with("[test] ")) continue;
+    std::string& text = lines.emplace_back(aliases.in(line.substr(time.empty() ? 0 : time[0].size())));
+    while (const auto changed = address.with_group(text, "...")) text = *changed;
   }
   return lines;
 }
