@@ -18,7 +18,7 @@ if(LINUX)
   set(exports "${CMAKE_CURRENT_SOURCE_DIR}/hooks/exports_linux.map")
   add_library(modproof-host MODULE hooks/entry_linux.cpp)
   target_link_libraries(modproof-host PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,modproof_host>")
-  target_link_options(modproof-host PRIVATE -static-libstdc++ "-Wl,--version-script=${exports}" LINKER:-z,defs
+  target_link_options(modproof-host PRIVATE -static-libstdc++ "-Wl,--version-script=${exports}" LINKER:-z,defs LINKER:-Bsymbolic-functions
                       LINKER:--defsym=_ZNSt13random_device9_M_getvalEv=modproof_random_device_value)
   set_target_properties(modproof-host PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${MODPROOF_TOOLS_DIR}"
                                                  LINK_DEPENDS "${exports}")

@@ -79,6 +79,7 @@ void attach_with(internal::HostConfig config) {
   hooks::FrameHook frames{.on_frame = [] { pump->on_frame(); },
                           .on = pack.timing.frame_on,
                           .step_ns = pack.timing.to_ms(1) * 1e6,
+                          .waits_for_loaders = pack.timing.frame_on.picture && pack.adapter.empty(),
                           .steps_per_round = pack.timing.turns.every};
   if (!pack.timing.frame_row.empty()) {
     frames.function = host->memory.row_value("the host", pack.timing.frame_row);

@@ -21,6 +21,7 @@ Host::Host(internal::HostConfig settings, bool switched_on)
     timeline.declare_event(event.name,
                            {event.help, pack.id, bindings.unavailable(event.name, event.needs).value_or("")});
   }
+  own_logs.look_in(config.folder_of_logs, true);
   timeline.declare_event(quit_event, {"the game has quit by itself", "modproof"});
   timeline.declare_event(restart_event, {"the game has been started again, as it asked", "modproof"});
   if (pack.foreign_host) foreign.emplace(*this);

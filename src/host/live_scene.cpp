@@ -91,7 +91,7 @@ void LiveScene::require_graphics(const std::string& verb) {
       verb);
 }
 
-Task<std::string> LiveScene::capture(std::string name) {
+Task<Picture> LiveScene::look() {
   // A frame shows textures that the one before drew, such as a menu's preview of a model.
   host_.draw_next_frame = true;
   co_await next_frame;
@@ -106,8 +106,14 @@ Task<std::string> LiveScene::capture(std::string name) {
   }
   if (picture->rgb.empty())
     throw invalid_request("capture: the game's picture cannot be read: switch HDR off in its settings");
+  co_return std::move(*picture);
+}
+
+Task<std::string> LiveScene::capture(std::string name) {
+  Task<Picture> looking = look();
+  const Picture picture = co_await std::move(looking);
   const fs::path file = unused_picture_file(host_, name, ".png");
-  picture->save(file);
+  picture.save(file);
   co_return file.generic_string();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/host.hpp"
+#include "protocol/picture.hpp"
 #include "steps/step.hpp"
 
 namespace modproof::host {
@@ -32,6 +33,7 @@ class LiveScene : public Scene {
   void require_graphics(const std::string& verb) override;
   std::string screen() override { return host_.timeline.screen(); }
   double ms_on_screen() override { return host_.timeline.ms_on_screen(); }
+  Task<Picture> look();
   Task<std::string> capture(std::string name) override;
   void require_input(const Input& input) override { press_for(input); }
   void hold(const Input& input) override { host_.controls.hold(press_for(input)); }

@@ -87,6 +87,9 @@ void Pump::on_frame() {
   // What it waits for on its way out is no time in which a step could be done.
   if (host_.is_quitting) return;
   frame_ns_ = hooks::virtual_clock_ns() - std::exchange(clock_ns_, hooks::virtual_clock_ns());
+  constexpr std::int64_t frames_between_looks = 60;
+  if (host_.timeline.frame() % frames_between_looks == 0)
+    host_.own_logs.look_in(host_.config.folder_of_logs, false);
   host_.own_logs.follow(host_.timeline.log());
   // A loading screen may come before the game has any script.
   const bool is_first = !host_.mods_started;

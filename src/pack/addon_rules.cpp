@@ -55,6 +55,23 @@ std::optional<ModLoader> read_loader(Fields& fields) {
                    read_texts_by_key(loader, "variables")};
 }
 
+SwitchOn read_switch_on(const Node& node) {
+  Fields fields(node);
+  SwitchOn how{.arguments = fields.texts("arguments")};
+  for (const Node& item : fields.items("lines")) {
+    Fields line(item);
+    how.lines.push_back({line.required_text("file"), line.required_text("text"), read_pattern(line, "at")});
+    if (const std::string& file = how.lines.back().file; !file.starts_with("{home}/") || !os::stays_inside(file))
+      item.error("its file must lie below {home}");
+  }
+  if (const auto name = fields.find("name")) {
+    Fields where(*name);
+    where.require("find");
+    how.named_in = {where.required_text("file"), read_pattern(where, "find")};
+  }
+  return how;
+}
+
 Framework read_framework(const Node& node) {
   Fields fields(node);
   Framework framework{node.key(),
@@ -132,6 +149,7 @@ void read_addon_rules(const Node& node, Pack& pack) {
   pack.addons.built_in = fields.texts("built_in");
   pack.addons.first_test = read_first_test(fields);
   pack.addons.how_to_get = fields.text("get");
+  pack.addons.keeps_tests = fields.boolean("keeps_tests", pack.lua && !pack.lua->adapter.empty());
   pack.addons.contentdb = fields.text("contentdb");
   for (const Node& member : fields.members("frameworks")) pack.addons.frameworks.push_back(read_framework(member));
   if (const auto launcher = fields.find("launcher")) pack.addons.launcher = read_addon_launcher(*launcher);
@@ -144,6 +162,8 @@ void read_addon_rules(const Node& node, Pack& pack) {
                                    read_first_test(folder)});
     pack.addons.folders.back().how_to_get = folder.text("get");
     pack.addons.folders.back().loader = read_loader(folder);
+    pack.addons.folders.back().is_flat = folder.boolean("flat");
+    if (const auto how = folder.find("switch_on")) pack.addons.folders.back().switch_on = read_switch_on(*how);
     for (const Node& item : folder.items("first_tests")) {
       Fields other(item);
       const auto path = other.require("path");

@@ -29,6 +29,18 @@ struct ModLoader {
   std::map<std::string, std::string> variables;
 };
 
+// How the game is told to use each thing of one kind. `{name}` is its name, and `{path}` its place.
+struct SwitchOn {
+  struct Line {
+    std::string file;
+    std::string text;
+    std::optional<Pattern> at;  // its group takes the text; without a match, that goes to the end
+  };
+  std::vector<Line> lines;
+  Names arguments;
+  std::optional<FileRule> named_in;  // the group of `holds` is the name, in the place of its folder's
+};
+
 // How one folder of an addon reaches the game.
 struct AddonFolder {
   std::string name;
@@ -46,6 +58,8 @@ struct AddonFolder {
   std::vector<FirstTest> first_tests;  // come before that
   std::string how_to_get;              // one that is chosen and is not there
   std::optional<ModLoader> loader;
+  bool is_flat = false;  // the files that the markers find go there, and no folder
+  SwitchOn switch_on;
 
   bool is_marked(const fs::path& addon) const;
 };
@@ -106,6 +120,7 @@ struct AddonRules {
   std::string contentdb;   // the address of a site with that API, on which `deps` looks one up
   std::vector<Framework> frameworks;
   SettingsRules settings;
+  bool keeps_tests = false;  // the game gets an addon's tests too
 };
 
 }  // namespace modproof

@@ -62,6 +62,9 @@ void read_launch_rules(const Node& node, Pack& pack) {
   pack.launch.working_folder = fields.text("folder", "{home}");
   for (const Node& folder : fields.items("cached"))
     pack.launch.cached_folders.push_back(read_folder_in_home(folder));
+  for (const Node& folder : fields.items("folders"))
+    pack.launch.needed_folders.push_back(read_folder_in_home(folder));
+  pack.launch.has_sdl_1 = fields.boolean("sdl_1");
   if (const auto launcher = fields.find("launcher")) {
     Fields through(*launcher);
     pack.launch.launcher = read_launch_options(through);

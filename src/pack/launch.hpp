@@ -53,6 +53,8 @@ struct LaunchRules {
   bool needs_x11 = false;
   std::string working_folder;
   Names cached_folders;
+  Names needed_folders;
+  bool has_sdl_1 = false;
   double memory_mb = 0;
   double start_timeout_s = 0;
   std::optional<std::size_t> most_at_once;

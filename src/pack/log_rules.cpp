@@ -67,6 +67,22 @@ LogFollower::LogFollower(const std::vector<fs::path>& files) {
   for (const fs::path& file : files) files_.emplace_back(file, 0);
 }
 
+bool has_name_of_log(const fs::path& file) {
+  static const Pattern name(R"((?i)\.log\z|(\A|[^a-z])(log|errors?|std(err|out))\.txt\z)");
+  return name.found_in(file.filename().string());
+}
+
+void LogFollower::look_in(const fs::path& folder, bool from_now) {
+  if (folder.empty()) return;
+  std::error_code gone;
+  for (fs::recursive_directory_iterator entry(folder, gone), end; entry != end; entry.increment(gone)) {
+    const fs::path& file = entry->path();
+    if (has_name_of_log(file) && os::stamp_of(file).is_file() &&
+        std::ranges::count(files_, file, &decltype(files_)::value_type::first) == 0)
+      files_.emplace_back(file, from_now ? os::stamp_of(file).size : 0);
+  }
+}
+
 void LogFollower::follow(const LogFile& log) {
   for (auto& [file, copied] : files_) {
     const std::uint64_t size = os::stamp_of(file).size;

@@ -35,11 +35,15 @@ struct LogRules {
   LastWords last_words(const LogFile& log, LogSpan lines) const;
 };
 
+bool has_name_of_log(const fs::path& file);
+
 // Copies the lines that come in the game's own log files to ours.
 class LogFollower {
  public:
   explicit LogFollower(const std::vector<fs::path>& files);
   void follow(const LogFile& log);
+  // Also follows the files below that folder whose names are a log's. With `from_now`, what they have is left out.
+  void look_in(const fs::path& folder, bool from_now);
 
  private:
   std::vector<std::pair<fs::path, std::uint64_t>> files_;  // with how much has been copied

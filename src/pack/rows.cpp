@@ -67,10 +67,10 @@ Row read_row(const Node& node, const Names& earlier, const Names& builds) {
     row.text = row.other_symbols.empty() ? chosen->text() : row.other_symbols.front();
     if (!row.other_symbols.empty()) row.other_symbols.erase(row.other_symbols.begin());
     if (chosen->key() == "absent") row.kind = Row::Kind::absent;
+    if (const auto shift = has_place ? fields.find("shift") : std::nullopt) row.offset = read_offset(*shift);
     if (chosen->key() != "bytes") return row;
     row.kind = Row::Kind::bytes;
     if (parse_signature(row.text).empty()) chosen->error("expected bytes in hexadecimal, as in \"48 8b ?? 10\"");
-    if (const auto shift = fields.find("shift")) row.offset = read_offset(*shift);
     row.follows = fields.boolean("follow");
   }
   return row;
@@ -109,7 +109,7 @@ class RowFinder {
                                             [&](const std::string& name) { return symbols_.at(name).has_value(); });
     if (const auto& symbol =
             exported(symbols_.at(row.text) || other == row.other_symbols.end() ? row.text : *other, binding)) {
-      binding.value = symbol->address;
+      binding.value = symbol->address + static_cast<std::uintptr_t>(row.offset);
       binding.size = symbol->size;
     }
   }

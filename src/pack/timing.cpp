@@ -42,6 +42,10 @@ void read_timing(Fields& fields, Pack& pack) {
     read_frame(*node, pack);
   }
   if (const auto node = fields.find("turns")) read_turns(*node, pack);
+  for (const Node& key : fields.members("ready")) {
+    if (key.key() == "timeout_s") pack.timing.ready_timeout_s = key.number({1, 100'000});
+    if (key.key() != "timeout_s") pack.timing.ready[key.key()] = key.json();
+  }
   if (const auto node = fields.find("snapshots")) {
     pack.timing.snapshots = true;
     // A copy has the threads that take turns.

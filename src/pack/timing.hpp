@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "protocol/document.hpp"
+#include "protocol/json.hpp"
 
 namespace modproof {
 
@@ -30,6 +31,8 @@ struct Timing {
   double frames_per_second = 0;
   std::int64_t frames_to_give_up = 0;  // after an error
   Turns turns;
+  Json ready;  // what a `wait` step would wait for, before the game counts as there; null for nothing
+  double ready_timeout_s = 600;
   bool snapshots = false;
   bool has_chance_by_caller = false;
 

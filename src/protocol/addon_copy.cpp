@@ -40,7 +40,7 @@ bool has_entry(const fs::path& folder, const char* name) { return os::stamp_of(f
 bool is_results_folder(const fs::path& folder) {
   if (!has_entry(folder, "junit.xml") && !has_entry(folder, "summary.md")) return false;
   static const Pattern ours(
-      R"(\A(report\.json|junit\.xml|\w+\.html|batches|summary\.md|\d{8}-[\d-]+|.*\.partial)\z)");
+      R"(\A(report\.json|junit\.xml|lcov\.info|found\.test\.json|\w+\.html|batches|summary\.md|\d{8}-[\d-]+|.*\.partial)\z)");
   const std::vector<fs::path> entries = os::list_folder(folder);
   return entries.size() > 1 && std::ranges::all_of(entries, [](const fs::path& entry) {
            return ours.found_in(entry.filename().string());

@@ -96,6 +96,7 @@ struct HostConfig {
   Json env;  // where the game is to go; without lockstep it does so at once, with nobody asking
   std::vector<AddonConfig> addons;
   Names log_files;
+  std::string folder_of_logs;      // in which to look for them, where the pack names none
   std::vector<AddonConfig> tests;  // the addons whose test functions are loaded, which the game need not have
   bool is_restart = false;
   std::int64_t clock_ns = 0;  // where the virtual clock begins
@@ -108,8 +109,8 @@ struct HostConfig {
 };
 MODPROOF_JSON_FIELDS(HostConfig, schema, pack, program, output, runtime, announcement, foreign_announcement,
                      is_sandboxed, virtual_clock, lockstep, is_paused, is_recorded, realtime, graphics, pad,
-                     pad_may_come_late, window, headed, seed, env, addons, log_files, tests, is_restart, clock_ns,
-                     preloaded, overlays, bindings, steady_names, covered_files, real_folders)
+                     pad_may_come_late, window, headed, seed, env, addons, log_files, folder_of_logs, tests,
+                     is_restart, clock_ns, preloaded, overlays, bindings, steady_names, covered_files, real_folders)
 
 // What the host is to note of a test.
 struct Watching {

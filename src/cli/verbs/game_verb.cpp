@@ -23,6 +23,7 @@ struct NewOptions {
   std::string program;
   std::string out;
   Names arguments;
+  std::string sample;
   bool json = false;
 };
 
@@ -32,7 +33,7 @@ constexpr const char* first_suite = R"({{
   "tests": [
     {{
       "id": "boots",
-      "env": {{ "kind": "boot" }},
+      "env": {{ "kind": "boot" }},{}
       "steps": [{{ "wait": {{ "ms": 3000 }} }}, {{ "capture": "before" }}, {{ "key": {{ "press": "enter" }} }}, {{ "wait": {{ "ms": 1000 }} }}, {{ "capture": "after" }}],
       "assert": [{{ "no_crash": true }}]
     }}
@@ -47,12 +48,20 @@ int make_pack(const NewOptions& options) {
     if (fs::exists(fs::symlink_status(file)))
       throw Error("{} exists, and is left alone: choose another --out", file.string());
   }
+  if (!options.sample.empty() && !fs::is_directory(options.sample))
+    throw Error("--addon {}: there is no such folder", options.sample);
   const fs::path program = find_probeable(options.program);
   const os::PrivateFolder scratch;
-  const Probe probe = probe_game(program, options.arguments, scratch.path(),
+  const Probe probe = probe_game(program, options.arguments, options.sample, scratch.path(),
                                  [](const std::string& what) { print_aside("trying it " + what); });
   os::write_file(out / "game.json", to_text(probe.pack, 2) + "\n");
-  os::write_file(suite, fmt::format(first_suite, display(probe.pack["id"])));
+  const auto from_out = [&] {
+    return to_text(os::normal_path(options.sample).lexically_proximate(os::normal_path(out)).generic_string());
+  };
+  os::write_file(suite, fmt::format(first_suite, display(probe.pack["id"]),
+                                    options.sample.empty()
+                                        ? ""
+                                        : fmt::format("\n      \"addons\": [{{ \"path\": {} }}],", from_out())));
   if (options.json) {
     print_json({{"id", probe.pack["id"]},
                 {"pack", out.string()},
@@ -103,6 +112,8 @@ void add_game(Flags program) {
   NewOptions& options = options_for(new_verb, make_pack);
   new_verb.required("executable", "FILE", options.program, "The game's program");
   new_verb.required("--out", "DIR", options.out, "Where the pack goes");
+  new_verb.text("--addon", "DIR", options.sample,
+                "A small mod that works, by which to learn where the game takes mods");
   new_verb.list("--arg", "WORD", options.arguments, "An argument for the game, as in --arg=--windowed");
   new_verb.flag("--json", options.json, "Prints JSON");
 

@@ -1,4 +1,6 @@
 // The requests of protocol/internal.hpp, but for those that the pump and the inbox answer themselves.
+#include <ranges>
+
 #include "host/commands/built_in.hpp"
 #include "host/handover.hpp"
 #include "host/hooks/clock.hpp"
@@ -14,6 +16,7 @@ namespace {
 
 Task<Json> report_outcome(Host& host, Task<Json> task) {
   while (!task.poll()) co_await next_frame;
+  host.own_logs.look_in(host.config.folder_of_logs, false);
   host.own_logs.follow(host.timeline.log());
   host.runtimes.write_coverage();
   internal::Outcome outcome;
@@ -134,6 +137,34 @@ Task<Json> end_test(Host& host, bool lets_work_finish) {
   co_return host.test.lines.used().met;
 }
 
+Task<Json> await_still_picture(Host& host, double for_ms) {
+  constexpr std::int64_t frames_between_looks = 10;
+  LiveScene scene(host);
+  Picture last;
+  for (double since_ms = host.test_ms(); host.test_ms() - since_ms < for_ms;) {
+    Task<Picture> looking = scene.look();
+    Picture picture = co_await std::move(looking);
+    // A screen of one colour is what most games show while they load.
+    const bool is_blank =
+        std::ranges::equal(picture.rgb | std::views::drop(Picture::channels),
+                           picture.rgb | std::views::take(picture.rgb.size() - Picture::channels));
+    if (picture.rgb != last.rgb || is_blank) since_ms = host.test_ms();
+    last = std::move(picture);
+    co_await wait_frames(frames_between_looks);
+  }
+  co_return nullptr;
+}
+
+Task<Json> await_ready_point(Host& host) {
+  const Json& point = host.pack.timing.ready;
+  const double limit_s = host.pack.timing.ready_timeout_s;
+  Limit limit{limit_s * 1000, fmt::format("the pack's ready point may take {:g} s of game time", limit_s)};
+  if (point.value("still", Json()) != "picture")
+    return run_step(host, Step::of({{"wait", point}}, host.pack), std::move(limit), false);
+  return run_limited(host, await_still_picture(host, point.value("for_ms", 1000.0)), std::move(limit),
+                     {"ready", "a still picture", nullptr});
+}
+
 Task<Json> prepare_copies(Host& host) {
   if (hooks::has_thread_of_mod()) return ready("a mod has a thread of its own, which a copy would lack");
   if (!host.why_no_copies.is_null()) return ready(host.why_no_copies);
@@ -167,6 +198,10 @@ Task<Json> enter_environment(Host& host, Json env) {
   }
   Task<Json> task = go_to_environment(host, std::move(env));
   Json settings = co_await std::move(task);
+  if (!host.pack.timing.ready.is_null() && settings["kind"] != "none") {
+    Task<Json> waiting = await_ready_point(host);
+    co_await std::move(waiting);
+  }
   if (is_for_tests) host.runtimes.require_all_running();
   if (const Names& script = host.config.preloaded; !script.empty()) {
     Task<Json> running = host.runtimes.preload(script.at(0), script.at(1));

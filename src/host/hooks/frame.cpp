@@ -79,8 +79,24 @@ void finish_step() {
 // What the host itself makes the game do between two frames is no frame.
 bool can_end_frame() { return on_game_thread && !is_between_frames; }
 
+void wait_a_moment() { std::this_thread::sleep_for(std::chrono::microseconds(50)); }
+
+// A game that loads on a thread shows frames meanwhile, whose number would tell only how fast the machine is. That
+// thread may need a frame to go on, or never rest at all.
+void let_loaders_finish() {
+  constexpr std::int64_t longest_wait_ns = 500'000'000;
+  constexpr int most_in_a_row = 60;
+  static constinit int in_vain = 0;
+  if (!hook.waits_for_loaders || in_vain == most_in_a_row || !has_virtual_time()) return;
+  const RealTime real_time;
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::nanoseconds(longest_wait_ns);
+  while (are_free_threads_at_work() && std::chrono::steady_clock::now() < deadline) wait_a_moment();
+  in_vain = std::chrono::steady_clock::now() < deadline ? 0 : in_vain + 1;
+}
+
 void end_frame(bool takes_a_step) {
   is_between_frames = true;
+  let_loaders_finish();
   if (takes_a_step) finish_step();
   let_those_run_that_are_due();
   are_turns_withheld = false;
@@ -119,8 +135,6 @@ void sleep_until(std::int64_t end_ns, const std::function<bool()>& is_over = nul
 
 // Where a row or a wait for input ends the frames, each has a fixed price, and no sleep adds to it.
 bool do_sleeps_take_time() { return hook.on.picture || hook.on.sleep || hook.on.adapter; }
-
-void wait_a_moment() { std::this_thread::sleep_for(std::chrono::microseconds(50)); }
 
 }  // namespace
 

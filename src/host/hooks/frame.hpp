@@ -18,6 +18,7 @@ struct FrameHook {
   // ...or else at these. A sleep counts once a step has passed.
   FrameTriggers on;
   double step_ns = 0;
+  bool waits_for_loaders = false;    // no frame ends while a free thread is at work
   std::int64_t steps_per_round = 1;  // of turns for the workers that need not be on time
 };
 

@@ -71,6 +71,7 @@ struct Launch {
   std::vector<fs::path> writable;
   std::vector<fs::path> libraries;  // folders with more of those that it needs
   std::vector<fs::path> preloads;   // libraries that come into it after `inject`
+  fs::path preload_before_ours;
   // It has these open, and knows each by `steady_name` of its place here, also in its arguments and variables.
   std::vector<fs::path> steady_folders;
   std::vector<Cover> covers;  // laid in this order

@@ -70,6 +70,8 @@ Variables game_variables(const Launch& launch) {
                       "__EGL_VENDOR_LIBRARY_DIRS", "__EGL_VENDOR_LIBRARY_FILENAMES"});
   for (const fs::path& library : std::views::reverse(launch.preloads)) add_preload(variables, library);
   if (!launch.inject.empty()) add_preload(variables, launch.inject);
+  if (!launch.preload_before_ours.empty())
+    variables["LD_PRELOAD"].insert(0, launch.preload_before_ours.string() + ":");
   for (const fs::path& folder : launch.libraries)
     variables["LD_LIBRARY_PATH"] =
         folder.string() + (variables["LD_LIBRARY_PATH"].empty() ? "" : ":") + variables["LD_LIBRARY_PATH"];

@@ -68,9 +68,15 @@ const AddonFolder* Addon::goes_whole_as(const Pack& pack) const {
 
 std::vector<Addon::Item> Addon::items_for(const AddonFolder& kind, const Pack& pack) const {
   // The folders of an addon that goes somewhere whole are its own affair.
-  if (const AddonFolder* whole = goes_whole_as(pack))
+  const AddonFolder* whole = goes_whole_as(pack);
+  if (whole != nullptr && (whole != &kind || !kind.is_flat))
     return whole == &kind ? std::vector<Item>{{id, root}} : std::vector<Item>();
   std::vector<Item> items;
+  for (const FileRule& marker : kind.is_flat ? kind.markers : std::vector<FileRule>()) {
+    for (const fs::path& file : marker.find_in(whole != nullptr ? root : root / kind.name))
+      items.push_back({file.filename(), file});
+  }
+  if (kind.is_flat) return items;
   const fs::path place = folder_of_kind(root, kind);
   if (place.empty()) return items;
   if (kind.over.empty()) {

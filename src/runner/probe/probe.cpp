@@ -5,6 +5,7 @@
 #include "os/code/image.hpp"
 #include "os/files/files.hpp"
 #include "pack/pack.hpp"
+#include "runner/probe/addon_probe.hpp"
 #include "runner/probe/trial.hpp"
 
 namespace modproof {
@@ -46,6 +47,7 @@ Json first_guess(const fs::path& program, const Names& arguments) {
            {{"arguments", words},
             // A game that the system did not install often looks for its files where it stands.
             {"folder", program.generic_string().starts_with("/usr/") && !is_for_windows ? "{home}" : "{game}"},
+            {"folders", is_for_windows ? Names() : Names{"{home}/.config", "{home}/.local/share"}},
             {"variables", {{"SDL_AUDIODRIVER", "dummy"}, {"ALSOFT_DRIVERS", "null"}}},
             {"graphics", is_for_windows ? Json{{"always", true}} : graphics_on(false)},
             {"start_timeout_s", 15}}},
@@ -68,12 +70,13 @@ class Prober {
         on_trial_(on_trial),
         result_{first_guess(program, arguments)} {}
 
-  Probe run() && {
+  Probe run(const fs::path& sample) && {
     is_for_windows() ? find_a_clock() : find_a_way();
     note("picture",
          fmt::format("{}, drawn by {}{}", display(base_.status["shows"]), display(base_.status["renderer"]),
                      has_own_x_server() ? ", on an X server of its own" : ""));
     drive_threads();
+    find_ready_point();
     judge_input();
     judge_clock_and_copies();
     judge_lua();
@@ -82,6 +85,9 @@ class Prober {
                                 is_for_windows() ? "objdump -p" : "nm -DC --defined-only"));
     judge_saves();
     pack()["launch"]["start_timeout_s"] = 60;
+    if (!sample.empty() && is_for_windows())
+      throw Error("--addon cannot watch a game for Windows: leave it out, and add `addons` to the pack");
+    if (!sample.empty()) probe_addons(result_, sample, bytes_, folder_ / "addons", on_trial_);
     return std::move(result_);
   }
 
@@ -98,9 +104,13 @@ class Prober {
 
   // The real clock is tried only for a game that stays up, and gets nowhere without it.
   void find_a_way() {
-    if (mentions(bytes_, R"((libSDL-1\.2\.so))"))
-      throw Error("{} is built on SDL 1, whose picture and input the host cannot reach", program_.string());
-    const bool likes_x11 = !mentions(bytes_, R"((libSDL(?:2-|3\.)))");
+    if (mentions(bytes_, R"((libSDL-1\.2\.so))")) pack()["launch"]["sdl_1"] = true;
+    const Names unseen = Pattern(R"(\0lib(vulkan|gtk|Qt\d|wx_|ncurses|X11)[^\0]*\.so)").groups_in(bytes_);
+    if (!unseen.empty() &&
+        !mentions(bytes_, R"((lib(SDL|GL|EGL|OpenGL|sfml|allegro|glfw|glut|epoxy|Irrlicht|Ogre|osg)))"))
+      throw Error("{} draws with {}, which the host cannot see. It sees OpenGL, and SDL's own drawing",
+                  program_.string(), unseen[0]);
+    const bool likes_x11 = !mentions(bytes_, R"((libSDL(?:-1|2-|3\.)))");
     std::string problem;
     for (const char* clock : {"virtual", "real"}) {
       bool has_stayed_up = false;
@@ -119,9 +129,8 @@ class Prober {
       if (!has_stayed_up) break;
     }
     throw Error(
-        "{} showed no picture that the host can see: {}. It sees OpenGL through SDL 2 or 3, GLX or EGL, and SDL's "
-        "own "
-        "drawing; not SDL 1, GLFW, Vulkan or a terminal. If the game needs arguments, pass each with --arg",
+        "{} showed no picture that the host can see: {}. It sees OpenGL through SDL, GLX or EGL, and SDL's own "
+        "drawing; not Vulkan or a terminal. If the game needs arguments, pass each with --arg",
         program_.string(), problem);
   }
 
@@ -160,6 +169,20 @@ class Prober {
       found.push_back(name + " takes turns");
     }
     if (!found.empty()) note("threads", join(found, "; "));
+  }
+
+  void find_ready_point() {
+    Json waiting = pack();
+    waiting["ready"] = {{"still", "picture"}, {"for_ms", 1000}, {"timeout_s", 8}};
+    ProbeTrial trial = pack()["frame"]["clock"] == "real" ? ProbeTrial{"it would take too long"}
+                                                          : attempt("until its picture stands still", waiting);
+    note("ready", trial.problem.empty() ? "once its picture has stood still for a second"
+                                        : "at its first frame, as its picture never stands still: if it loads "
+                                          "after that, name a log line as `ready`");
+    if (!trial.problem.empty()) return;
+    waiting["ready"]["timeout_s"] = 120;
+    pack() = std::move(waiting);
+    base_ = std::move(trial);
   }
 
   void judge_input() {
@@ -225,9 +248,9 @@ bool can_draw(const std::string& program) {
   return mentions(program, R"((?i)(lib(SDL|GL|EGL|X11|sfml|allegro|glfw|vulkan)))");
 }
 
-Probe probe_game(const fs::path& program, const Names& arguments, const fs::path& folder,
+Probe probe_game(const fs::path& program, const Names& arguments, const fs::path& sample, const fs::path& folder,
                  const std::function<void(const std::string&)>& on_trial) {
-  return Prober(program, arguments, folder, on_trial).run();
+  return Prober(program, arguments, folder, on_trial).run(sample);
 }
 
 }  // namespace modproof

@@ -14,8 +14,9 @@ struct Probe {
   Json findings = Json::object();  // sentences, by topic
 };
 
-// `folder` takes the logs and the captures of the trials. Throws an error that says why there can be no pack.
-Probe probe_game(const fs::path& program, const Names& arguments, const fs::path& folder,
+// `sample` is an addon, or empty. `folder` takes the logs and the captures of the trials. Throws an error that says
+// why there can be no pack.
+Probe probe_game(const fs::path& program, const Names& arguments, const fs::path& sample, const fs::path& folder,
                  const std::function<void(const std::string&)>& on_trial);
 
 // The program of this name or path. Throws unless the host can be loaded into it.

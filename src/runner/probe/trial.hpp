@@ -17,8 +17,18 @@ struct ProbeTrial {
   std::string lua;           // its version, if the bridge answered
   Names written;             // files, from the home folder
 
+  Names log;
+  struct Look {
+    char kind;  // as libmodproof-watch.so notes it
+    bool has_worked;
+    std::string path;  // from the home folder
+  };
+  std::vector<Look> looks;  // if the pack has `watching` among its variables
+
+  static Json watching();
   // Runs some seconds of the game, or with `in_a_copy` of a snapshot of it. `folder` takes the pack and the log.
-  static ProbeTrial run(const Json& pack, const fs::path& folder, bool in_a_copy);
+  static ProbeTrial run(const Json& pack, const fs::path& folder, bool in_a_copy,
+                        const fs::path& addon_folder = {});
 };
 
 }  // namespace modproof

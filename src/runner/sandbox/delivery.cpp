@@ -31,6 +31,15 @@ Names parts_of(const Addon& addon, const Pack& pack) {
   return parts;
 }
 
+// Some games read every file of a mod that has the right ending.
+void remove_tests(const fs::path& copy) {
+  for (const fs::path& entry : os::list_folder(copy)) {
+    const std::string name = entry.filename().string();
+    if (name == "tests" || name == "modproof.json" || name == "modproof.lock" || name.ends_with(".test.json"))
+      os::Territory(copy).remove(entry);
+  }
+}
+
 [[noreturn]] void refuse_clash(const Addon& hidden, const Addon& other, const fs::path& file) {
   throw Error("the addon {} did not load: {} also has {}; to override it on purpose, require it", hidden.id,
               other.id, file.generic_string());
@@ -98,7 +107,10 @@ std::vector<Delivery::Parcel> Delivery::deliver(const std::vector<const Addon*>&
     const AddonCopy* copy = copies.of(*item.addon);
     const fs::path& folder =
         (copy != nullptr ? *copy : copies.make(*item.addon, parts_of(*item.addon, pack))).folder();
-    return item.source == item.addon->root ? folder : folder / item.source.lexically_relative(item.addon->root);
+    fs::path own =
+        item.source == item.addon->root ? folder : folder / item.source.lexically_relative(item.addon->root);
+    if (!pack.addons.keeps_tests && fs::is_directory(own)) remove_tests(own);
+    return own;
   };
 
   for (const AddonFolder& kind : pack.addons.folders) {

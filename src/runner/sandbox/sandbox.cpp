@@ -11,6 +11,7 @@
 #include "runner/sandbox/delivery.hpp"
 #include "runner/sandbox/games_files.hpp"
 #include "runner/sandbox/games_settings.hpp"
+#include "runner/sandbox/switching_on.hpp"
 
 namespace modproof {
 namespace {
@@ -119,6 +120,8 @@ void Sandbox::furnish(const GameSetup& setup, const StartSpec& spec) {
   }
   for (const fs::path& folder : {home(), saves(), storage(), temporary(), runtime()})
     os::Territory(root()).make_folder(folder);
+  for (const std::string& folder : pack.launch.needed_folders)
+    os::Territory(root()).make_folder(expand(folder, placeholders_));
   copy_templates(pack.folder / "home", home(), placeholders_);
   copy_templates(pack.folder / "profile", saves(), placeholders_);
   if (spec.fixture) {
@@ -184,6 +187,7 @@ void Sandbox::bring_addons(const Pack& pack, const StartSpec& spec, const fs::pa
                        addon->targets,
                        is_game});
   }
+  switch_addons(pack, spec.addons, placeholders_, own, true);
   bring_content();
 }
 
@@ -197,6 +201,7 @@ void Sandbox::change_addons(const GameSetup& setup, const StartSpec& earlier, co
   const os::Territory own(root());
   Delivery{setup.pack, placeholders_, own, output, *in_place_, copies_, {}}.withdraw(earlier.addons, addons_,
                                                                                      spec.addons);
+  switch_addons(setup.pack, earlier.addons, placeholders_, own, false);
   if (const auto content = setup.game.folders.find("content"); content != setup.game.folders.end())
     placeholders_["content"] = content->second;
   addons_.clear();

@@ -7,6 +7,7 @@
 #include "os/process/log_care.hpp"
 #include "os/system.hpp"
 #include "runner/installation/loader.hpp"
+#include "runner/sandbox/switching_on.hpp"
 
 namespace modproof {
 namespace {
@@ -85,6 +86,10 @@ fs::path write_host_config(const Instance& instance) {
   if (purpose == Purpose::tests || purpose == Purpose::shell) config.tests = test_sources(instance);
   for (const std::string& log : setup.pack.log.files)
     config.log_files.push_back(expand(log, sandbox.placeholders()));
+  const Pack& pack = setup.pack;
+  if (pack.log.files.empty() && pack.adapter.empty() && (!pack.lua || pack.lua->adapter.empty()) &&
+      !pack.program.is_for_windows)
+    config.folder_of_logs = sandbox.home().string();
   if (const auto& foreign = setup.pack.foreign_host)
     config.foreign_announcement = expand(foreign->announcement, sandbox.placeholders());
   fs::path file = sandbox.root() / "host.json";
@@ -152,6 +157,21 @@ void leave_out_our_host(const Telemetry& telemetry, const fs::path& output, os::
 }
 
 // With its id, a game takes it that Steam has started it. A pack with a launcher wants it to ask.
+// The game's calls reach sdl12-compat first, as SDL 2 has some of the same names. The host sees what that asks of
+// SDL 2.
+void put_sdl_1_on_sdl_2(os::Launch& launch) {
+  for (const char* folder :
+       {"/usr/lib/x86_64-linux-gnu/sdl12-compat", "/usr/lib/x86_64-linux-gnu", "/usr/lib64", "/usr/lib"}) {
+    const fs::path library = fs::path(folder) / "libSDL-1.2.so.0";
+    if (!fs::exists(library) || os::read_file(library).find("SDL12COMPAT_") == std::string::npos) continue;
+    launch.preload_before_ours = library;
+    launch.variables.try_emplace("SDL12COMPAT_OPENGL_SCALING", "0");
+    launch.variables.try_emplace("SDL12COMPAT_SYNC_TO_VBLANK", "0");
+    return;
+  }
+  throw Error("a game on SDL 1.2 needs sdl12-compat: run `sudo apt install libsdl1.2-compat`");
+}
+
 void add_steam_app(const Pack& pack, os::Launch& launch) {
   if (pack.program.steam_app.empty() || !pack.launch.launcher.program.empty()) return;
   for (const char* name : {"SteamAppId", "SteamGameId"}) launch.variables.try_emplace(name, pack.program.steam_app);
@@ -223,7 +243,10 @@ os::Launch describe_launch(const Instance& instance) {
     for (const auto& [name, value] : options->variables)
       launch.variables[name] = expand_word(value, sandbox.placeholders(), setup.pack);
   }
+  std::ranges::move(arguments_for_addons(setup.pack, spec.addons, sandbox.placeholders()),
+                    std::back_inserter(launch.arguments));
   add_preloads(instance, launch);
+  if (setup.pack.launch.has_sdl_1) put_sdl_1_on_sdl_2(launch);
   // Python buffers its output by itself, so a line would come too late for a step.
   launch.variables.try_emplace("PYTHONUNBUFFERED", "1");
   add_steam_app(setup.pack, launch);

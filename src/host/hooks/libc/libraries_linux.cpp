@@ -37,7 +37,9 @@ void* function_of_private_library(const char* name) {
   for (const char* file : files) {
     void* library = dlopen(file, RTLD_LAZY | RTLD_NOLOAD);
     if (library == nullptr) continue;
-    void* found = real_dlsym()(library, name);
+    const bool is_of_sdl_1 =
+        std::string_view(name).starts_with("SDL_") && real_dlsym()(library, "SDL_SetVideoMode") != nullptr;
+    void* found = is_of_sdl_1 ? nullptr : real_dlsym()(library, name);
     dlclose(library);
     if (found != nullptr && module_of(found) != own_module()) return found;
   }
@@ -63,7 +65,7 @@ void* look_up_in_library(void* library, const char* name) {
   const bool is_of_gl = wanted.starts_with("glX") || wanted.starts_with("egl");
   if (found == nullptr || !(is_of_gl || wanted.starts_with("SDL_") || wanted.starts_with("lua"))) return found;
   if (is_preloaded(__builtin_return_address(0))) return found;
-  void* const own = real_dlsym()(RTLD_DEFAULT, name);
+  void* const own = function_beside(reinterpret_cast<void*>(module_of), name);
   const bool is_hooked = own != nullptr && module_of(own) == own_module() &&
                          found == (wanted.starts_with("SDL_") ? sdl_function(name) : library_function(name)) &&
                          !(is_of_gl && library_function("SDL_Init") != nullptr);
