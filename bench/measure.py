@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 
+import engines
 import growth
 import inquiries
 import lua_games
@@ -17,9 +18,8 @@ from harness import misses, scratch
 def main(wanted: list[str]) -> int:
     measurements = {
         name.removeprefix("measure_"): measure
-        for name, measure in (
-            vars(racing) | vars(lua_games) | vars(growth) | vars(reports) | vars(inquiries) | vars(windows)
-        ).items()
+        for module in (racing, lua_games, engines, growth, reports, inquiries, windows)
+        for name, measure in vars(module).items()
         if name.startswith("measure_")
     }
     for part in wanted:

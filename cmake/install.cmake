@@ -2,7 +2,7 @@
 install(TARGETS modproof RUNTIME DESTINATION bin)
 # The builds for both systems may share that folder. Linux has a use for the host, the proxy and the relay of Windows.
 if(WIN32)
-  set(of_other_system "\\.so$|/modproof-[a-z-]+$|/games/(crawl|love|luanti|openttd|supertuxkart)$|/self-test/linux$")
+  set(of_other_system "\\.so$|/modproof-[a-z-]+$|/games/(crawl|godot|love|luanti|openttd|renpy|supertuxkart)$|/self-test/linux$")
 else()
   set(of_other_system "/modproof-(keeper|put-back)\\.exe$")
 endif()

@@ -55,7 +55,7 @@ need_build_packages() { need_packages "${build_packages[@]}" "$(boost_package)" 
 readonly game_packages=(supertuxkart libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri)
 readonly test_packages=(libgtest-dev libgmock-dev librapidcheck-dev python3 python3-pytest{,-xdist} libxml2-utils xvfb pkgconf
   liblua5.{1-0,2,3,4}-dev git curl unzip python3-yaml)
-readonly other_game_packages=(openttd openttd-opengfx crawl-tiles starfighter chromium-bsu extremetuxracer lbreakout2 libsdl1.2-compat
+readonly other_game_packages=(openttd openttd-opengfx crawl-tiles starfighter chromium-bsu extremetuxracer tuxpuck libsdl1.2-compat solarwolf
   love mrrescue minetest minetest-server libglx-mesa0
   minetest-mod-{3d-armor,basic-materials,character-creator,craftguide,currency,ethereal,homedecor,infinite-chest}
   minetest-mod-{lucky-block,maidroid,mesecons,meshport,mobs-redo,moreblocks,moreores,nether,pipeworks,protector}

@@ -5,6 +5,11 @@ foreach(script IN LISTS scripts)
   configure_file("lua/scripts/${script}" "${MODPROOF_TOOLS_DIR}/lua/${script}" COPYONLY)
 endforeach()
 
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/python/scripts" python/scripts/*.py)
+foreach(script IN LISTS scripts)
+  configure_file("python/scripts/${script}" "${MODPROOF_TOOLS_DIR}/python/${script}" COPYONLY)
+endforeach()
+
 # busted's assertions, which run in the game.
 find_path(LUASSERT_DIR luassert/init.lua PATHS /usr/share/lua/5.1 /usr/local/share/lua/5.1 REQUIRED NO_CMAKE_FIND_ROOT_PATH)
 file(COPY "${LUASSERT_DIR}/luassert" "${LUASSERT_DIR}/say" DESTINATION "${MODPROOF_TOOLS_DIR}/lua/libraries")

@@ -13,6 +13,7 @@
 #include "host/hooks/randomness.hpp"
 #include "host/hooks/threads.hpp"
 #include "host/pump.hpp"
+#include "host/python/python_runtime.hpp"
 #include "os/code/fault.hpp"
 #include "os/files/files.hpp"
 #include "os/files/territory.hpp"
@@ -63,8 +64,10 @@ std::optional<internal::HostConfig> find_config() {
   if (json.at("schema") != internal::version) throw Error("the host and the runner are of different releases");
   auto config = json.get<internal::HostConfig>();
   // A wrapper script, or a helper of the game's.
-  if (os::program_path().filename() != config.program) return std::nullopt;
-  return config;
+  if (os::program_path().filename() == config.program) return config;
+  // Python has many names, and one in each game that brings it.
+  const bool is_its_python = PythonRuntime::is_in_process() && Pack::load(config.pack).is_in("Python");
+  return is_its_python ? std::optional(std::move(config)) : std::nullopt;
 }
 
 void attach_with(internal::HostConfig config) {

@@ -37,8 +37,11 @@ Controls::Press Controls::axis(const std::string& name, double value) {
 Controls::Press Controls::key(const std::string& name) {
   std::string lower = name;
   std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
-  if (const Control* control = find_named(hooks::keys(), lower)) return {control, 1};
-  throw CommandError(Cause::invalid, unknown_name("key", name, names_of(hooks::keys())));
+  for (const Json& own : is_adapters() && adapters_keys_.empty() ? tell_adapter({"keys"}) : Json())
+    adapters_keys_.push_back({display(own), Control::Kind::key, static_cast<int>(adapters_keys_.size())});
+  const std::vector<Control>& keys = is_adapters() ? adapters_keys_ : hooks::keys();
+  if (const Control* control = find_named(keys, lower)) return {control, 1};
+  throw CommandError(Cause::invalid, unknown_name("key", name, names_of(keys)));
 }
 
 namespace {
@@ -48,15 +51,48 @@ std::string identity(const Control& control) {
   return fmt::format("{}:{}", static_cast<int>(control.kind), control.number);
 }
 
+Point point_in(const Json& pair) { return {pair.at(0).get<int>(), pair.at(1).get<int>()}; }
+
 }  // namespace
 
+Json Controls::tell_adapter(std::vector<Json> words) const {
+  return commands_.run_now("adapter.input", {std::move(words), nullptr});
+}
+
+void Controls::move(const Control& control, double value) const {
+  if (!is_adapters()) return hooks::move_control(control, value);
+  const bool is_key = control.kind == Control::Kind::key;
+  tell_adapter({is_key ? "key" : control.kind == Control::Kind::button ? "button" : "axis", control.name, value});
+}
+
+void Controls::type_character(const std::string& character) const {
+  if (!is_adapters()) return hooks::type_character(character);
+  tell_adapter({"type", character});
+}
+
+Point Controls::window_size() const {
+  return is_adapters() ? point_in(tell_adapter({"size"})) : hooks::window_size();
+}
+
+Point Controls::pointer() const { return is_adapters() ? point_in(tell_adapter({"pointer"})) : hooks::pointer(); }
+
+void Controls::move_mouse(Point by) const {
+  if (!is_adapters()) return hooks::move_mouse(by);
+  tell_adapter({"move", by.x, by.y});
+}
+
+void Controls::turn_wheel(Point notches) const {
+  if (!is_adapters()) return hooks::turn_wheel(notches);
+  tell_adapter({"wheel", notches.x, notches.y});
+}
+
 void Controls::hold(Press press) {
-  hooks::move_control(*press.control, press.value);
+  move(*press.control, press.value);
   held_[identity(*press.control)] = press.control;
 }
 
 void Controls::release(Press press) {
-  if (held_.erase(identity(*press.control)) != 0) hooks::move_control(*press.control, 0);
+  if (held_.erase(identity(*press.control)) != 0) move(*press.control, 0);
 }
 
 void Controls::release_all() {

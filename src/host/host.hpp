@@ -29,7 +29,7 @@ struct Host {
   bool is_on;  // whether it serves commands
   Pack pack;
   Bindings bindings;
-  std::string build = bindings.version();
+  std::string build = bindings.version().empty() ? config.build : bindings.version();
   GameMemory memory{pack, bindings};
   TestRecord test;
   Timeline timeline;
@@ -37,7 +37,7 @@ struct Host {
   Commands commands;
   Actions actions{commands};
   Values values;
-  Controls controls{pack};
+  Controls controls{pack, commands};
   Services services{*this};
   Runtimes runtimes{*this};
   Tracer tracer{*this};
@@ -61,6 +61,7 @@ struct Host {
   // Steps renew these before each frame.
   bool draw_next_frame = false;
   bool keep_next_frame = false;
+  bool draws_this_frame = false;
 
   // Real time spent in the game's frames, and in the host between them, waiting aside.
   std::int64_t game_ns = 0;

@@ -29,7 +29,7 @@ std::size_t LiveScene::count_events(const std::string& name) {
 }
 
 const std::vector<TestRecord::Event>& LiveScene::events(const std::string& wanted) {
-  host_.timeline.require_event(wanted);
+  if (!host_.timeline.has_late_events()) host_.timeline.require_event(wanted);
   return host_.test.events;
 }
 
@@ -84,7 +84,7 @@ void LiveScene::require_rows(const std::string& user, const Names& rows) {
 
 void LiveScene::require_graphics(const std::string& verb) {
   if (const auto lack = host_.pack.lack_of(verb)) throw CommandError(Cause::invalid, *lack);
-  if (host_.config.graphics) return;
+  if (host_.config.graphics || (host_.pack.launch.has_own_input && verb != "capture")) return;
   host_.test.lacked |= {.graphics = true, .pad = verb == "pad"};
   throw invalid_request(
       "{} needs graphics, and this game has none: give the test \"graphics\": true, or start without --headless",
@@ -98,6 +98,13 @@ Task<Picture> LiveScene::look() {
   hooks::take_picture();
 
   std::optional<Picture> picture;
+  if (const std::string own = std::string(adapter_prefix) + "picture"; host_.commands.find(own) != nullptr) {
+    host_.draw_next_frame = true;
+    co_await next_frame;
+    const fs::path file = fs::path(host_.config.runtime) / "picture.png";
+    host_.commands.run_now(own, {std::vector<Json>(1, file.string()), nullptr});
+    picture = Picture::load(file);
+  }
   while (!picture) {
     host_.draw_next_frame = true;
     host_.keep_next_frame = true;
@@ -118,6 +125,7 @@ Task<std::string> LiveScene::capture(std::string name) {
 }
 
 Task<> LiveScene::plug_in_pad() {
+  if (host_.pack.launch.has_own_input) co_return;
   if (!host_.config.pad && !host_.config.pad_may_come_late && hooks::reads_pads()) {
     host_.test.lacked.pad = true;
     throw invalid_request("this game was started without a pad");
@@ -129,7 +137,7 @@ Task<> LiveScene::plug_in_pad() {
 
 Controls::Press LiveScene::press_for(const Input& input) const {
   if (input.device == Input::Device::axis) return Controls::axis(input.name, input.value);
-  return input.device == Input::Device::key ? Controls::key(input.name) : host_.controls.button(input.name);
+  return input.device == Input::Device::key ? host_.controls.key(input.name) : host_.controls.button(input.name);
 }
 
 Task<> wait_frames(std::int64_t frames) {

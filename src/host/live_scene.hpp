@@ -40,10 +40,10 @@ class LiveScene : public Scene {
   void release(const Input& input) override { host_.controls.release(press_for(input)); }
   void release_all() override { host_.controls.release_all(); }
   Task<> plug_in_pad() override;
-  Point window_size() override { return hooks::window_size(); }
-  Point pointer() override { return hooks::pointer(); }
-  void move_mouse(Point by) override { hooks::move_mouse(by); }
-  void turn_wheel(Point notches) override { hooks::turn_wheel(notches); }
+  Point window_size() override { return host_.controls.window_size(); }
+  Point pointer() override { return host_.controls.pointer(); }
+  void move_mouse(Point by) override { host_.controls.move_mouse(by); }
+  void turn_wheel(Point notches) override { host_.controls.turn_wheel(notches); }
   bool wants_answers() const override { return wants_answers_; }
 
  private:

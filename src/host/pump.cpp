@@ -93,6 +93,7 @@ void Pump::on_frame() {
   host_.own_logs.follow(host_.timeline.log());
   // A loading screen may come before the game has any script.
   const bool is_first = !host_.mods_started;
+  if (is_first) host_.runtimes.look_for_game();
   if (is_first && host_.foreign) host_.foreign->await_mods();
   if (is_first && !host_.runtimes.are_attached() && host_.runtimes.faults().empty()) return hooks::deliver_input();
   const std::int64_t entered_ns = os::real_nanoseconds();
@@ -118,8 +119,8 @@ void Pump::on_frame() {
   host_.tracer.prepare_frame();
   // A game that draws only what has changed needs a reason.
   if (host_.draw_next_frame && host_.pack.timing.frame_on.input) hooks::expose_window();
-  hooks::prepare_frame(std::exchange(host_.draw_next_frame, false) || host_.test.measures_frames,
-                       std::exchange(host_.keep_next_frame, false));
+  host_.draws_this_frame = std::exchange(host_.draw_next_frame, false) || host_.test.measures_frames;
+  hooks::prepare_frame(host_.draws_this_frame, std::exchange(host_.keep_next_frame, false));
   hooks::deliver_input();
   frame_began_ns_ = os::real_nanoseconds();
   if (!is_first) host_.host_ns += frame_began_ns_ - entered_ns - waited_ns_;

@@ -32,6 +32,8 @@ class Runtime {
 
   // The mods start once all runtimes have found their part of the game.
   virtual bool is_attached() const { return true; }
+  // At each frame until then.
+  virtual void look_for_game() {}
   virtual void load_mods() = 0;
   // The game has reached a test's environment, and may be copied next.
   virtual void settle() {}

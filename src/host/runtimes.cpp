@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "host/gdscript/gdscript_runtime.hpp"
 #include "host/heap_holes.hpp"
 #include "host/host.hpp"
 #include "host/lua/lua_runtime.hpp"
 #include "host/native/native_runtime.hpp"
+#include "host/python/python_runtime.hpp"
 #include "protocol/addon_copy.hpp"
 
 namespace modproof::host {
@@ -24,7 +26,11 @@ Json to_json(const ModState& mod) {
 
 void Runtimes::attach() {
   all_.push_back(std::make_unique<NativeRuntime>(host_));
-  if (host_.pack.lua) all_.push_back(std::make_unique<LuaRuntime>(host_));
+  if (const Pack& pack = host_.pack; pack.language) {
+    if (pack.lua) all_.push_back(std::make_unique<LuaRuntime>(host_));
+    if (pack.is_in("Python")) all_.push_back(std::make_unique<PythonRuntime>(host_, *pack.language));
+    if (pack.is_in("GDScript")) all_.push_back(std::make_unique<GdScriptRuntime>(host_, *pack.language));
+  }
   const auto read = [this](const ValuePath& path) {
     std::optional<Json> value;
     for (std::size_t i = 0; i < all_.size() && !value; ++i) value = all_[i]->read(path);
@@ -34,6 +40,10 @@ void Runtimes::attach() {
     return std::ranges::any_of(all_, [&](const auto& runtime) { return runtime->write(path, value); });
   };
   host_.values.fall_back_on({read, write});
+}
+
+void Runtimes::look_for_game() {
+  for (const auto& runtime : all_) runtime->look_for_game();
 }
 
 bool Runtimes::are_attached() const {

@@ -14,6 +14,7 @@ class Runtimes {
 
   // Makes those that the pack calls for.
   void attach();
+  void look_for_game();
   bool are_attached() const;
   void load_mods();
   void settle();

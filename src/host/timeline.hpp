@@ -44,6 +44,9 @@ class Timeline {
 
   // Throws unless such an event can come.
   void require_event(const std::string& name) const;
+  // For a game whose events come with its objects: a wait may name one that is not declared yet.
+  void allow_late_events() { has_late_events_ = true; }
+  bool has_late_events() const { return has_late_events_; }
   void emit(const std::string& name, const std::string& detail);
 
   void show_screen(const std::string& name, const Names& tiles);
@@ -56,6 +59,7 @@ class Timeline {
   std::function<double()> test_ms_;
   std::atomic<std::int64_t> frame_ = 0;
   std::map<std::string, Declared> declared_;
+  bool has_late_events_ = false;
 
   std::string screen_;
   std::int64_t now_ns_ = 0;

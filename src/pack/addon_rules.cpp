@@ -149,7 +149,7 @@ void read_addon_rules(const Node& node, Pack& pack) {
   pack.addons.built_in = fields.texts("built_in");
   pack.addons.first_test = read_first_test(fields);
   pack.addons.how_to_get = fields.text("get");
-  pack.addons.keeps_tests = fields.boolean("keeps_tests", pack.lua && !pack.lua->adapter.empty());
+  pack.addons.keeps_tests = fields.boolean("keeps_tests", pack.lua && pack.has_adapter());
   pack.addons.contentdb = fields.text("contentdb");
   for (const Node& member : fields.members("frameworks")) pack.addons.frameworks.push_back(read_framework(member));
   if (const auto launcher = fields.find("launcher")) pack.addons.launcher = read_addon_launcher(*launcher);
@@ -162,6 +162,7 @@ void read_addon_rules(const Node& node, Pack& pack) {
                                    read_first_test(folder)});
     pack.addons.folders.back().how_to_get = folder.text("get");
     pack.addons.folders.back().loader = read_loader(folder);
+    if (const std::string sign = folder.text("known_by"); !sign.empty()) pack.addons.folders.back().sign = {sign};
     pack.addons.folders.back().is_flat = folder.boolean("flat");
     if (const auto how = folder.find("switch_on")) pack.addons.folders.back().switch_on = read_switch_on(*how);
     for (const Node& item : folder.items("first_tests")) {

@@ -60,6 +60,7 @@ struct AddonFolder {
   std::optional<ModLoader> loader;
   bool is_flat = false;  // the files that the markers find go there, and no folder
   SwitchOn switch_on;
+  std::optional<FileRule> sign;  // without such a file, a folder of the kind's name is some other game's
 
   bool is_marked(const fs::path& addon) const;
 };

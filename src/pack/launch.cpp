@@ -47,6 +47,12 @@ void read_program(const Node& node, Pack& pack) {
     pack.program.version_arguments = how.texts("arguments");
     if (const auto find = how.require("find")) pack.program.version_pattern = Pattern::read(*find);
   }
+  pack.program.versions = fields.text("versions");
+  pack.program.starts = fields.text("starts");
+  if (const auto own = fields.find("own")) {
+    Fields engine(*own);
+    pack.program.own = {engine.texts("endings"), engine.text("data"), engine.boolean("prefers_installed")};
+  }
   pack.program.content = fields.text("runs");
   pack.program.content_markers = fields.texts("game_files");
 }
@@ -64,6 +70,7 @@ void read_launch_rules(const Node& node, Pack& pack) {
     pack.launch.cached_folders.push_back(read_folder_in_home(folder));
   for (const Node& folder : fields.items("folders"))
     pack.launch.needed_folders.push_back(read_folder_in_home(folder));
+  pack.launch.has_own_input = fields.boolean("input_by_adapter");
   pack.launch.has_sdl_1 = fields.boolean("sdl_1");
   if (const auto launcher = fields.find("launcher")) {
     Fields through(*launcher);

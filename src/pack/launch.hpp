@@ -12,6 +12,13 @@ struct DebianBuild {
   Names packages;
 };
 
+// How a game brings its engine along, as a player has it.
+struct OwnEngine {
+  Names endings;     // of the program
+  std::string data;  // the ending of the file with the game, which has the program's name, or is part of it
+  bool prefers_installed = false;  // an installed engine runs the game if it is of the very same build
+};
+
 struct Program {
   std::string name;  // the first of `names`
   Names names;
@@ -26,6 +33,9 @@ struct Program {
   std::string version_row;
   Names version_arguments;  // with which it prints its version, where that row does not tell
   std::optional<Pattern> version_pattern;
+  std::string versions;  // those that the pack is for, as comparisons
+  std::string starts;    // for a script: the name of the program that it starts
+  std::optional<OwnEngine> own;
   std::string content;    // for an engine: what --game-dir must name, in words
   Names content_markers;  // the files by which a folder is known to be such a game
 };
@@ -50,6 +60,7 @@ struct LaunchRules {
   std::string graphics_note;  // how a start with them differs from one without
   bool always_has_graphics = false;
   bool always_has_pad = false;
+  bool has_own_input = false;  // the adapter hands keys, the pad and the mouse to the game, which needs no window
   bool needs_x11 = false;
   std::string working_folder;
   Names cached_folders;

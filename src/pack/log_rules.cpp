@@ -17,9 +17,14 @@ LogRules::Sorted LogRules::sort(const LogFile& log, LogSpan lines, const std::ve
   if (faults.empty() && warnings.empty()) return sorted;
   std::array<std::set<std::string>, 2> seen;
   bool is_continued = false;
+  bool lacks_place = false;
   sorted.next = log.scan(lines, [&](std::uint64_t, std::string_view line) {
     if (std::exchange(is_continued, false) && line.find('\t') != std::string_view::npos)
       sorted.complaints.back().line += " " + shortened(line.substr(line.find('\t') + 1), longest_line);
+    if (std::exchange(lacks_place, false)) {
+      for (const std::string& where : place.value().groups_in(line.substr(0, longest_line)))
+        sorted.complaints.back().line.insert(0, where + ": ");
+    }
     const auto is_among = [&](const std::vector<Pattern>& patterns) {
       return std::ranges::any_of(patterns, [&](const Pattern& pattern) { return pattern.found_in(line); });
     };
@@ -39,6 +44,7 @@ LogRules::Sorted LogRules::sort(const LogFile& log, LogSpan lines, const std::ve
     if (!known.insert(shown = shortened(shown, longest_line)).second) return true;
     sorted.complaints.push_back({is_fault, shown});
     is_continued = shown.ends_with(':');
+    lacks_place = place.has_value();
     return true;
   });
   return sorted;

@@ -18,8 +18,9 @@ struct LogRules {
       fatal;  // the lines with which the game gives up: faults once it has, with the message as their group
   std::vector<Pattern> faults;
   std::vector<Pattern> warnings;
-  std::vector<Pattern> noise;  // of the stock game
-  Names files;                 // logs of the game's own
+  std::vector<Pattern> noise;    // of the stock game
+  std::optional<Pattern> place;  // a line that follows a fault or a warning, and whose group tells where that is
+  Names files;                   // logs of the game's own
 
   struct Sorted {
     std::vector<Complaint> complaints;  // each line once, and a bounded number of each kind

@@ -17,11 +17,25 @@ void read_log(const Node& node, LogRules& rules) {
   for (const Node& item : fields.items("warnings")) rules.warnings.push_back(Pattern::read(item));
   for (const Node& item : fields.items("noise")) rules.noise.push_back(Pattern::read(item));
   rules.files = fields.texts("files");
+  rules.place = read_pattern(fields, "place");
 }
 
-LuaOptions read_lua(const Node& node) {
-  Fields fields(node);
-  return {fields.texts("has"), fields.text("engine"), fields.text("adapter")};
+void read_language(Fields& fields, Pack& pack) {
+  if (const auto node = fields.find("lua")) {
+    Fields lua(*node);
+    pack.lua = {lua.texts("has"), lua.text("engine")};
+    pack.language = {"Lua", ".test.lua", {".lua"}, lua.text("adapter")};
+  }
+  const auto python = fields.find("python");
+  const auto gdscript = fields.find("gdscript");
+  if ((pack.lua && (python || gdscript)) || (python && gdscript))
+    (python ? *python : *gdscript).error("a pack has only one of lua, python and gdscript");
+  if (python) {
+    Fields options(*python);
+    pack.language = {"Python", ".test.py", options.texts("also_covers"), options.text("adapter")};
+    pack.language->sources.emplace_back(".py");
+  }
+  if (gdscript) pack.language = {"GDScript", ".test.gd", {}, Fields(*gdscript).required_text("adapter")};
 }
 
 void read_explore(const Node& node, ExploreRules& rules) {
@@ -76,7 +90,7 @@ void read_pack(const Node& root, Pack& pack) {
   read_game_files(fields, pack);
   read_other_sources(fields, pack);
   read_timing(fields, pack);
-  if (const auto node = fields.find("lua")) pack.lua = read_lua(*node);
+  read_language(fields, pack);
   if (const auto node = fields.find("addons")) read_addon_rules(*node, pack);
   read_vocabulary(fields, pack);
   if (const auto node = fields.find("explore")) read_explore(*node, pack.explore);

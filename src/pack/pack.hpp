@@ -17,6 +17,13 @@ namespace modproof {
 struct LuaOptions {
   Names has;           // globals by which the game's state is known, once it is ready for the adapter
   std::string engine;  // the table that `builtin` looks in
+};
+
+// A language in which the host can run a mod's tests, and reach into the game.
+struct ScriptLanguage {
+  std::string name;
+  std::string ending;  // of a file of tests
+  Names sources;       // the endings of the files whose lines can be counted
   std::string adapter;
 };
 
@@ -54,6 +61,7 @@ struct Pack {
   // How modproof reaches into the game.
   std::optional<ForeignHostFiles> foreign_host;
   std::optional<Telemetry> telemetry;
+  std::optional<ScriptLanguage> language;
   std::optional<LuaOptions> lua;
   std::string adapter;
   std::vector<Row> rows;
@@ -66,6 +74,8 @@ struct Pack {
   static Pack load(const fs::path& folder, const std::vector<std::size_t>& overlays = {});
 
   bool has_our_host() const { return !telemetry; }
+  bool is_in(std::string_view name_of_language) const { return language && language->name == name_of_language; }
+  bool has_adapter() const { return !adapter.empty() || (language && !language->adapter.empty()); }
   // Whether a start has anything to do with the player's own files.
   bool works_in_place() const;
   const char* library_suffix() const { return program.is_for_windows ? ".dll" : ".so"; }

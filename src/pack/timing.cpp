@@ -17,11 +17,12 @@ void read_frame(const Node& node, Pack& pack) {
     return;
   }
   for (const Node& item : chosen->json().is_array() ? chosen->items() : std::vector{*chosen}) {
-    const std::string trigger = item.one_of({"picture", "sleep", "input", "adapter"});
+    const std::string trigger = item.one_of({"picture", "sleep", "input", "adapter", "tick"});
     pack.timing.frame_on.picture |= trigger == "picture";
     pack.timing.frame_on.sleep |= trigger == "sleep";
     pack.timing.frame_on.input |= trigger == "input";
     pack.timing.frame_on.adapter |= trigger == "adapter";
+    pack.timing.frame_on.tick |= trigger == "tick";
   }
 }
 

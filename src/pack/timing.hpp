@@ -14,6 +14,7 @@ struct FrameTriggers {
   bool sleep = false;
   bool input = false;
   bool adapter = false;
+  bool tick = false;
 };
 
 // Each list has parts of the names of threads.

@@ -60,7 +60,7 @@ bool is_tools_folder(const fs::path& folder) {
 }
 
 AddonCopy::AddonCopy(fs::path slot, const fs::path& name)
-    : slot_(std::move(slot)), folder_(slot_ / "files" / name) {
+    : slot_(std::move(slot)), folder_(folder_in(slot_, name)) {
   load_ledger();
 }
 

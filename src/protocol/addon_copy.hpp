@@ -19,6 +19,7 @@ class AddonCopy {
   // `slot` is a folder for the copy and its ledger; `name` is that of the copy.
   AddonCopy(fs::path slot, const fs::path& name);
 
+  static fs::path folder_in(const fs::path& slot, const fs::path& name) { return slot / "files" / name; }
   const fs::path& slot() const { return slot_; }
   const fs::path& folder() const { return folder_; }
 

@@ -43,8 +43,8 @@ class InputStep : public Action {
   InputStep(Form& form, Input::Device device);
 
   std::string text() const override;
-  void tell(Needs& needs, const Pack& /*pack*/) const override {
-    needs.graphics = true;
+  void tell(Needs& needs, const Pack& pack) const override {
+    needs.graphics = needs.graphics || !pack.launch.has_own_input;
     needs.pad = needs.pad || is_of_pad_;
   }
   double own_duration_ms(const Pack& pack) const override;

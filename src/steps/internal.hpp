@@ -95,6 +95,9 @@ struct HostConfig {
   std::int64_t seed = 1;
   Json env;  // where the game is to go; without lockstep it does so at once, with nobody asking
   std::vector<AddonConfig> addons;
+  std::string build;         // the game's version, if the runner knows it
+  std::string content;       // for an engine: the folder of the game's copy
+  std::string content_file;  // and in that, the file with the game
   Names log_files;
   std::string folder_of_logs;      // in which to look for them, where the pack names none
   std::vector<AddonConfig> tests;  // the addons whose test functions are loaded, which the game need not have
@@ -109,8 +112,9 @@ struct HostConfig {
 };
 MODPROOF_JSON_FIELDS(HostConfig, schema, pack, program, output, runtime, announcement, foreign_announcement,
                      is_sandboxed, virtual_clock, lockstep, is_paused, is_recorded, realtime, graphics, pad,
-                     pad_may_come_late, window, headed, seed, env, addons, log_files, folder_of_logs, tests,
-                     is_restart, clock_ns, preloaded, overlays, bindings, steady_names, covered_files, real_folders)
+                     pad_may_come_late, window, headed, seed, env, addons, build, content, content_file, log_files,
+                     folder_of_logs, tests, is_restart, clock_ns, preloaded, overlays, bindings, steady_names,
+                     covered_files, real_folders)
 
 // What the host is to note of a test.
 struct Watching {

@@ -1,9 +1,10 @@
 """`game new`, on games that modproof has no pack for."""
 
+import json
 import subprocess
 
 import pytest
-from support import STOCK, User, case
+from support import EXAMPLES, STOCK, User, case, suite_of
 
 
 @pytest.mark.parametrize(
@@ -12,6 +13,7 @@ from support import STOCK, User, case
         ("starfighter", "the renderer of SDL 2", "space"),
         ("chromium-bsu", "OpenGL through SDL 2", "enter"),
         ("etr", "OpenGL through GLX", "enter"),
+        ("tuxpuck", "the renderer of SDL 2", "space"),
     ],
 )
 def test_the_pack_works_as_it_is_written(user: User, program: str, picture: str, key: str) -> None:
@@ -37,13 +39,14 @@ def test_the_pack_works_as_it_is_written(user: User, program: str, picture: str,
 
 def test_what_is_no_game_gets_an_answer(user: User) -> None:
     script = user.work / "play.sh"
-    script.write_text('#!/bin/sh\ncd "$(dirname "$0")"\nLANG=C /usr/games/etr "$@"\nsleep 1\n')
+    script.write_text("#!/bin/sh\nls\n")
+    script.chmod(0o755)
     subprocess.run(
         ["g++", "-static", "-xc++", "-", "-o", user.work / "static"], input="int main() {}", text=True, check=True
     )
     (user.work / "notes.txt").write_text("hello")
     for program, answer in (
-        (script, "is a script, and the host must be loaded into the game itself. It seems to start /usr/games/etr"),
+        (script, "is a script that starts no program that draws"),
         ("mrrescue", "has a pack already: pass --game love and --game-dir"),
         ("static", "is linked statically"),
         ("ls", "seems to be no game: it links nothing that draws, and the game quit with code 0"),
@@ -53,3 +56,46 @@ def test_what_is_no_game_gets_an_answer(user: User) -> None:
         result = user.call("game", "new", program, "--out", "pack")
         assert result.code == 2 and answer in result.err, result.text
     assert not (user.work / "pack").exists()
+
+
+def test_a_script_is_followed_into_its_game(user: User) -> None:
+    user.files({"play.sh": '#!/bin/sh\ncd "$(dirname "$0")"\nLANG=C /usr/games/tuxpuck "$@"\nsleep 1\n'})
+    (user.work / "play.sh").chmod(0o755)
+    made = user.json("game", "new", "play.sh", "--out", "pack")
+    assert made["findings"]["script"] == "it starts /usr/games/tuxpuck"
+    user.run(made["suite"], "--game", "pack").passed()
+
+
+def test_a_sample_teaches_it_to_tell_a_broken_mod(user: User) -> None:
+    sample = user.copy_of(EXAMPLES / "new-towns", "towns")
+    words = "--addon", sample, "--arg=-vsdl:no_threads", "--arg=-dscript=4"
+    made = user.json("game", "new", "openttd", "--out", "pack", *words)
+    assert made["findings"]["addons"] == "it reads info.nut from ~/.local/share/openttd/game/<id>"
+    user.run(made["suite"], "--game", "pack").passed()
+    (sample / "info.nut").write_text("class {{")
+    assert "info.nut" in user.run(made["suite"], "--game", "pack").tests["boots"]["reason"]
+
+
+def test_loading_costs_no_time_and_a_mod_is_switched_on_without_its_tests(user: User) -> None:
+    game = """
+    local frames = 0
+    function love.load(words) print("words: " .. table.concat(words, " "), love.filesystem.getInfo("m/tests") and "tests") end
+    function love.update() frames = frames + 1 if frames == 600 then print("loaded") end end
+    """
+    how = {"to": "{home}/.local/share/love/g", "marker": "mark", "switch_on": {"arguments": ["--mod", "{name}"]}}
+    pack = {
+        "schema": 1,
+        "id": "g",
+        "program": {"name": "love"},
+        "launch": {"arguments": [str(user.work / "g")], "graphics": {"always": True}},
+        "frame": {"on": "picture"},
+        "turns": {"free": ["*"]},
+        "ready": {"log": "loaded"},
+        "addons": {"folders": {"mods": how}},
+        "environments": {"boot": {}},
+    }
+    test = case("t", {"wait": {"log": "loaded"}}, checks=[{"log": r"words: --mod m\s+nil"}], timeout_s=1)
+    user.files({"g/main.lua": game, "pack/game.json": pack, "m/mark": "", "m/tests/a.test.json": suite_of(test)})
+    user.run("m", "--game", "pack").passed()
+    user.files({"pack/game.json": json.dumps({key: value for key, value in pack.items() if key != "ready"})})
+    assert user.run("m", "--game", "pack").statuses == {"t": "fail"}

@@ -29,7 +29,10 @@ std::string ask_for_own_saves(const Pack& pack, const Installation& game) {
     start->get_ready();
     const Reply reply = Client(start->next_game(false)->address().endpoint).send("call", {pack.saves.own});
     if (!reply.result.is_string()) throw Error(reply.ok ? "it names none" : reply.error);
-    if (const auto fault = fault_of_name(display(reply.result))) throw Error(*fault);
+    for (const fs::path& part : fs::path(display(reply.result)) / "x") {
+      if (const auto fault = fault_of_name(part.string())) throw Error(*fault);
+    }
+    if (display(reply.result).empty()) throw Error("it names none");
     return display(reply.result);
   } catch (const Error& error) {
     throw Error("cannot tell which saves are those of {}, so none are touched: {}", game.content.string(),

@@ -7,11 +7,11 @@ namespace modproof::host {
 namespace {
 
 // A game may take only one event of a kind in a frame.
-Task<Json> type(std::string text) {
+Task<Json> type(const Host& host, std::string text) {
   for (std::size_t at = 0; at < text.size();) {
     const std::size_t start = at++;
     while (at < text.size() && (text[at] & 0xc0) == 0x80) ++at;
-    hooks::type_character(text.substr(start, at - start));
+    host.controls.type_character(text.substr(start, at - start));
     co_await wait_frames(2);
   }
   co_return true;
@@ -32,7 +32,7 @@ void add_input_commands(Host& host) {
         call.expect(1, 1);
         LiveScene(host).require_graphics("type");
         if (call.args[0].is_number_float()) throw invalid_request("type: put a number with a fraction in quotes");
-        return type(display(call.args[0]));
+        return type(host, display(call.args[0]));
       },
       true);
   host.commands.add_task(

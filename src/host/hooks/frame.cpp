@@ -236,6 +236,10 @@ bool notice_input_wait(InputWait wait) {
 
 InputWait input_wait() { return current_wait; }
 
+void notice_tick() {
+  if (hook.on.tick && can_end_frame()) end_frame(true);
+}
+
 void notice_adapters_frame() {
   if (!hook.on.adapter || !can_end_frame()) return;
   frames_without_time = has_kept_time ? 0 : std::min(frames_without_time + 1, frames_on_a_still_clock);

@@ -53,5 +53,7 @@ InputWait input_wait();
 
 // For an adapter that makes the frames itself.
 void notice_adapters_frame();
+// Likewise, where each is one fixed step.
+void notice_tick();
 
 }  // namespace modproof::host::hooks

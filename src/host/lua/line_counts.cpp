@@ -5,8 +5,7 @@
 #include <iterator>
 #include <sstream>
 
-#include "os/files/append_file.hpp"
-#include "os/files/path_aliases.hpp"
+#include "host/script/coverage_file.hpp"
 
 namespace modproof::host {
 namespace {
@@ -26,7 +25,7 @@ void LineCounts::begin(const LuaStack& stack, const Names& lines) {
   for (std::size_t file = 0; file < lines_.size(); ++file) {
     for (const std::size_t line : lines_[file]) zeros += fmt::format("{} {} 0\n", file, line);
   }
-  append(zeros);
+  append_coverage(config_, zeros);
   stack.watch_lines(count);
 }
 
@@ -48,20 +47,13 @@ void LineCounts::count(void* state, void* details) {
   chunk.has_run = true;
 }
 
-std::optional<std::size_t> LineCounts::number_of(const std::string& path) const {
-  const fs::path real = fs::path(os::PathAliases{config_.real_folders}.in(path)).lexically_normal();
-  const Names& files = config_.covered_files;
-  const auto found = std::ranges::find(files, real.string());
-  return found == files.end() ? std::nullopt : std::optional(static_cast<std::size_t>(found - files.begin()));
-}
-
 void LineCounts::write_down(const LuaStack& stack,
                             const std::function<std::string(const std::string& chunk)>& path_of) {
   if (lines_.empty()) return;
   std::string text = stack.current_hook() == count ? "" : fmt::format("{}\n", internal::coverage_lost);
   for (auto& [name, chunk] : chunks_) {
     if (!std::exchange(chunk.has_run, false)) continue;
-    if (!std::exchange(chunk.is_placed, true)) chunk.file = number_of(path_of(name.substr(1)));
+    if (!std::exchange(chunk.is_placed, true)) chunk.file = number_of_covered(config_, path_of(name.substr(1)));
     if (!chunk.file) continue;
     const std::size_t file = *chunk.file;
     for (const std::size_t line : lines_.at(file)) {
@@ -69,11 +61,7 @@ void LineCounts::write_down(const LuaStack& stack,
         text += fmt::format("{} {} {}\n", file, line, std::exchange(chunk.counts[line], 0));
     }
   }
-  append(text);
-}
-
-void LineCounts::append(const std::string& text) const {
-  if (!text.empty()) os::AppendFile(fs::path(config_.output) / internal::coverage_file).append(text);
+  append_coverage(config_, text);
 }
 
 }  // namespace modproof::host

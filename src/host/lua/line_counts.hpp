@@ -31,8 +31,6 @@ class LineCounts {
   };
 
   static void count(void* state, void* details);
-  std::optional<std::size_t> number_of(const std::string& path) const;
-  void append(const std::string& text) const;
 
   const internal::HostConfig& config_;
   std::vector<std::vector<std::size_t>> lines_;

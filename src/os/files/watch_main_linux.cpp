@@ -1,5 +1,6 @@
 // libmodproof-watch.so, which `game new` loads into a game. It notes each path below the home that the game looks
-// for, as a line "<d|r|w|s><+|-> <path>": a folder, a read, a write or a mere look, and whether that worked.
+// for, as a line "<d|r|w|s><+|-> <path>": a folder, a read, a write or a mere look, and whether that worked. A line
+// "x+ <path>" is a program that has started.
 #undef _FORTIFY_SOURCE
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -29,12 +30,17 @@ void note(char kind, bool has_worked, int folder, const char* path) {
   }
   const int length = std::snprintf(line.data(), line.size(), "%c%c %s%s%.4000s\n", kind, has_worked ? '+' : '-',
                                    above.data(), path[0] != '/' ? "/" : "", path);
-  if (std::strncmp(&line[3], home, std::strlen(home)) == 0) {
+  if (kind == 'x' || std::strncmp(&line[3], home, std::strlen(home)) == 0) {
     const auto out =
         static_cast<int>(syscall(SYS_openat, AT_FDCWD, file, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600));
     if (out >= 0 && write(out, line.data(), static_cast<std::size_t>(length)) != 0) close(out);
   }
   errno = error;
+}
+
+[[gnu::constructor]] void note_program() {
+  std::array<char, longest_path> program{};
+  if (readlink("/proc/self/exe", program.data(), program.size() - 1) > 0) note('x', true, AT_FDCWD, program.data());
 }
 
 // Every argument of these functions is passed in a register of its own.

@@ -105,13 +105,17 @@ std::vector<fs::path> Addon::test_libraries(const Pack& pack) const {
   return libraries_in(folder / "tests" / "native", pack);
 }
 
+bool is_test_script(const fs::path& file) {
+  return std::ranges::any_of(script_suffixes,
+                             [&](std::string_view suffix) { return file.string().ends_with(suffix); });
+}
+
 std::vector<fs::path> Addon::test_scripts() const {
   std::vector<fs::path> files;
   for (const fs::path& file : os::list_files(folder / "tests")) {
-    const std::string name = file.filename().string();
     const bool is_hidden =
         std::ranges::any_of(file, [](const fs::path& part) { return part.string().starts_with('.'); });
-    if (name.ends_with(script_suffix) && !is_hidden) files.push_back(folder / "tests" / file);
+    if (is_test_script(file) && !is_hidden) files.push_back(folder / "tests" / file);
   }
   return files;
 }

@@ -10,7 +10,8 @@
 
 namespace modproof {
 
-constexpr std::string_view script_suffix = ".test.lua";
+constexpr std::array<std::string_view, 3> script_suffixes{".test.lua", ".test.gd", ".test.py"};
+bool is_test_script(const fs::path& file);
 
 // The mod under test, or one that it needs.
 struct Addon {

@@ -39,7 +39,9 @@ const AddonFolder* Addon::whole_kind(const fs::path& folder, const Pack& pack) {
 }
 
 bool Addon::looks_made_for(const fs::path& folder, const Pack& pack, bool also_in_src) {
-  const auto has_kind = [&](const AddonFolder& kind) { return !folder_of_kind(folder, kind).empty(); };
+  const auto has_kind = [&](const AddonFolder& kind) {
+    return !folder_of_kind(folder, kind).empty() && (!kind.sign || !kind.sign->find_in(folder).empty());
+  };
   if (whole_kind(folder, pack) != nullptr) return true;
   // What is in a mod's src/ is not a row of mods.
   if (whole_kind(folder / "src", pack) != nullptr) return also_in_src;

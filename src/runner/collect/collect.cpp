@@ -15,6 +15,10 @@ using Scripts = std::vector<Script*>;
 
 bool is_listed(const Script* script) { return script->problem.empty(); }
 
+const char* language_of(const Script& script) {
+  return script.file.extension() == ".lua" ? "Lua" : script.file.extension() == ".py" ? "Python" : "GDScript";
+}
+
 void leave_unlisted(const Scripts& scripts, const std::string& why, bool is_unavailable = false) {
   for (Script* script : scripts) {
     if (is_listed(script)) continue;
@@ -36,8 +40,14 @@ class Lister {
 
   void list() {
     const Pack& pack = workspace_.pack;
-    if (!pack.lua || !pack.has_our_host())
-      return leave_unlisted(scripts_, fmt::format("the {} pack has no Lua to run it", pack.id));
+    const auto is_foreign = [&](Script* script) {
+      if (pack.language && pack.has_our_host() && script->file.string().ends_with(pack.language->ending))
+        return false;
+      leave_unlisted({script}, fmt::format("the {} pack has no {} to run it", pack.id, language_of(*script)));
+      return true;
+    };
+    std::erase_if(scripts_, is_foreign);
+    if (scripts_.empty()) return;
     if (!variant_.game)
       return leave_unlisted(scripts_, fmt::format("that takes {}, which is not installed", pack.name));
     const Addon* addon = scripts_.front()->addon;
@@ -117,7 +127,9 @@ class Lister {
                     "the addon has tests for {0}, but registers none while it loads: load their files where {0} is "
                     "there",
                     script.framework->name)
-              : "this file declares no test: call modproof.test or it, or give the file another ending";
+              : fmt::format("this file declares no test: {}, or give the file another ending",
+                            script.file.extension() == ".lua" ? "call modproof.test or it"
+                                                              : "write a function whose name starts with test_");
     } catch (const GameLost& lost) {
       throw Error("{} while {} ran{}{}", aliases.in(lost.what()), script.file.filename().string(),
                   lost.crash.stack.empty() ? "" : ", at ",

@@ -40,7 +40,8 @@ ListCache::ListCache(const Workspace& workspace, const Variant& variant, const S
   for (const Addon* addon : spec.addons) sources.insert(addon->folder);
   for (const fs::path& folder : sources) describe_files(folder, folder == own ? largest_script : 0, text);
   std::vector<fs::path> others = built_in_addon_folders(workspace.pack, workspace.game_dir);
-  others.insert(others.end(), {game.program, game.content, workspace.pack.folder, tools_folder() / "lua"});
+  others.insert(others.end(), {game.program, game.content, workspace.pack.folder, tools_folder() / "lua",
+                               tools_folder() / "python"});
   for (const fs::path& path : others) describe_files(path, 0, text);
   key_ = os::sha256(text);
 }

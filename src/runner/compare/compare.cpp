@@ -122,7 +122,7 @@ void take_version(const std::string& version, Workspace& workspace, const fs::pa
 // In the game of its first test. Null where the game cannot tell.
 Json definitions_in(Workspace& workspace, const Plan& plan, const RunOptions& options, RunObserver& observer) {
   const auto first = std::ranges::find_if(plan.tests, &PlannedTest::runs);
-  if (!workspace.pack.lua || first == plan.tests.end()) return nullptr;
+  if (!workspace.pack.language || first == plan.tests.end()) return nullptr;
   Names ids = workspace.addon_ids;
   std::ranges::copy_if(first->test->body->addons, std::back_inserter(ids),
                        [](const std::string& id) { return !fault_of_name(id); });

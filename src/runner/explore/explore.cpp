@@ -49,7 +49,12 @@ class Explorer {
     }
   }
 
-  Names not_tried() const { return queue_.not_tried(); }
+  Names not_tried() const {
+    Names names = queue_.not_tried();
+    std::ranges::copy_if(goals_, std::back_inserter(names),
+                         [&](const std::string& goal) { return !reached_.contains(goal); });
+    return names;
+  }
 
  private:
   // Asks the pack and the game what there is to try.
@@ -59,7 +64,7 @@ class Explorer {
       for (const Json& test : tests_of_things(*addon, pack)) add_thing(test);
     }
     const Json told =
-        pack.lua
+        pack.language
             ? news_in(lab_.ask(test_of({.env = usual_env_}, {}), ask_adapter, Json::array({workspace_.addon_ids})))
             : Json();
     is_led_ = told.is_object();
@@ -90,6 +95,8 @@ class Explorer {
       if (!doubt.empty()) trial.doubt = doubt;
       queue_.add(std::move(trial));
     }
+    for (const Json& goal : told.value("goals", Json::array())) goals_.push_back(display(goal));
+    for (const Json& goal : told.value("reached", Json::array())) reached_.insert(display(goal));
     for (const Json& mark : told.value("known", Json::array())) known_ += display(mark) + "\n";
     for (const Json& line : told.value("warnings", Json::array())) note_once(result_.warnings, display(line));
     for (const Json& line : told.value("not_reached", Json::array())) note_once(result_.not_reached, display(line));
@@ -131,6 +138,7 @@ class Explorer {
     for (const std::string& warning : result.warnings) {
       if (!warning.starts_with(passed_over)) note_once(result_.warnings, warning);
     }
+    for (const auto& event : result.gathered.events) reached_.insert(event.second);
     if (const Json news = news_in(result.gathered.values["news"]); news.is_object()) take_news(news, trial.doubt);
     const bool has_begun = !done.empty() || result.status != Status::error;
     if (has_begun) result_.tried.push_back(trial.name);
@@ -202,6 +210,8 @@ class Explorer {
   bool is_led_ = false;       // by the adapter
   std::string known_ = "\n";  // the adapter's marks, as it remembers nothing from one trial to the next
   TrialQueue queue_;
+  Names goals_;  // events that some trial should bring about
+  std::set<std::string> reached_;
   std::set<std::string> places_;
   std::vector<Json> found_;
 };

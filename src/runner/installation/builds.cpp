@@ -54,14 +54,20 @@ void notice_steam(const fs::path& program, Pack& pack) {
 }  // namespace
 
 std::string ask_for_version(const Pack& pack, const fs::path& program, const std::vector<fs::path>& libraries) {
+  const std::string line = ask_for_build(pack, program, libraries);
+  return line.empty() ? "" : pack.program.version_pattern.value().groups_in(line).at(0);
+}
+
+std::string ask_for_build(const Pack& pack, const fs::path& program, const std::vector<fs::path>& libraries) {
   if (!pack.program.version_pattern || pack.program.is_for_windows) return {};
   const os::Stamp stamp = os::stamp_of(program);
   const std::string key = to_text({program.string(), stamp.size, stamp.modified_ns, pack.program.version_arguments,
                                    pack.program.version_pattern->source()});
-  const fs::path file = os::data_folder() / "versions" / os::sha256(key).substr(0, 16);
+  const fs::path file = os::data_folder() / "builds" / os::sha256(key).substr(0, 16);
   if (fs::is_regular_file(file)) return os::read_file(file);
-  const Names found =
-      pack.program.version_pattern->groups_in(output_of(program, pack.program.version_arguments, libraries));
+  Names found = Pattern("(.+)").groups_in(output_of(program, pack.program.version_arguments, libraries));
+  std::erase_if(found,
+                [&](const std::string& line) { return pack.program.version_pattern->groups_in(line).empty(); });
   if (found.empty()) return {};
   try {
     os::make_closed_folder(file.parent_path());

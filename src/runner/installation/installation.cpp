@@ -9,7 +9,9 @@
 #include "os/files/files.hpp"
 #include "os/process/process.hpp"
 #include "os/system.hpp"
+#include "runner/addon/versions.hpp"
 #include "runner/installation/builds.hpp"
+#include "runner/installation/shipped_game.hpp"
 #include "runner/installation/steam.hpp"
 #include "runner/installation/steam_saves.hpp"
 #include "runner/installation/wine.hpp"
@@ -137,11 +139,29 @@ void require_harmless(const std::string& name, const std::string& value) {
     throw Error("{} cannot hold a line break, or \"..\" as a part of a path", name);
 }
 
+// Its own, unless the user has named a folder, and has the very same build installed, which may tell more.
+fs::path engine_of(const Pack& pack, const OwnEngine& engine, const fs::path& game_dir) {
+  const fs::path own = ShippedGame::find(engine, os::normal_path(game_dir)).program;
+  if (own.empty()) return find_program(pack, {});
+  const bool may_swap = engine.prefers_installed && fs::is_directory(game_dir);
+  const std::string build = may_swap ? ask_for_build(pack, own, {}) : "";
+  for (const std::string& name : build.empty() ? Names() : pack.program.names) {
+    const auto installed = search({name}, usual_folders(pack));
+    if (installed && ask_for_build(pack, fs::canonical(*installed), {}) == build) return *installed;
+  }
+  return own;
+}
+
+fs::path program_to_start(const Pack& pack, const fs::path& game_dir) {
+  if (pack.program.content.empty()) return find_program(pack, game_dir);
+  if (pack.program.own && fs::exists(game_dir)) return engine_of(pack, *pack.program.own, game_dir);
+  const std::optional<fs::path> fused = game_dir.empty() ? std::nullopt : fused_program(game_dir);
+  return fused ? *fused : find_program(pack, {});
+}
+
 // The program, and the placeholders that follow from where it is.
 std::pair<fs::path, Placeholders> locate(const Pack& pack, const fs::path& game_dir) {
-  const bool is_engine = !pack.program.content.empty();
-  const std::optional<fs::path> fused = is_engine && !game_dir.empty() ? fused_program(game_dir) : std::nullopt;
-  const fs::path program = fs::canonical(fused ? *fused : find_program(pack, is_engine ? fs::path() : game_dir));
+  const fs::path program = fs::canonical(program_to_start(pack, game_dir));
   Placeholders folders = needs_wine(pack) ? users_folders_in(wine_for(program).prefix) : users_folders();
   folders.insert({{"game", program.parent_path().string()}, {"pack", pack.folder.string()}});
   for (const auto& [name, candidates] : pack.folders) {
@@ -247,8 +267,10 @@ Installation Installation::require(const Pack& pack, const fs::path& game_dir) {
   Placeholders folders;
   std::tie(program, folders) = locate(pack, game_dir);
   fs::path content = pack.program.content.empty() || game_dir.empty() ? fs::path() : os::normal_path(game_dir);
-  if (!content.empty() && fused_program(content)) content = program;
-  folders["content"] = content.string();
+  const ShippedGame shipped =
+      pack.program.own && fs::exists(content) ? ShippedGame::find(*pack.program.own, content) : ShippedGame();
+  if (!pack.program.own && !content.empty() && fused_program(content)) content = program;
+  folders["content"] = (shipped.folder.empty() ? content : shipped.folder).string();
   const fs::path real = fs::exists(set_aside(program)) ? set_aside(program) : program;
   std::vector<fs::path> libraries;
   for (const std::string& folder : pack.program.libraries) {
@@ -263,7 +285,8 @@ Installation Installation::require(const Pack& pack, const fs::path& game_dir) {
           Bindings(pack.rows, real, pack.program.version_row, sources),
           content,
           needs_wine(pack) ? std::optional(wine_for(program)) : std::nullopt,
-          libraries};
+          libraries,
+          shipped};
 }
 
 fs::path set_aside(const fs::path& program) {
@@ -317,6 +340,11 @@ std::optional<std::string> lack_to_start(const Pack& pack, const Installation& g
                        game.wine ? "build it with scripts/build-windows" : "build modproof again");
   }
   if (auto risk = risk_to_steam_saves(pack)) return risk;
+  if (const std::string& version = game.bindings.version();
+      !pack.program.versions.empty() && (version.empty() || !version_satisfies(version, pack.program.versions))) {
+    return fmt::format("{} is {} {}, and modproof works with {}", game.program.string(), pack.name,
+                       version.empty() ? "of no version that it tells" : version, pack.program.versions);
+  }
   if (pack.program.is_for_windows && pack.has_our_host() &&
       os::Image(game.program).kind() != os::Image::Kind::windows) {
     return fmt::format("{} is no program for 64-bit Windows, so the host cannot be loaded into it",

@@ -8,6 +8,7 @@
 
 #include "os/process/process.hpp"
 #include "pack/pack.hpp"
+#include "runner/installation/shipped_game.hpp"
 
 namespace modproof {
 
@@ -44,6 +45,7 @@ struct Installation {
 
   std::optional<os::Wine> wine;     // for a Windows game on Linux
   std::vector<fs::path> libraries;  // folders of those that it brings
+  ShippedGame shipped;              // where the pack's games bring their engine
 
   // "1.4 at /usr/games/x"
   std::string describe() const;

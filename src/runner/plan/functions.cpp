@@ -23,7 +23,7 @@ const FunctionFinder::Holdings& FunctionFinder::holdings_of(const Addon* addon) 
   const auto [entry, is_unlisted] = holdings_.try_emplace(addon);
   Holdings& holdings = entry->second;
   if (std::exchange(holdings.is_complete, true) || addon == nullptr) return holdings;
-  if (is_unlisted) holdings.has_unlisted = pack_.lua && !addon->test_scripts().empty();
+  if (is_unlisted) holdings.has_unlisted = pack_.language && !addon->test_scripts().empty();
   const std::string_view prefix = internal::test_symbol_prefix;
   for (const fs::path& file : addon->test_libraries(pack_)) {
     const os::Image image(file);
@@ -58,9 +58,9 @@ FunctionFinder::Found FunctionFinder::find(const std::string& name, const Suite&
     for (const auto& entry : holdings_of(addon).functions) known.push_back(entry.first);
   }
   if (!known.empty()) throw Error(unknown_name("fn", name, known));
-  if (pack_.lua)
-    throw Unavailable("unavailable: fn: needs modproof.test(\"{}\", ...) in a file tests/*.test.lua of the addon",
-                      name);
+  if (pack_.language)
+    throw Unavailable("unavailable: fn: needs a test \"{}\" in a file tests/*{} of the addon", name,
+                      pack_.language->ending);
   throw Unavailable("unavailable: fn: needs a test library with {} in the addon's tests/native/ (build it)", name);
 }
 

@@ -103,7 +103,8 @@ class AddonProber {
       }
     }
     std::ranges::stable_sort(spots, std::greater(), [](const Spot& spot) {
-      return std::tuple(spot.read.size(), sounds_like_addons(spot.folder), !spot.is_flat);
+      return std::tuple(spot.read.size(), sounds_like_addons(spot.folder), !spot.is_flat,
+                        -std::ranges::count(spot.folder, '/'));
     });
     return spots;
   }

@@ -1,6 +1,7 @@
 #include "runner/probe/probe.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "os/code/image.hpp"
 #include "os/files/files.hpp"
@@ -60,6 +61,14 @@ Json first_guess(const fs::path& program, const Names& arguments) {
 
 bool mentions(const std::string& program, const char* regex) { return !Pattern(regex).groups_in(program).empty(); }
 
+bool can_draw(const std::string& program) {
+  return mentions(program, R"((?i)(lib(SDL|GL|EGL|X11|sfml|allegro|glfw|vulkan)))");
+}
+
+bool has_python(const std::string& program) {
+  return mentions(program, R"(\0(Py_(Initialize|BytesMain|Main|RunMain)\w*)\0)");
+}
+
 class Prober {
  public:
   Prober(const fs::path& program, const Names& arguments, fs::path folder,
@@ -71,6 +80,7 @@ class Prober {
         result_{first_guess(program, arguments)} {}
 
   Probe run(const fs::path& sample) && {
+    if (bytes_.starts_with("#!")) follow_script();
     is_for_windows() ? find_a_clock() : find_a_way();
     note("picture",
          fmt::format("{}, drawn by {}{}", display(base_.status["shows"]), display(base_.status["renderer"]),
@@ -79,7 +89,7 @@ class Prober {
     find_ready_point();
     judge_input();
     judge_clock_and_copies();
-    judge_lua();
+    judge_language();
     const std::size_t exports = os::Image(program_).exports().size();
     note("symbols", fmt::format("{} exported, for rows; `{}` lists them", exports,
                                 is_for_windows() ? "objdump -p" : "nm -DC --defined-only"));
@@ -102,6 +112,27 @@ class Prober {
     return ProbeTrial::run(description, folder_ / std::to_string(++trials_), in_a_copy);
   }
 
+  // The host belongs into the last program that it starts, of those that could be a game.
+  void follow_script() {
+    Json watched = pack();
+    watched["launch"]["variables"].update(ProbeTrial::watching());
+    watched["launch"]["start_timeout_s"] = 3;
+    watched["program"]["starts"] = "no program of this name";
+    const Names programs = attempt("to see what the script starts", watched).programs;
+    for (const std::string& program : std::views::reverse(programs)) {
+      if (!fs::is_regular_file(program)) continue;
+      bytes_ = os::read_file(program);
+      if (!can_draw(bytes_) && !has_python(bytes_)) continue;
+      if (!has_python(bytes_)) refuse_shipped(program_, program);
+      note("script", "it starts " + program);
+      program_ = program;
+      has_python(bytes_) ? void(pack()["python"] = Json::object())
+                         : void(pack()["program"]["starts"] = program_.filename().string());
+      return;
+    }
+    throw Error("{} is a script that starts no program that draws: name the game's own", program_.string());
+  }
+
   // The real clock is tried only for a game that stays up, and gets nowhere without it.
   void find_a_way() {
     if (mentions(bytes_, R"((libSDL-1\.2\.so))")) pack()["launch"]["sdl_1"] = true;
@@ -110,7 +141,7 @@ class Prober {
         !mentions(bytes_, R"((lib(SDL|GL|EGL|OpenGL|sfml|allegro|glfw|glut|epoxy|Irrlicht|Ogre|osg)))"))
       throw Error("{} draws with {}, which the host cannot see. It sees OpenGL, and SDL's own drawing",
                   program_.string(), unseen[0]);
-    const bool likes_x11 = !mentions(bytes_, R"((libSDL(?:-1|2-|3\.)))");
+    const bool likes_x11 = !has_python(bytes_) && !mentions(bytes_, R"((libSDL(?:-1|2-|3\.)))");
     std::string problem;
     for (const char* clock : {"virtual", "real"}) {
       bool has_stayed_up = false;
@@ -122,7 +153,7 @@ class Prober {
         if (problem.empty()) problem = base_.problem;
         has_stayed_up |= !base_.has_ended;
         // Nothing that it links can draw, so waiting once is enough.
-        if (!can_draw(bytes_)) {
+        if (!can_draw(bytes_) && !has_python(bytes_)) {
           throw Error("{} seems to be no game: it links nothing that draws, and {}", program_.string(), problem);
         }
       }
@@ -174,11 +205,13 @@ class Prober {
   void find_ready_point() {
     Json waiting = pack();
     waiting["ready"] = {{"still", "picture"}, {"for_ms", 1000}, {"timeout_s", 8}};
-    ProbeTrial trial = pack()["frame"]["clock"] == "real" ? ProbeTrial{"it would take too long"}
-                                                          : attempt("until its picture stands still", waiting);
-    note("ready", trial.problem.empty() ? "once its picture has stood still for a second"
-                                        : "at its first frame, as its picture never stands still: if it loads "
-                                          "after that, name a log line as `ready`");
+    ProbeTrial trial = pack()["frame"]["clock"] == "real" || base_.speed < 0.5
+                           ? ProbeTrial{"it would take too long"}
+                           : attempt("until its picture stands still", waiting);
+    note("ready", trial.problem.empty()
+                      ? "once its picture has stood still for a second"
+                      : "at its first frame, as its picture was not seen to stand still: if it loads "
+                        "after that, name a log line as `ready`");
     if (!trial.problem.empty()) return;
     waiting["ready"]["timeout_s"] = 120;
     pack() = std::move(waiting);
@@ -212,14 +245,20 @@ class Prober {
                 : "a fresh start for each test");
   }
 
-  void judge_lua() {
-    Json with_lua = pack();
-    with_lua["lua"] = Json::object();
-    const std::string version =
-        mentions(bytes_, R"((luaL?_(newstate|load)))") ? attempt("with the Lua bridge", with_lua).lua : "";
-    if (!version.empty()) pack() = std::move(with_lua);
-    note("lua",
-         version.empty() ? "none found" : version + ": console, call and value paths work, in its first state");
+  void judge_language() {
+    const bool is_python = has_python(bytes_) || mentions(bytes_, R"((?i)(python3\d*\.dll))");
+    const char* key = is_python ? "python" : "lua";
+    Json reaching = pack();
+    reaching[key] = Json::object();
+    if (is_python) reaching["addons"]["folders"]["mods"] = {{"to", "{home}/modproof-mods"}, {"marker", "mod.py"}};
+    const std::string version = is_python || mentions(bytes_, R"((luaL?_(newstate|load)))")
+                                    ? attempt("to reach its scripts", reaching).language
+                                    : "";
+    if (!version.empty()) pack() = std::move(reaching);
+    note(key, version.empty() ? "none found"
+              : is_python
+                  ? version.substr(0, version.find(' ')) + ": console, call, value paths and tests in Python work"
+                  : version + ": console, call and value paths work, in its first state");
   }
 
   void judge_saves() {
@@ -243,10 +282,6 @@ class Prober {
 };
 
 }  // namespace
-
-bool can_draw(const std::string& program) {
-  return mentions(program, R"((?i)(lib(SDL|GL|EGL|X11|sfml|allegro|glfw|vulkan)))");
-}
 
 Probe probe_game(const fs::path& program, const Names& arguments, const fs::path& sample, const fs::path& folder,
                  const std::function<void(const std::string&)>& on_trial) {

@@ -22,7 +22,7 @@ Probe probe_game(const fs::path& program, const Names& arguments, const fs::path
 // The program of this name or path. Throws unless the host can be loaded into it.
 fs::path find_probeable(const std::string& name);
 
-// Whether the bytes of a program name a library that draws.
-bool can_draw(const std::string& program);
+// Throws if the program that a script starts has a pack that ships.
+void refuse_shipped(const fs::path& script, const fs::path& program);
 
 }  // namespace modproof

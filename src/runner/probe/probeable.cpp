@@ -1,7 +1,5 @@
 // What can be told of a program without starting it.
 
-#include <ranges>
-
 #include "os/code/image.hpp"
 #include "os/files/files.hpp"
 #include "os/system.hpp"
@@ -37,35 +35,18 @@ std::optional<std::string> shipped_pack_for(const fs::path& program) {
   return std::nullopt;
 }
 
-// A launcher ends by running the game, by its name or below a variable for its own folder.
-[[noreturn]] void refuse_script(const fs::path& script) {
-  const Pattern command_at_start(
-      R"re(^[ \t]*(?:(?:exec|env|\w+=\S*)[ \t]+)*"?(?:\$\{?\w+\}?"?/|\$\([^)]*\)"?/)?([\w./+-]+))re");
-  const Names commands = command_at_start.groups_in(os::read_file(script));
-  const std::string problem =
-      fmt::format("{} is a script, and the host must be loaded into the game itself", script.string());
-  for (const std::string& command : std::views::reverse(commands)) {
-    auto program = locate(command, script.parent_path());
-    if (!program) program = locate(fs::path(command).filename().string(), script.parent_path());
-    if (!program || os::Image(*program).kind() != Kind::dynamic) continue;
-    if (const auto flags = shipped_pack_for(*program)) {
-      throw Error("{}. It starts {}, which has a pack already: pass {}", problem, program->string(), *flags);
-    }
-    if (!can_draw(os::read_file(*program))) continue;
-    throw Error("{}. It seems to start {}: name that, with an --arg for each argument that the script gives it",
-                problem, program->string());
-  }
-  throw Error("{}: name the program that it starts", problem);
-}
-
 }  // namespace
+
+void refuse_shipped(const fs::path& script, const fs::path& program) {
+  if (const auto flags = shipped_pack_for(program))
+    throw Error("{} starts {}, which has a pack already: pass {}", script.string(), program.string(), *flags);
+}
 
 fs::path find_probeable(const std::string& name) {
   const auto found = locate(name, fs::current_path());
   if (!found) throw Error("{} is no file, here or on the PATH: name the game's executable", name);
   const std::string shown = found->string();
   switch (os::Image(*found).kind()) {
-    case Kind::script: refuse_script(*found);
     case Kind::self_contained:
       throw Error(
           "{} is linked statically, or is a library, so the host cannot be loaded into it: use a build that is "
@@ -78,6 +59,7 @@ fs::path find_probeable(const std::string& name) {
     case Kind::windows:
       if (is_windows_program(shown)) return *found;
       throw Error("{} is no .exe: name the game's executable", shown);
+    case Kind::script:
     case Kind::dynamic: break;
   }
   if (!os::is_program(*found)) throw Error("{} may not be run: make it executable with chmod +x", shown);

@@ -29,7 +29,7 @@ void play(Game& game, const Pack& pack, ProbeTrial& trial) {
   trial.status = perform(game, pack, {{"command", "status"}, {"as", "it"}}).gathered.values.at("it");
   trial.stray_thread =
       display(perform(game, pack, {{"command", internal::stray}, {"as", "it"}}).gathered.values.at("it"));
-  if (pack.lua) trial.lua = display(game.read("_VERSION"));
+  if (pack.language) trial.language = display(game.read(pack.lua ? "_VERSION" : "sys.version"));
 }
 
 void collect_traces(const Stage& stage, ProbeTrial& trial) {
@@ -42,6 +42,7 @@ void collect_traces(const Stage& stage, ProbeTrial& trial) {
   }
   std::ifstream looks(sandbox.temporary() / "looks");
   for (std::string line; std::getline(looks, line) && line.size() > 3;) {
+    if (line[0] == 'x') trial.programs.push_back(line.substr(3));
     std::string path =
         fs::path(line.substr(3)).lexically_normal().lexically_relative(sandbox.home()).generic_string();
     if (path.ends_with('/')) path.pop_back();

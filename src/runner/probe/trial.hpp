@@ -14,7 +14,7 @@ struct ProbeTrial {
   std::string picture;       // a PNG
   double speed = 0;          // against real time
   std::string stray_thread;  // the name of one that keeps its own time
-  std::string lua;           // its version, if the bridge answered
+  std::string language;      // its version, if its runtime answered
   Names written;             // files, from the home folder
 
   Names log;
@@ -24,6 +24,7 @@ struct ProbeTrial {
     std::string path;  // from the home folder
   };
   std::vector<Look> looks;  // if the pack has `watching` among its variables
+  Names programs;           // likewise: those that have started
 
   static Json watching();
   // Runs some seconds of the game, or with `in_a_copy` of a snapshot of it. `folder` takes the pack and the log.

@@ -12,20 +12,25 @@
 namespace modproof {
 
 CoveredFiles::CoveredFiles(const Workspace& workspace) {
-  if (!workspace.pack.lua || !workspace.pack.has_our_host())
-    throw Error("--coverage counts lines of Lua, and the {} pack has none: leave it out", workspace.pack.id);
+  const std::optional<ScriptLanguage>& language = workspace.pack.language;
+  if (!language || language->sources.empty() || !workspace.pack.has_our_host())
+    throw Error("--coverage counts lines of Lua and of Python, and the {} pack has none: leave it out",
+                workspace.pack.id);
+  endings_ = language->sources;
   for (const Addon* addon : workspace.catalog.under_test()) add_files_in(addon->root, *addon);
   if (paths_.empty())
-    throw Error("--coverage: no addon that holds these tests has a Lua file besides them: leave it out");
+    throw Error("--coverage: no addon that holds these tests has a {} file besides them: leave it out",
+                language->name);
 }
 
 void CoveredFiles::add_files_in(const fs::path& folder, const Addon& addon) {
-  static const Pattern left_out(R"((?i)\A\.|\A(tests?|specs?)\z|[._](test|spec)\.lua\z|[\r\n])");
+  static const Pattern left_out(R"((?i)\A\.|\A(tests?|specs?)\z|[._](test|spec)\.(lua|py)\z|[\r\n])");
   for (const fs::path& entry : os::list_folder(folder)) {
     if (left_out.found_in(entry.filename().string())) continue;
     if (os::stamp_of(entry).is_folder() && !is_tools_folder(entry)) add_files_in(entry, addon);
     std::error_code leads_nowhere;
-    if (entry.extension() != ".lua" || !fs::is_regular_file(entry, leads_nowhere)) continue;
+    if (std::ranges::count(endings_, entry.extension().string()) == 0 || !fs::is_regular_file(entry, leads_nowhere))
+      continue;
     require_utf8(entry);
     paths_.push_back(entry.string());
     // Tools look for it from the folder of the command. Any other path would be the user's own.

@@ -25,6 +25,7 @@ class CoveredFiles {
  private:
   void add_files_in(const fs::path& folder, const Addon& addon);
 
+  Names endings_;
   Names paths_;
   Names shown_;  // as results name them
 };

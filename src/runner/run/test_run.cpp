@@ -254,7 +254,7 @@ void capture_last_frame(Game& game, const Pack& pack, TestResult& result) {
 // Likewise. An adapter need not have the command, and then the step is an error that nobody sees.
 void add_map(Game& game, const Pack& pack, TestResult& result) {
   constexpr double limit_ms = 1000;
-  if (pack.adapter.empty() && (!pack.lua || pack.lua->adapter.empty())) return;
+  if (!pack.has_adapter()) return;
   try {
     const Step ask = Step::of({{"command", "adapter.map"}, {"as", "map"}}, pack);
     result.map = PlaceMap::read(game.perform(ask, Limit::of_step(limit_ms)).gathered.values["map"]);

@@ -139,7 +139,7 @@ void Sandbox::bring_content() {
   if (is_folder && !os::is_within(content, root())) {
     content_.root = content;
     const AddonCopy* copy = copies_.of(content_);
-    content = (copy != nullptr ? *copy : copies_.make(content_, {})).folder();
+    content = (copy != nullptr ? *copy : copies_.make(content_, parts_of_content_)).folder();
     real_folders_.add(content, content_.root.string());
     placeholders_["content"] = content.string();
   }
@@ -148,6 +148,8 @@ void Sandbox::bring_content() {
 
 void Sandbox::bring_addons(const Pack& pack, const StartSpec& spec, const fs::path& output) {
   const os::Territory own(root());
+  const auto lies_over_content = [](const AddonFolder& kind) { return kind.over.starts_with("{content}"); };
+  if (std::ranges::any_of(pack.addons.folders, lies_over_content)) bring_content();
   Delivery delivery{pack, placeholders_, own, output, *in_place_, copies_, {}};
   const std::vector<Delivery::Parcel> parcels = delivery.deliver(spec.addons);
   delivered_ = std::move(delivery.places);
@@ -266,7 +268,7 @@ void Sandbox::switch_other_copies_off(const Pack& pack, const StartSpec& spec) {
 }
 
 Sandbox::Sandbox(const GameSetup& setup, const StartSpec& spec, const fs::path& output, bool is_for_tests)
-    : placeholders_(setup.game.folders) {
+    : placeholders_(setup.game.folders), parts_of_content_(setup.game.shipped.parts) {
   const Pack& pack = setup.pack;
   os::require_room(root());
   std::vector<fs::path> needed{output};

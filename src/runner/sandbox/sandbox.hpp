@@ -83,6 +83,7 @@ class Sandbox {
   std::optional<InPlace> in_place_;
   fs::path saves_;
   Placeholders placeholders_;
+  Names parts_of_content_;
   std::optional<GameCache> cache_;
   std::vector<internal::AddonConfig> addons_;
   std::vector<fs::path> delivered_;

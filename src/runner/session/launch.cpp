@@ -12,9 +12,15 @@
 namespace modproof {
 namespace {
 
+fs::path in_copy_of_game(const Sandbox& sandbox, const fs::path& file) {
+  return file.empty() ? file : sandbox.placeholders().at("content") / file.filename();
+}
+
 // The file that the game runs from.
-fs::path real_program(const GameSetup& setup, const StartSpec& spec) {
+fs::path real_program(const GameSetup& setup, const StartSpec& spec, const Sandbox& sandbox) {
   const fs::path program = setup.game.program_for(setup.pack, spec.graphics);
+  if (const fs::path& own = setup.game.shipped.program; !own.empty() && fs::equivalent(program, own))
+    return in_copy_of_game(sandbox, own);
   return setup.pack.launch.launcher.program.empty() || setup.pack.program.is_for_windows ? program
                                                                                          : set_aside(program);
 }
@@ -56,27 +62,31 @@ std::vector<internal::AddonConfig> test_sources(const Instance& instance) {
 
 fs::path write_host_config(const Instance& instance) {
   const auto& [setup, spec, sandbox, output, purpose, is_restart, clock_ns] = instance;
-  const fs::path program = real_program(setup, spec);
-  internal::HostConfig config{.pack = setup.pack.folder.string(),
-                              .program = program.filename().string(),
-                              .output = output.string(),
-                              .runtime = sandbox.runtime().string(),
-                              .announcement = announcement(setup, sandbox, output).string(),
-                              .virtual_clock = setup.pack.timing.has_virtual_clock,
-                              .lockstep = purpose == Purpose::tests,
-                              .is_paused = spec.is_paused,
-                              .is_recorded = spec.is_recorded,
-                              .realtime = setup.realtime || !setup.pack.timing.has_virtual_clock,
-                              .graphics = spec.graphics,
-                              .headed = setup.headed,
-                              .seed = setup.seed,
-                              .env = spec.environment.settings,
-                              .addons = sandbox.addons(),
-                              .is_restart = is_restart,
-                              .clock_ns = clock_ns,
-                              .preloaded = spec.preloaded};
+  const fs::path program = real_program(setup, spec, sandbox);
+  internal::HostConfig config{
+      .pack = setup.pack.folder.string(),
+      .program = setup.pack.program.starts.empty() ? program.filename().string() : setup.pack.program.starts,
+      .output = output.string(),
+      .runtime = sandbox.runtime().string(),
+      .announcement = announcement(setup, sandbox, output).string(),
+      .virtual_clock = setup.pack.timing.has_virtual_clock,
+      .lockstep = purpose == Purpose::tests,
+      .is_paused = spec.is_paused,
+      .is_recorded = spec.is_recorded,
+      .realtime = setup.realtime || !setup.pack.timing.has_virtual_clock,
+      .graphics = spec.graphics,
+      .headed = setup.headed,
+      .seed = setup.seed,
+      .env = spec.environment.settings,
+      .addons = sandbox.addons(),
+      .is_restart = is_restart,
+      .clock_ns = clock_ns,
+      .preloaded = spec.preloaded};
   config.pad = spec.graphics && (spec.pad || setup.pack.launch.always_has_pad || spec.environment.wants_pad());
   config.pad_may_come_late = purpose != Purpose::tests || spec.is_recorded;
+  config.build = setup.game.bindings.version();
+  config.content = sandbox.placeholders().at("content");
+  config.content_file = in_copy_of_game(sandbox, setup.game.shipped.data).string();
   config.window = spec.environment.window();
   config.overlays = setup.pack.applied_overlays;
   if (program == setup.game.program) config.bindings = setup.game.bindings.to_json();
@@ -87,8 +97,7 @@ fs::path write_host_config(const Instance& instance) {
   for (const std::string& log : setup.pack.log.files)
     config.log_files.push_back(expand(log, sandbox.placeholders()));
   const Pack& pack = setup.pack;
-  if (pack.log.files.empty() && pack.adapter.empty() && (!pack.lua || pack.lua->adapter.empty()) &&
-      !pack.program.is_for_windows)
+  if (pack.log.files.empty() && !pack.has_adapter() && !pack.program.is_for_windows)
     config.folder_of_logs = sandbox.home().string();
   if (const auto& foreign = setup.pack.foreign_host)
     config.foreign_announcement = expand(foreign->announcement, sandbox.placeholders());
@@ -99,7 +108,7 @@ fs::path write_host_config(const Instance& instance) {
 
 void add_arguments(const Names& group, const Placeholders& placeholders, const Pack& pack, Names& arguments) {
   for (const std::string& word : group) {
-    for (const std::string& key : Pattern(R"(\{(env\.[^}]*)\})").groups_in(word)) {
+    for (const std::string& key : Pattern(R"(\{(env\.[^}]*|content_file)\})").groups_in(word)) {
       if (!placeholders.contains(key)) return;
     }
   }
@@ -156,7 +165,6 @@ void leave_out_our_host(const Telemetry& telemetry, const fs::path& output, os::
   launch.packet_file = output / packets_name;
 }
 
-// With its id, a game takes it that Steam has started it. A pack with a launcher wants it to ask.
 // The game's calls reach sdl12-compat first, as SDL 2 has some of the same names. The host sees what that asks of
 // SDL 2.
 void put_sdl_1_on_sdl_2(os::Launch& launch) {
@@ -172,6 +180,7 @@ void put_sdl_1_on_sdl_2(os::Launch& launch) {
   throw Error("a game on SDL 1.2 needs sdl12-compat: run `sudo apt install libsdl1.2-compat`");
 }
 
+// With its id, a game takes it that Steam has started it. A pack with a launcher wants it to ask.
 void add_steam_app(const Pack& pack, os::Launch& launch) {
   if (pack.program.steam_app.empty() || !pack.launch.launcher.program.empty()) return;
   for (const char* name : {"SteamAppId", "SteamGameId"}) launch.variables.try_emplace(name, pack.program.steam_app);
@@ -213,7 +222,7 @@ os::Launch describe_launch(const Instance& instance) {
   const auto& [setup, spec, sandbox, output, purpose, is_restart, clock_ns] = instance;
   if (setup.headed && !os::has_display()) throw Error("--headed needs a display, and this session has none");
   os::Launch launch{
-      .program = real_program(setup, spec),
+      .program = real_program(setup, spec, sandbox),
       .inject = host_library(setup.pack),
       .output = output / internal::log_name,
       .scratch = sandbox.root(),
@@ -234,11 +243,15 @@ os::Launch describe_launch(const Instance& instance) {
   launch.libraries = setup.game.libraries;
   if (purpose == Purpose::tests || spec.is_paused) launch.steady_folders = sandbox.steady_folders();
   leave_log_to_keeper(sandbox, launch.output, purpose);
+  Placeholders placeholders = sandbox.placeholders();
+  if (const ShippedGame& game = setup.game.shipped;
+      !game.data.empty() && launch.program != in_copy_of_game(sandbox, game.program))
+    placeholders["content_file"] = in_copy_of_game(sandbox, game.data).string();
   for (const LaunchOptions* options :
        {&setup.pack.launch.always, spec.graphics ? &setup.pack.launch.graphics : &setup.pack.launch.headless}) {
     for (const Names& group : options->arguments) {
       if (!add_list(group, spec.environment, launch.arguments))
-        add_arguments(group, sandbox.placeholders(), setup.pack, launch.arguments);
+        add_arguments(group, placeholders, setup.pack, launch.arguments);
     }
     for (const auto& [name, value] : options->variables)
       launch.variables[name] = expand_word(value, sandbox.placeholders(), setup.pack);

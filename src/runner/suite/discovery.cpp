@@ -35,8 +35,8 @@ bool is_misnamed_suite(const fs::path& file, bool is_among_tests) {
 
 // Other test tools have files of such names too.
 bool is_misnamed_script(const fs::path& file) {
-  static const Pattern surely(R"((?i)\.test\.lua(\.txt|\.lua|\s+)?\z)");
-  static const Pattern perhaps(R"((?i)[._-](tests?|specs?)\.lua(\.txt)?\z)");
+  static const Pattern surely(R"((?i)\.test\.(lua|gd|py)(\.txt|\.\1|\s+)?\z)");
+  static const Pattern perhaps(R"((?i)[._-](tests?|specs?)\.(lua|py)(\.txt)?\z)");
   std::error_code unreadable;
   const std::string name = file.filename().string();
   return surely.found_in(name) || (perhaps.found_in(name) && fs::is_regular_file(file, unreadable) &&
@@ -64,7 +64,7 @@ class SuiteSearch {
       if (stamp.is_folder() || (stamp.is_link() && fs::is_directory(entry, leads_nowhere))) {
         if (name == "node_modules" || is_tools_folder(entry) || is_fixture(entry)) continue;
         if (stamp.is_folder() || is_for_tests || is_top) search(entry, is_for_tests, false);
-      } else if (name.ends_with(suite_suffix) || name.ends_with(script_suffix)) {
+      } else if (name.ends_with(suite_suffix) || is_test_script(name)) {
         files.push_back(entry);
       } else if (!stamp.exists() ||
                  (stamp.is_link() && is_named_for_tests(entry) && !fs::exists(entry, leads_nowhere))) {
@@ -76,7 +76,7 @@ class SuiteSearch {
       } else if (is_misnamed_script(entry)) {
         errors.push_back(fmt::format(
             "{}: error: a file of tests must end with {}: rename it, or start its name with a dot to leave it out",
-            entry.string(), script_suffix));
+            entry.string(), join({script_suffixes.begin(), script_suffixes.end()}, " or ")));
       }
     }
   }

@@ -28,7 +28,7 @@ Json defaults_of(const Script& script, const Pack& pack) {
 Suite read_as_suite(Workspace& workspace, const Script& script, Json tests, Names& errors) {
   const std::string file = script.file.filename().string();
   Json suite{{"schema", 1},
-             {"suite", file.substr(0, file.size() - script_suffix.size())},
+             {"suite", file.substr(0, file.rfind(".test."))},
              {"defaults", defaults_of(script, workspace.pack)},
              {"tests", std::move(tests)}};
   const Document document(file, to_text(suite));

@@ -60,7 +60,7 @@ struct Suite {
 
   // The path that leads a run to its tests.
   const fs::path& place() const { return is_of_framework ? addon->folder : file; }
-  bool is_script() const { return file.string().ends_with(script_suffix); }
+  bool is_script() const { return is_test_script(file); }
 };
 
 }  // namespace modproof

@@ -102,7 +102,7 @@ bool names_functions(const Suite& suite) {
 void add_named_scripts(Workspace& workspace) {
   std::set<const Addon*> holders;
   for (const Suite& suite : workspace.suites) {
-    if (workspace.pack.lua && suite.addon != nullptr && names_functions(suite)) holders.insert(suite.addon);
+    if (workspace.pack.language && suite.addon != nullptr && names_functions(suite)) holders.insert(suite.addon);
   }
   std::set<fs::path> known;
   for (const Script& script : workspace.scripts) known.insert(script.file);
@@ -130,7 +130,7 @@ void add_other_suites(Workspace& workspace, const Addon& addon, std::set<fs::pat
 void add_framework_scripts(Workspace& workspace, const Addon& addon) {
   for (const Framework& framework : workspace.pack.addons.frameworks) {
     if (!addon.uses(framework)) continue;
-    Script script{addon.folder / "tests" / (framework.name + std::string(script_suffix)), &addon};
+    Script script{addon.folder / "tests" / (framework.name + ".test.lua"), &addon};
     if (fs::exists(script.file))
       throw Error("{}: the tests that {} hands to {} go by that name: rename the file", script.file.string(),
                   addon.id, framework.name);
@@ -193,7 +193,7 @@ std::unique_ptr<Workspace> Workspace::with_suites(const Names& paths, const Game
     const std::vector<fs::path> users = find_users_of_frameworks(path, chosen.empty() ? known_packs() : chosen);
     if (found.empty() && users.empty())
       throw Error("there are no tests in {}: an addon keeps them in tests/<name>{} or {}", path.string(),
-                  suite_suffix, script_suffix);
+                  suite_suffix, join({script_suffixes.begin(), script_suffixes.end()}, " or "));
     for (const fs::path& folder : users) {
       with_frameworks.insert(folder);
       if (std::ranges::count(addons, folder, &Addon::folder) == 0) addons.push_back(Addon::load(folder));
@@ -221,7 +221,7 @@ std::unique_ptr<Workspace> Workspace::with_suites(const Names& paths, const Game
     const Addon* addon =
         number ? workspace->catalog.find(workspace->addon_ids[static_cast<std::size_t>(place - current.begin())])
                : nullptr;
-    if (file.string().ends_with(script_suffix)) {
+    if (is_test_script(file)) {
       workspace->scripts.push_back({in_real_folder(file), addon});
       if (addon != nullptr) with_scripts.insert(addon);
       continue;

@@ -20,13 +20,14 @@ class CommandStep : public Action {
     return join(words, " ");
   }
 
-  void tell(Needs& needs, const Pack& /*pack*/) const override {
+  void tell(Needs& needs, const Pack& pack) const override {
     needs.ability(command_);
     needs.stored.insert(as_);
     needs.runs_code = true;
     needs.pad = needs.pad || command_ == "pad";
-    for (const char* input : {"pad", "key", "mouse", "capture", "type", "click"})
-      needs.graphics = needs.graphics || command_ == input;
+    needs.graphics = needs.graphics || command_ == "capture";
+    for (const char* input : {"pad", "key", "mouse", "type", "click"})
+      needs.graphics = needs.graphics || (command_ == input && !pack.launch.has_own_input);
   }
 
   Manner manner() const override { return Manner::acts; }

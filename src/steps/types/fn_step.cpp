@@ -5,7 +5,8 @@ namespace {
 
 class FunctionStep : public Action {
  public:
-  explicit FunctionStep(Form& form) : name_(form.text("fn", "Runs this test function, in Lua or C++")) {}
+  explicit FunctionStep(Form& form)
+      : name_(form.text("fn", "Runs this test function, in the game's own language or in C++")) {}
 
   std::string text() const override { return "Run the function " + name_; }
   // The test's own limit is the one that counts.

@@ -34,7 +34,9 @@ class MouseStep : public Action {
     return parts.empty() ? release_.text() : "Mouse: " + join(parts, "; ");
   }
 
-  void tell(Needs& needs, const Pack& /*pack*/) const override { needs.graphics = true; }
+  void tell(Needs& needs, const Pack& pack) const override {
+    needs.graphics = needs.graphics || !pack.launch.has_own_input;
+  }
 
   double own_duration_ms(const Pack& pack) const override {
     return ms_ + 2 * pause_after_release_ms + pack.timing.to_ms(2 + std::abs(wheel_.x) + std::abs(wheel_.y));

@@ -83,7 +83,8 @@ void keep_loaded(const void* function) {
 }
 
 void* library_function(const char* name) {
-  void* found = real_dlsym()(RTLD_NEXT, name);
+  // Python is usually part of the program, which comes before the host.
+  void* found = real_dlsym()(std::string_view(name).starts_with("Py") ? RTLD_DEFAULT : RTLD_NEXT, name);
   if (found == nullptr) found = function_of_private_library(name);
   // The C library stays anyway, and some of its hooks run inside the loader.
   const std::string_view wanted = name;

@@ -41,7 +41,7 @@ pid_t own_id() { return static_cast<pid_t>(syscall(SYS_gettid)); }
 
 bool is_named(const Thread& thread, const Names& parts) {
   return std::ranges::any_of(parts, [&](const std::string& part) {
-    return std::string_view(thread.name.data()).find(part) != std::string_view::npos;
+    return part == "*" || std::string_view(thread.name.data()).find(part) != std::string_view::npos;
   });
 }
 

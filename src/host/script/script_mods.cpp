@@ -1,12 +1,12 @@
-// The part of LuaRuntime that is for mods. All the scripts of an addon count as one.
+// The part of ScriptRuntime that is for mods. All the scripts of an addon count as one.
 #include <algorithm>
 
 #include "host/host.hpp"
-#include "host/lua/lua_runtime.hpp"
+#include "host/script/script_runtime.hpp"
 
 namespace modproof::host {
 
-std::vector<ModState> LuaRuntime::mods() const {
+std::vector<ModState> ScriptRuntime::mods() const {
   std::vector<ModState> all;
   for (const internal::AddonConfig& addon : host_.config.addons)
     all.push_back({addon.id, addon.id, addon.version, addon.folder});
@@ -21,18 +21,18 @@ std::vector<ModState> LuaRuntime::mods() const {
   return all;
 }
 
-Names LuaRuntime::faults() const {
+Names ScriptRuntime::faults() const {
   Names all;
   for (const auto& [addon, problem] : faults_) all.push_back(describe_fault(addon, problem));
   return all;
 }
 
-void LuaRuntime::note_fault(const std::string& addon, const std::string& problem, const Names& stack) {
+void ScriptRuntime::note_fault(const std::string& addon, const std::string& problem, const Names& stack) {
   if (faults_.emplace(addon, problem).second)
     host_.services.note_fault(describe_fault(addon, problem), stack, stack);
 }
 
-void LuaRuntime::reload(const std::string& name, Names& done) {
+void ScriptRuntime::reload(const std::string& name, Names& done) {
   for (const internal::AddonConfig& addon : host_.config.addons) {
     if ((name != addon.id && name != "all") || std::ranges::count(done, addon.id) > 0) continue;
     // The game goes on after a reload, so its own fault is over too.

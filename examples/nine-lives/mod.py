@@ -1,0 +1,5 @@
+"""A mod for SolarWolf."""
+
+import game
+
+game.start_lives = 9

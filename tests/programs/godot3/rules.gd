@@ -1,0 +1,3 @@
+extends Node
+
+var speed: float = 60
