@@ -69,15 +69,21 @@ def measure_godot() -> None:
 
 def measure_renpy() -> None:
     count = 2000
-    lines = "".join(f'    s "This is line {number} of a talk that goes on and on."\n' for number in range(count + 1))
+    lines = "".join(
+        f'    s "This is line {number} of a talk that goes on and on."\n' for number in range(count + 1)
+    )
     file = long_suite("renpy", [{"advance": count}], {"kind": "label", "name": "talk"})
     (file.parent / "game").mkdir()
-    (file.parent / "game/talk.rpy").write_text(f"label talk:\n    scene bg meadow\n    show sylvie green smile\n{lines}")
+    (file.parent / "game/talk.rpy").write_text(
+        f"label talk:\n    scene bg meadow\n    show sylvie green smile\n{lines}"
+    )
     (file.parent / "modproof.json").write_text('{"id": "talk"}')
     file.write_text(file.read_text().replace('"addons": []', '"addons": ["talk"]'))
 
     def lines_a_second() -> float:
-        subprocess.run(within("trixie", *command("run", file, "--game-dir", QUESTION)), check=True, capture_output=True)
+        subprocess.run(
+            within("trixie", *command("run", file, "--game-dir", QUESTION)), check=True, capture_output=True
+        )
         return float(count / json.loads((scratch / "out/report.json").read_text())["tests"][0]["ms"] * 1000)
 
     [speed] = medians(lines_a_second, rounds=3)

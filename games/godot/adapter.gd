@@ -46,7 +46,7 @@ func _init() -> void:
 
 
 func _enter_tree() -> void:
-	dialect.listen(get_tree(), dialect.frame_signal, self, "_end_frame")
+	dialect.listen(get_tree(), dialect.frame_signal, host, "end_frame")
 	dialect.listen(get_tree(), "node_added", signals, "watch_node")
 	dialect.set_drawing(config.headed)
 	dialect.size_window()
@@ -90,12 +90,6 @@ func rest_of(list: Array, first: int) -> Array:
 	for position in range(first, list.size()):
 		rest.append(list[position])
 	return rest
-
-
-func _end_frame() -> void:
-	var draws: bool = host.end_frame()
-	if config.graphics:
-		dialect.set_drawing(draws or config.headed)
 
 
 func _add_own_command(step: String, holder: Object, method: String) -> void:

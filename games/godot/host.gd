@@ -3,8 +3,6 @@
 # The statuses are those of include/modproof/abi.h.
 enum Status { DONE, PENDING, FAILED, INVALID, ABSENT }
 
-const FRAME_LETTERS: Array = ["modproof0:", "modproof1:"]
-
 var adapter: Node
 # GDScript has no exceptions. What goes wrong sets these, and returns null.
 var status: int = Status.DONE
@@ -14,10 +12,14 @@ var is_pending: bool = false
 var _digit: int = 0
 
 
-func end_frame() -> bool:
+# An empty letter ends a frame. The host then says only whether the drawing is to change.
+func end_frame() -> void:
 	_digit ^= 1
-	var reply: String = OS.get_environment(FRAME_LETTERS[_digit])
-	return reply != "" and _serve(reply) == "draw"
+	var reply: String = OS.get_environment("modproof1:" if _digit else "modproof0:")
+	if reply:
+		reply = _serve(reply)
+		if reply and adapter.config.graphics:
+			adapter.dialect.set_drawing(reply == "draw" or adapter.config.headed)
 
 
 func ask(message: Array):
@@ -73,7 +75,7 @@ func _fail(kind: int, message: String):
 func _send(message) -> String:
 	var letter: String = _written(message)
 	_digit ^= 1
-	return OS.get_environment(FRAME_LETTERS[_digit] + letter)
+	return OS.get_environment("modproof%d:" % _digit + letter)
 
 
 func _serve(first_reply: String) -> String:

@@ -6,7 +6,7 @@ import importlib
 import os
 import sys
 import threading
-from typing import Any
+from typing import Any, cast
 
 from modproof import adapters, game, host
 
@@ -37,7 +37,7 @@ def take_hold() -> None:
 
     def import_and_change() -> None:
         import_all()
-        game.variables = lambda: vars(renpy.store)
+        game.variables = lambda: cast("dict[str, Any]", vars(renpy.store))
         game.is_control_flow = lambda error: isinstance(error, renpy.game.CONTROL_EXCEPTIONS)
         engine = ("renpy/", "<", os.path.dirname(os.path.dirname(renpy.__file__)), os.path.dirname(os.__file__))
         game.is_engines = lambda file: file.startswith(engine)

@@ -12,6 +12,8 @@ from modproof import Failed, Invalid, adapters, host, next_frame
 
 from . import frames, story
 
+MOST_PAUSES, MOST_LINES = 2000, 20_000
+
 
 async def do(action: Callable[[], object]) -> None:
     frames.act(action)
@@ -20,9 +22,11 @@ async def do(action: Callable[[], object]) -> None:
 
 async def settle() -> str:
     """Clicks through transitions and pauses."""
-    while not story.waits_for():
+    for _ in range(MOST_PAUSES):
+        if story.waits_for():
+            return story.waits_for()
         await do(lambda: True)
-    return story.waits_for()
+    raise Failed(f"the game has come to no line and no choice after {MOST_PAUSES} pauses")
 
 
 def stop() -> str:
@@ -58,6 +62,8 @@ async def advance(goal: object) -> None:
         return goal is not True and isinstance(goal, int) and story.lines_said >= first + goal
 
     while await settle() == "line" and not is_there() and story.endings == endings:
+        if story.lines_said - first > MOST_LINES:
+            raise Failed(f"the story has gone on for more than the limit of {MOST_LINES} lines")
         await do(lambda: True)
     if goal is not True and not is_there():
         reason = "its ending" if story.endings > endings else stop()
@@ -68,7 +74,7 @@ async def advance(goal: object) -> None:
 async def choose(wanted: object) -> None:
     await settle()
     if isinstance(wanted, int) and not isinstance(wanted, bool):
-        found = story.choices()[wanted - 1 : wanted] if wanted > 0 else []
+        found = [choice for number, choice in enumerate(story.choices(), 1) if number == wanted]
     elif isinstance(wanted, str) and wanted:
         found = [button for button in story.buttons() if button.text == wanted][:1]
         found = found or [choice for choice in story.choices() if wanted in choice.text]
@@ -129,5 +135,6 @@ async def rollback(count: int) -> None:
 
 def install() -> None:
     steps: list[Callable[..., Any]] = [advance, choose, answer, save, load, rollback]
-    for name, handler in [("env", enter), *((step.__name__, step) for step in steps)]:
-        adapters.own().add_command("adapter." + name, "", handler)
+    adapters.own().add_command("adapter.env", "", enter)
+    for step in steps:
+        adapters.own().add_command("adapter." + step.__name__, "", step)

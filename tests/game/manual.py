@@ -1,27 +1,33 @@
 """Follows a page of the manual, as a reader would."""
 
 import re
+import shlex
 import shutil
-import subprocess
 from pathlib import Path
 
-from support import EXAMPLES, ROOT, User
+from support import EXAMPLES, PROGRAM, ROOT, User
+from systems import move_to
 
 BLOCK = re.compile(r"(?:`([^`\s]+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
 # These are what the tests' own script does.
 DONE_ALREADY = ("sudo apt install ", "scripts/", "export PATH=")
 
 
-def run_lines(user: User, lines: str) -> str:
+def run_lines(user: User, lines: str, release: str) -> str:
     script = ["set -e"]
     for line in lines.splitlines():
         if line.startswith(DONE_ALREADY[0]):
-            subprocess.run(["dpkg", "-s", *line.split("#")[0].split()[3:]], check=True, capture_output=True)
+            script.append(f"dpkg -s {' '.join(line.split('#')[0].split()[3:])} >/dev/null")
         if line.endswith("# fails"):
             script.append(f"{line.split('#')[0]} && exit 9 || test $? = 1")
         elif not line.startswith(DONE_ALREADY):
             script.append(line)
-    result = user.shell("\n".join([*script, "pwd -P"]))
+    text = "\n".join([*script, "pwd -P"])
+    if release:
+        move_to(user, release).program[:] = [str(PROGRAM)]
+        within = [ROOT / "scripts/in-root", release, "bash", "-c", f"PATH={PROGRAM.parent}:$PATH\n{text}"]
+        text = shlex.join(map(str, within))
+    result = user.shell(text)
     assert result.returncode == 0, f"{lines}\n{result.stdout}{result.stderr}"
     user.work = Path(result.stdout.splitlines()[-1])
     return result.stdout + result.stderr
@@ -32,10 +38,11 @@ def follow(user: User, page: str, is_whole: bool) -> None:
     text = (ROOT / page).read_text()
     shutil.copytree(EXAMPLES, user.work / "examples")
     user.files({"my_mod/mod.conf": "name = my_mod\n", "my_mod/init.lua": ""})
+    release = "sid-godot" if "godot" in page else "trixie" if "renpy" in page else ""
     output, is_run = "", True
     for file, language, body in BLOCK.findall(text if is_whole else text.split("\n## ")[0]):
         if language == "sh":
-            output, is_run = run_lines(user, body), True
+            output, is_run = run_lines(user, body, release), True
         elif language == "text":
             for line in body.splitlines():
                 assert line in output, output

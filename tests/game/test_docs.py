@@ -11,7 +11,7 @@ from support import BOOT, KARTS, RACE, ROOT, STOCK, User, case, command
 PAGES = ["README.md", "CONTRIBUTING.md", *(f"docs/{page.name}" for page in (ROOT / "docs").glob("*.md"))]
 
 
-TUTORIALS = ["README.md", "docs/first-luanti.md", "docs/first-love.md", "docs/first-kart.md"]
+TUTORIALS = ["README.md", *(page for page in PAGES if page.startswith("docs/first-"))]
 WITHOUT_EXAMPLE = [
     "CONTRIBUTING.md",
     *(f"docs/{name}.md" for name in ("README", "glossary", "architecture", "performance")),
@@ -62,7 +62,7 @@ def test_every_command_has_the_verbs_and_flags_that_it_is_shown_with(user: User)
 
 def test_every_test_file_step_and_check_is_read(user: User) -> None:
     games = {"docs/moving-over.md": "lodestone", "docs/luanti.md": "luanti", "docs/crawl.md": "crawl"}
-    games |= {"docs/golden-frames.md": "love", "docs/openttd.md": "openttd"}
+    games |= {"docs/golden-frames.md": "love", "docs/openttd.md": "openttd", "docs/first-renpy.md": "renpy"}
     file = user.addon(name="heavy-karts") / "tests/a.test.json"
     for page in set(PAGES) - {"docs/packs.md"}:
         suites = [document for block in blocks(page, "json") if "suite" in (document := json.loads(block))]

@@ -74,7 +74,7 @@ def test_each_form_of_a_game(modder: User, game: Path) -> None:
         assert ("release build" in result.out) == (form.suffix == ".x86_64"), result.text
 
     for place, byte, words in ((20, 3, "is encrypted"), (12, 9, "is for Godot 4.9"), (4, 9, "in format 9")):
-        (modder.work / "odd.pck").write_bytes(data[:place] + bytes([byte]) + data[place + 1 :])
+        (modder.work / "odd.pck").write_bytes(data[:place] + bytes([byte]) + data[place:][1:])
         assert words in modder.run(name, "--game-dir", "odd.pck").tests["t"]["reason"]
 
 
@@ -103,7 +103,10 @@ def test_each_form_of_a_mod(modder: User, game: Path) -> None:
 @pytest.mark.parametrize(
     ("files", "words"),
     [
-        (source("player.gd", "\tposition +=", "\tget_meta('none', []).boom()\n\tposition +="), "player.gd:9: Invalid call"),
+        (
+            source("player.gd", "\tposition +=", "\tget_meta('none', []).boom()\n\tposition +="),
+            "player.gd:9: Invalid call",
+        ),
         ({"unused.gd": "extends Node\nfunc broken(:\n"}, "unused.gd:2: Parse Error"),
         ({"mod.gd": 'extends Node\nvar hat = load("res://hat.tscn")\n'}, "res://hat.tscn"),
     ],
@@ -117,12 +120,12 @@ def test_values_calls_objects_and_input(modder: User, game: Path) -> None:
     own = """extends Node
 var typed := ""
 func _ready():
-	var mod = get_node("/root/Modproof").mod("m")
-	mod.add_event("m.rang", "")
-	mod.add_command("m.ring", "", func(times): mod.emit("m.rang", times); return times * 2)
-	mod.add_value("m.square[]", "", func(number): return number * number)
+    var mod = get_node("/root/Modproof").mod("m")
+    mod.add_event("m.rang", "")
+    mod.add_command("m.ring", "", func(times): mod.emit("m.rang", times); return times * 2)
+    mod.add_value("m.square[]", "", func(number): return number * number)
 func _input(event):
-	if event is InputEventKey and event.pressed and event.unicode: typed += char(event.unicode)
+    if event is InputEventKey and event.pressed and event.unicode: typed += char(event.unicode)
 """
 
     def check(name: str, path: str, value: Json, *steps: Json) -> Json:
@@ -164,23 +167,23 @@ func _input(event):
 def test_no_slip_of_a_test_in_gdscript_passes(modder: User, game: Path) -> None:
     tests = """
 func test_passes(t):
-	await get_tree().create_timer(0.5).timeout
-	t.near([Vector2(1, 2)], [Vector2(1, 2.05)], 0.1)
+    await get_tree().create_timer(0.5).timeout
+    t.near([Vector2(1, 2)], [Vector2(1, 2.05)], 0.1)
 func test_differs(t):
-	t.equal({"a": [1]}, {"a": [2]})
+    t.equal({"a": [1]}, {"a": [2]})
 func test_not_awaited(t):
-	t.ms(100)
+    t.ms(100)
 func test_not_awaited_first(t):
-	t.ms(100)
-	await t.ms(100)
+    t.ms(100)
+    await t.ms(100)
 func test_misspelt(t):
-	t.equl(1, 1)
+    t.equl(1, 1)
 func test_step_fails(t):
-	await t.wait("Nobody.comes", 1)
+    await t.wait("Nobody.comes", 1)
 func test_path_is_wrong(t):
-	t.equal(t.read("Bank.glod"), null)
+    t.equal(t.read("Bank.glod"), null)
 func test_answers_false(t):
-	return false
+    return false
 """
     files = {"mod.gd": "extends Node\n", "tests/a.test.gd": "extends Node" + tests}
     result = modder.run(mod(modder, game, files | {"tests/b.test.gd": "func test_a(t):\n\tnothing()\n"}))
@@ -215,12 +218,12 @@ def test_godot_3(user: User) -> None:
     game = export(move_to(user, "trixie").work, "trixie", ROOT / "tests/programs/godot3")
     tests = """
 func test_walks(t):
-	yield(t.action("ui_right", 1000), "completed")
-	t.near(t.read("scene.Box.rect_position.x"), 120, 0.01)
-	yield(t.press("Go"), "completed")
-	yield(t.wait("Main.started", 1), "completed")
+    yield(t.action("ui_right", 1000), "completed")
+    t.near(t.read("scene.Box.rect_position.x"), 120, 0.01)
+    yield(t.press("Go"), "completed")
+    yield(t.wait("Main.started", 1), "completed")
 func test_not_waited_for(t):
-	t.ms(100)
+    t.ms(100)
 """
     seen = case("seen", {"key": {"press": "right", "ms": 500}}, read("scene.luck", "luck"), {"capture": "box"})
     stock = case("stock", checks=[{"value": "Rules.speed", "is": 120}], addons=[])

@@ -79,7 +79,7 @@ def test_a_sample_teaches_it_to_tell_a_broken_mod(user: User) -> None:
 def test_loading_costs_no_time_and_a_mod_is_switched_on_without_its_tests(user: User) -> None:
     game = """
     local frames = 0
-    function love.load(words) print("words: " .. table.concat(words, " "), love.filesystem.getInfo("m/tests") and "tests") end
+    function love.load(words) print("words: " .. table.concat(words, " "), love.filesystem.getInfo("m/tests")) end
     function love.update() frames = frames + 1 if frames == 600 then print("loaded") end end
     """
     how = {"to": "{home}/.local/share/love/g", "marker": "mark", "switch_on": {"arguments": ["--mod", "{name}"]}}

@@ -38,7 +38,12 @@ def test_init_knows_a_script_and_its_error_is_a_fault(user: User) -> None:
 
 
 def test_an_ai(user: User) -> None:
-    info = (EXAMPLES / "new-towns/info.nut").read_text().replace("GSInfo", "AIInfo").replace("RegisterGS", "RegisterAI")
+    info = (
+        (EXAMPLES / "new-towns/info.nut")
+        .read_text()
+        .replace("GSInfo", "AIInfo")
+        .replace("RegisterGS", "RegisterAI")
+    )
     main = 'class NewTowns extends AIController { function Start() { AILog.Info("at work"); for (;;) Sleep(99); } }'
     checks = [{"log": "at work"}, {"value": "count.companies", "is": 2}]
     tests = case("with", wait_ms(20_000), env=WORLD, checks=checks)

@@ -22,7 +22,9 @@ def test_the_example_passes_twice_alike_and_fails_without_its_mod(user: User, pa
     assert first.read_bytes() == second.read_bytes()
     assert "SF:nine-lives/mod.py" in (runs[1].folder / "lcov.info").read_text()
     (example / "mod.py").write_text("")
-    assert "lives.test.py:" in user.run(example, "--game", pack).tests["test_a_game_begins_with_nine_lives"]["reason"]
+    assert (
+        "lives.test.py:" in user.run(example, "--game", pack).tests["test_a_game_begins_with_nine_lives"]["reason"]
+    )
     assert not list(example.rglob("__pycache__"))
 
 
@@ -64,10 +66,21 @@ def test_paths_commands_and_faults(user: User, pack: Path) -> None:
 
     good = [
         check("set", "mod_m.pet.age", 3.5, {"set": {"mod_m.pet.age": 2}}, command("call", "mod_m.pet.grow", 1.5)),
-        check("tuple", "it", "tuple", {"set": {"m.state.list": [3]}}, command("console", "type(mod_m.state['list']).__name__", to="it")),
+        check(
+            "tuple",
+            "it",
+            "tuple",
+            {"set": {"m.state.list": [3]}},
+            command("console", "type(mod_m.state['list']).__name__", to="it"),
+        ),
         check("count", "count[Pet]", 1),
         case("own", command("m.slow", 5), checks=[{"event": "m.done"}]),
-        case("spy", command("spy", "mod_m.pet.grow"), command("call", "mod_m.pet.grow", 4), checks=[{"log": r"grow\(4\)"}]),
+        case(
+            "spy",
+            command("spy", "mod_m.pet.grow"),
+            command("call", "mod_m.pet.grow", 4),
+            checks=[{"log": r"grow\(4\)"}],
+        ),
     ]
     bad = {
         "mod.py:13: ZeroDivisionError": [{"set": {"m.state.armed": True}}, wait_ms(100)],
@@ -87,5 +100,7 @@ def test_paths_commands_and_faults(user: User, pack: Path) -> None:
     assert "b.test.py:4: expected [2], got [1]" in result.tests["test_differs"]["reason"].replace('"', "")
 
     shutil.rmtree(user.work / "m/tests")
-    shown = user.call("shell", "--game", pack, "--addon", "m", stdin="find lives\nfunctions\nobjects\nreload m\n").passed()
+    shown = user.call(
+        "shell", "--game", pack, "--addon", "m", stdin="find lives\nfunctions\nobjects\nreload m\n"
+    ).passed()
     assert "game.start_lives" in shown.out and "mod_m.spin()" in shown.out and "Pet" in shown.out

@@ -49,13 +49,16 @@ def test_steps_fail_where_the_story_goes_otherwise(modder: User) -> None:
     ]
     result = modder.run(mod(modder, script, *tests))
     assert list(result.statuses.values()) == ["pass"] * 4 + ["fail"] * 5, result.text
-    assert 'a choice ("ask her right away.", "ask her later.")' in result.tests["stock"]["reason"].lower().replace("to ask", "ask")
+    assert 'a choice ("ask her right away.", "ask her later.")' in result.tests["stock"]["reason"].lower().replace(
+        "to ask", "ask"
+    )
     assert "m.rpy:3: ZeroDivisionError" in result.tests["raises"]["reason"]
     assert "m.rpy:6: " in result.tests["nowhere"]["reason"]
 
 
 @pytest.mark.parametrize(
-    ("script", "words"), [("label a:\n    say this 'b' (\n", "m.rpy:2: "), ("init python:\n    boom\n", "m.rpy:2: NameError")]
+    ("script", "words"),
+    [("label a:\n    say this 'b' (\n", "m.rpy:2: "), ("init python:\n    boom\n", "m.rpy:2: NameError")],
 )
 def test_a_mod_that_does_not_load(modder: User, script: str, words: str) -> None:
     test = modder.run(mod(modder, script, case("t", env=START))).tests["t"]
@@ -64,7 +67,9 @@ def test_a_mod_that_does_not_load(modder: User, script: str, words: str) -> None
 
 def test_a_test_begins_at_a_save(modder: User) -> None:
     mod(modder, "", case("t", {"advance": "Sylvie"}, {"save": "1-1"}, env=START))
-    modder.call("fixture", "capture", "met", "--run", modder.run("m").passed().folder, "--store", "m/tests").passed()
+    modder.call(
+        "fixture", "capture", "met", "--run", modder.run("m").passed().folder, "--store", "m/tests"
+    ).passed()
     checks = [{"log": "Sylvie"}, {"value": "story.label", "is": "start"}]
     modder.run(mod(modder, "", case("t", env={"kind": "save", "fixture": "met"}, checks=checks))).passed()
 
@@ -72,7 +77,10 @@ def test_a_test_begins_at_a_save(modder: User) -> None:
 def test_explore_takes_every_branch(modder: User) -> None:
     example = modder.copy_of(EXAMPLES / "third-answer", "m")
     script = example / "game/third_answer.rpy"
-    script.write_text(script.read_text().replace("jump put_off", "$ [][1]\n            jump put_off") + "label orphan:\n    return\n")
+    script.write_text(
+        script.read_text().replace("jump put_off", "$ [][1]\n            jump put_off")
+        + "label orphan:\n    return\n"
+    )
     found = json.loads(modder.call("explore", "m", "--actions", 20, "--json").out)
     [finding] = found["findings"]
     assert "third_answer.rpy:20: IndexError" in finding["reason"]
@@ -80,7 +88,7 @@ def test_explore_takes_every_branch(modder: User) -> None:
 
 
 def test_a_game_with_an_engine_that_is_too_old_is_refused(user: User) -> None:
-    user.files({"g/game/script.rpy": "", "g/g.sh": "#!/bin/sh\necho \"Ren'Py 7.4.11.2266\"\n"})
+    user.files({"g/game/script.rpy": "", "g/g.sh": '#!/bin/sh\necho "Ren\'Py 7.4.11.2266"\n'})
     Path(user.work / "g/g.sh").chmod(0o755)
     result = user.call("run", mod(user, "", case("t", env=START)), "--game-dir", "g")
     assert result.code == 2 and "is Ren'Py 7.4.11, and modproof works with >=8.1" in result.text

@@ -39,7 +39,8 @@ ScriptRuntime::Answer GdScriptRuntime::serve_from(std::string_view letter) {
   while (true) {
     if (letter.empty()) {
       hooks::notice_tick();
-      letter = hooks::reply(host().draws_this_frame ? "draw" : "");
+      const bool is_news = std::exchange(draws_, host().draws_this_frame) != host().draws_this_frame;
+      letter = hooks::reply(!is_news ? "" : draws_ ? "draw" : "skip");
       continue;
     }
     Json message = Json::parse(letter, nullptr, false);

@@ -19,6 +19,7 @@ class GdScriptRuntime : public ScriptRuntime {
   std::optional<Json> exchange(const std::string& request, const std::vector<Json>& args) override;
 
   bool is_attached_ = false;
+  bool draws_ = false;
 };
 
 }  // namespace modproof::host

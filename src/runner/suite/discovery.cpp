@@ -186,7 +186,7 @@ bool is_plainly_for(const fs::path& folder, const Pack& pack, const std::string&
   return addon.goes_whole_as(pack) == nullptr &&
          std::ranges::any_of(pack.addons.folders, [&](const AddonFolder& kind) {
            const std::vector<Addon::Item> items = addon.items_for(kind, pack);
-           if (items.empty() || kind.over.empty() || kind.over == kind.to) return !items.empty();
+           if (items.empty() || kind.sign || kind.over.empty() || kind.over == kind.to) return !items.empty();
            const auto game = Installation::find(pack, game_dir);
            return game && std::ranges::any_of(items, [&](const Addon::Item& item) {
                     return fs::exists(expand(kind.over, game->folders) / item.name);

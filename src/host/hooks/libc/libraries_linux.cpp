@@ -65,7 +65,9 @@ void* look_up_in_library(void* library, const char* name) {
   const bool is_of_gl = wanted.starts_with("glX") || wanted.starts_with("egl");
   if (found == nullptr || !(is_of_gl || wanted.starts_with("SDL_") || wanted.starts_with("lua"))) return found;
   if (is_preloaded(__builtin_return_address(0))) return found;
-  void* const own = function_beside(reinterpret_cast<void*>(module_of), name);
+  void* own = real_dlsym()(RTLD_DEFAULT, name);
+  // sdl12-compat comes before the host. Opening the host without need could start it within another's constructor.
+  if (own != nullptr && is_preloaded(own)) own = function_beside(reinterpret_cast<void*>(module_of), name);
   const bool is_hooked = own != nullptr && module_of(own) == own_module() &&
                          found == (wanted.starts_with("SDL_") ? sdl_function(name) : library_function(name)) &&
                          !(is_of_gl && library_function("SDL_Init") != nullptr);

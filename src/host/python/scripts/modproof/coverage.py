@@ -40,8 +40,10 @@ def trace(frame: FrameType, _event: str, _argument: object) -> Any:
     if number is None or not frame.f_code.co_filename.endswith(".py"):
         return None
 
+    file = number
+
     def count(frame: FrameType, event: str, _argument: object) -> Any:
-        counts[number, frame.f_lineno] += event == "line"
+        counts[file, frame.f_lineno] += event == "line"
         return count
 
     return count

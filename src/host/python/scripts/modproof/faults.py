@@ -17,7 +17,7 @@ def addon_of(file: str) -> tuple[str, str]:
     """The addon that a file is part of, or "", and the name by which its author knows the file."""
     real = os.path.realpath(file)
     for addon in [*host.config["addons"], *host.config["tests"]]:
-        for folder in filter(None, (addon.get("files"), addon["folder"])):
+        for folder in (addon.get("files", addon["folder"]), addon["folder"]):
             if real.startswith(os.path.realpath(folder) + os.sep):
                 return addon["id"], os.path.relpath(real, os.path.realpath(folder))
     return "", file

@@ -22,7 +22,10 @@ def is_one(value: object) -> bool:
 def id_of(value: object) -> int:
     number = numbers.get(id(value))
     if number is None or known[number - 1]() is not value:
-        known.append(weakref.ref(value) if type(value).__weakrefoffset__ else lambda: value)
+        if type(value).__weakrefoffset__:
+            known.append(weakref.ref(value))
+        else:
+            known.append(lambda: value)
         number = numbers[id(value)] = len(known)
     return number
 

@@ -16,7 +16,9 @@ frame_callbacks: list[tuple[str, Callable[[], object]]] = []
 
 class Mod:
     def __init__(self, name: str) -> None:
-        addon = next((one for one in [*host.config["addons"], *host.config["tests"]] if one["id"] == name), {})
+        addon: dict[str, Any] = next(
+            (one for one in [*host.config["addons"], *host.config["tests"]] if one["id"] == name), {}
+        )
         self.id = name
         self.settings: dict[str, Any] = addon.get("settings") or {}
         self.storage: str | None = addon.get("storage")

@@ -82,7 +82,8 @@ def write(text: str, value: Any) -> None:
     if (isinstance(old, float) and type(value) is int) or (
         isinstance(old, (list, tuple, set)) and isinstance(value, list) and not hasattr(old, "_fields")
     ):
-        value = type(old)(value)
+        kind: Any = type(old)
+        value = kind(value)
     if is_by_key(holder, last):
         holder[last.key] = value
     else:
