@@ -77,7 +77,7 @@ def measure_renpy() -> None:
     (file.parent / "game/talk.rpy").write_text(
         f"label talk:\n    scene bg meadow\n    show sylvie green smile\n{lines}"
     )
-    (file.parent / "modproof.json").write_text('{"id": "talk"}')
+    (file.parent / "modproof.json").write_text('{"id": "talk", "game": "renpy"}')
     file.write_text(file.read_text().replace('"addons": []', '"addons": ["talk"]'))
 
     def lines_a_second() -> float:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import json
 import shutil
+import subprocess
 import tempfile
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -35,6 +37,50 @@ def measure_luanti_tests() -> None:
         ("the same with `--isolation shared`", shared),
     ):
         show(what, "a run of one", seconds / single, "at most 2", f"{seconds:.2f} s, {single:.2f} s")
+
+
+def mod_with_tests(count: int) -> Path:
+    mod = Path(tempfile.mkdtemp(dir=scratch)) / "m"
+    (mod / "tests").mkdir(parents=True)
+    (mod / "mod.conf").write_text("name = m\n")
+    (mod / "init.lua").write_text("")
+    (mod / "tests/a.test.lua").write_text(written_out(count, count)[0])
+    return mod
+
+
+def run_of(mod: Path, *flags: str) -> list[str]:
+    return [str(MODPROOF), "run", str(mod), "--out", str(scratch / "out"), "-j", "1", *flags]
+
+
+def measure_luanti_tests_in_lua() -> None:
+    one, hundred = mod_with_tests(1), mod_with_tests(100)
+    single, copies = medians(lambda: seconds_of(run_of(one)), lambda: seconds_of(run_of(hundred)), rounds=15)
+    show("the same in Lua", "a run of one", copies / single, "at most 2", f"{copies:.2f} s, {single:.2f} s")
+
+
+def measure_watch() -> None:
+    plain, watched = mod_with_tests(1), mod_with_tests(1)
+
+    def after_saving(mod: Path, work: Callable[[], object]) -> float:
+        begun = time.perf_counter()
+        (mod / "init.lua").write_text(f"-- {begun}")
+        work()
+        return time.perf_counter() - begun
+
+    with subprocess.Popen(run_of(watched, "--watch"), stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as watcher:
+
+        def await_verdict() -> None:
+            next(line for line in watcher.stderr or () if line.startswith(b"Watching"))
+
+        await_verdict()
+        by_hand, by_watch = medians(
+            lambda: after_saving(plain, lambda: seconds_of(run_of(plain))),
+            lambda: after_saving(watched, await_verdict),
+            rounds=15,
+        )
+        watcher.terminate()
+    work, detail = "from saving a Lua file to the verdict, under `--watch`", f"{by_watch:.2f} s, {by_hand:.2f} s"
+    show(work, "a run of one test after that", by_watch / by_hand, "at most 1.2", detail)
 
 
 def in_a_loop(count: int) -> list[str]:

@@ -14,6 +14,7 @@ var tests: Object
 var input: Object
 var mods: Object
 var commands: Dictionary = {}
+var files_made: int = 0
 
 var _answering: Dictionary
 

@@ -142,9 +142,15 @@ func is_file(path: String) -> bool:
 	return File.new().file_exists(path)
 
 
-func read_text(path: String) -> String:
+func read_bytes(path: String) -> PoolByteArray:
 	var file := File.new()
-	return file.get_as_text() if file.open(path, File.READ) == OK else ""
+	return file.get_buffer(file.get_len()) if file.open(path, File.READ) == OK else PoolByteArray()
+
+
+func write_bytes(path: String, bytes: PoolByteArray) -> void:
+	var file := File.new()
+	if file.open(path, File.WRITE) == OK:
+		file.store_buffer(bytes)
 
 
 func files_in(folder: String) -> Array:

@@ -147,8 +147,12 @@ func is_file(path: String) -> bool:
 	return FileAccess.file_exists(path)
 
 
-func read_text(path: String) -> String:
-	return FileAccess.get_file_as_string(path)
+func read_bytes(path: String) -> PackedByteArray:
+	return FileAccess.get_file_as_bytes(path)
+
+
+func write_bytes(path: String, bytes: PackedByteArray) -> void:
+	FileAccess.open(path, FileAccess.WRITE).store_buffer(bytes)
 
 
 func files_in(folder: String) -> Array:

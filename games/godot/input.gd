@@ -13,6 +13,7 @@ const MOUSE_BUTTONS: Dictionary = {"mouse_left": 1, "mouse_right": 2, "mouse_mid
 var adapter: Node
 
 var _pointer: Vector2 = Vector2()
+var _was_clicked: bool = false
 var _held_buttons: int = 0
 var _modifiers: Dictionary = {}
 
@@ -75,7 +76,18 @@ func press_control(text_or_path: String) -> void:
 		adapter.host.fail("%s is no control that a player could press now" % text_or_path)
 	else:
 		var middle: Vector2 = adapter.dialect.middle_in_window(found[0])
-		adapter.tasks.wait_for_step({"mouse": {"to": [int(middle.x), int(middle.y)], "press": "left"}})
+		adapter.tasks.wait_for_step({"mouse": {"to": [int(middle.x), int(middle.y)], "press": "left"}}, [self, "require_click", [text_or_path]])
+		_was_clicked = false
+		adapter.dialect.listen(found[0], "gui_input", self, "note_input")
+
+
+func note_input(event: InputEvent) -> void:
+	_was_clicked = _was_clicked or event is InputEventMouseButton
+
+
+func require_click(name: String) -> void:
+	if not _was_clicked:
+		adapter.host.fail("the click did not reach %s: another control may lie over it" % name)
 
 
 func _names_of_keys() -> Array:

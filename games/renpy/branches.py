@@ -32,7 +32,9 @@ def state_of_store() -> str:
 
 def next_steps() -> dict[str, dict[str, Any]]:
     if story.waits_for() == "answer":
-        return {"answer": {"answer": "Ann"}}
+        field = next(iter(story.text_inputs()), None)
+        letters = "Ann" if field is None or not field.allow else field.allow
+        return {"answer": {"answer": letters[: min(3, getattr(field, "length", None) or 3)]}}
     texts = [choice.text for choice in story.choices()]
     return {
         text or f"choice {number}": {"choose": text if text and texts.count(text) == 1 else number}
@@ -61,7 +63,9 @@ def explore(_addons: list[str], done: dict[str, Any] | None = None) -> dict[str,
         if f"\n{again}\n" not in done["known"]:
             trials.append(trial)
             known += [name, again]
-    return {"trials": trials, "known": known, "reached": reached}
+    stuck = [f"what follows the screen at {node.filename}:{node.linenumber}, which has no choice"]
+    not_reached = stuck if story.waits_for() == "screen" else []
+    return {"trials": trials, "known": known, "reached": reached, "not_reached": not_reached}
 
 
 def install() -> None:

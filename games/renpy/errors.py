@@ -36,6 +36,38 @@ def report_parse_errors(errors: str, _file: Any) -> None:
     stand_still()
 
 
+def log_missing(text: object) -> None:
+    """Ren'Py shows such an error in the picture, or not at all, and goes on. A line of the log can be allowed."""
+    host.ask("log", "renpy fault", str(text))
+
+
+def watch_for_missing_files() -> None:
+    reference, image = renpy.display.image.ImageReference, renpy.display.im.ImageBase
+    find_target, render, load_sound = reference.find_target, image.render, renpy.audio.audio.load
+
+    def find_or_log(self: Any) -> Any:
+        is_found = find_target(self)
+        if not is_found and isinstance(self.name, tuple) and self.name[:1] != ("side",):
+            log_missing(f"there is no image {' '.join(self.name)}")
+        return is_found
+
+    def render_or_log(self: Any, *arguments: Any) -> Any:
+        result = render(self, *arguments)
+        if self.fail is not None:
+            log_missing(self.fail.text[0])
+        return result
+
+    def load_or_log(file: str) -> Any:
+        try:
+            return load_sound(file)
+        except OSError as error:
+            log_missing(error)
+            raise
+
+    reference.find_target, image.render, renpy.audio.audio.load = find_or_log, render_or_log, load_or_log
+
+
 def install() -> None:
+    watch_for_missing_files()
     renpy.error.report_exception = report_exception
     renpy.display.error.report_parse_errors = report_parse_errors

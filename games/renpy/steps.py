@@ -12,7 +12,7 @@ from modproof import Failed, Invalid, adapters, host, next_frame
 
 from . import frames, story
 
-MOST_PAUSES, MOST_LINES = 2000, 20_000
+MOST_PAUSES, MOST_LINES, FRAMES_FOR_A_SCREEN = 2000, 20_000, 600
 
 
 async def do(action: Callable[[], object]) -> None:
@@ -21,18 +21,23 @@ async def do(action: Callable[[], object]) -> None:
 
 
 async def settle() -> str:
-    """Clicks through transitions and pauses."""
+    """Clicks through transitions and pauses. A screen without a choice gets some time to go by itself."""
+    waited = 0
     for _ in range(MOST_PAUSES):
-        if story.waits_for():
-            return story.waits_for()
-        await do(lambda: True)
+        kind = story.waits_for()
+        if kind and (kind != "screen" or waited == FRAMES_FOR_A_SCREEN):
+            return kind
+        waited += kind == "screen"
+        await (next_frame() if kind else do(lambda: True))
     raise Failed(f"the game has come to no line and no choice after {MOST_PAUSES} pauses")
 
 
 def stop() -> str:
     kind = story.waits_for()
     choices = ", ".join(f'"{choice.text}"' for choice in story.choices())
-    return {"choice": f"a choice ({choices})", "answer": "a question", "menu": "a menu"}.get(kind, "a line")
+    return {"choice": f"a choice ({choices})", "answer": "a question", "menu": "a menu", "screen": "a screen"}.get(
+        kind, "a line"
+    )
 
 
 async def enter(env: dict[str, Any]) -> None:
@@ -54,7 +59,7 @@ async def enter(env: dict[str, Any]) -> None:
 async def advance(goal: object) -> None:
     if goal is False or not isinstance(goal, (int, str)) or goal == "" or (isinstance(goal, int) and goal < 1):
         raise Invalid("advance takes a number of lines, the text of a line, or true")
-    first, endings = story.lines_said, story.endings
+    first, endings, clicks = story.lines_said, story.endings, 0
 
     def is_there() -> bool:
         if isinstance(goal, str):
@@ -62,7 +67,8 @@ async def advance(goal: object) -> None:
         return goal is not True and isinstance(goal, int) and story.lines_said >= first + goal
 
     while await settle() == "line" and not is_there() and story.endings == endings:
-        if story.lines_said - first > MOST_LINES:
+        clicks += 1
+        if clicks > MOST_LINES:
             raise Failed(f"the story has gone on for more than the limit of {MOST_LINES} lines")
         await do(lambda: True)
     if goal is not True and not is_there():
@@ -72,7 +78,8 @@ async def advance(goal: object) -> None:
 
 
 async def choose(wanted: object) -> None:
-    await settle()
+    if not any(button.text == wanted for button in story.buttons()):
+        await settle()
     if isinstance(wanted, int) and not isinstance(wanted, bool):
         found = [choice for number, choice in enumerate(story.choices(), 1) if number == wanted]
     elif isinstance(wanted, str) and wanted:
@@ -91,6 +98,12 @@ async def choose(wanted: object) -> None:
 async def answer(text: str) -> None:
     if await settle() != "answer":
         raise Failed(f"the game asks for no text: it is at {stop()}")
+    for field in story.text_inputs()[:1]:
+        is_allowed = all(letter in (field.allow or text) and letter not in (field.exclude or "") for letter in text)
+        if not is_allowed or len(text) > (field.length or len(text)):
+            raise Failed(
+                f'a player could not type "{text}" there: it is too long, or has a letter that is left out'
+            )
     await do(lambda: text)
     await settle()
 

@@ -38,6 +38,25 @@ def is_in_menus() -> bool:
     return bool(getattr(renpy.store, "main_menu", False) or getattr(renpy.game.context(), "_menu", False))
 
 
+def shown() -> list[Any]:
+    layers = renpy.game.context().scene_lists.layers.values()
+    return [entry.displayable for layer in layers for entry in layer]
+
+
+def is_up_to_screen() -> bool:
+    """Whether a click elsewhere does not go on."""
+    screens = (one for one in shown() if isinstance(one, renpy.display.screen.ScreenDisplayable))
+    is_modal = any(screen.modal is True and not screen.hiding for screen in screens)
+    return not is_in_menus() and (is_modal or interaction() in ("screen", "imagemap", "misc"))
+
+
+def text_inputs() -> list[Any]:
+    found: list[Any] = []
+    for displayable in shown():
+        displayable.visit_all(found.append)
+    return [one for one in found if isinstance(one, renpy.display.behavior.Input)]
+
+
 def each_of(action: Any) -> Iterator[Any]:
     for part in action if isinstance(action, (list, tuple)) else ():
         yield from each_of(part)
@@ -54,7 +73,7 @@ def buttons() -> list[Button]:
         of_menu = [one.label for one in actions if isinstance(one, renpy.ui.ChoiceReturn)]
         leads_on = any(type(one).__name__ in ("Return", "Jump", "Call") for one in actions)
         text = renpy.exports.substitute(of_menu[0]) if of_menu else widget._tts_all()
-        is_choice = bool(of_menu) or (leads_on and interaction() not in ("say", "nvl") and not is_in_menus())
+        is_choice = bool(of_menu) or (leads_on and is_up_to_screen())
         found.append(Button(without_tags(text).strip(), widget.clicked, is_choice))
     return found
 
@@ -64,15 +83,17 @@ def choices() -> list[Button]:
 
 
 def waits_for() -> str:
-    """ "line", "choice", "answer" or "menu"; "" for what passes by itself or with a click."""
+    """ "line", "choice", "answer", "screen" or "menu"; "" for what passes by itself or with a click."""
     if renpy.game.interface.trans_pause:
         return ""
     if is_in_menus():
         return "menu"
     if interaction() == "input":
         return "answer"
-    if choices() or interaction() in ("screen", "imagemap"):
+    if choices():
         return "choice"
+    if is_up_to_screen():
+        return "screen"
     return "line" if interaction() in ("say", "nvl") else ""
 
 
@@ -138,7 +159,8 @@ def install() -> None:
         note_statement(name)
         take_name(name)
 
-    renpy.character.display_say, renpy.main.run = note_line, note_ending
+    renpy.character.display_say = renpy.exports.display_say = note_line
+    renpy.main.run = note_ending
     renpy.test.testexecution.take_name = note_name
     renpy.game.post_init.append(learn_script)
     own.add_event("story.end", "the story is over, and the game goes back to its main menu")
@@ -147,4 +169,4 @@ def install() -> None:
     own.add_value("story.label", "the label above the current line", current_label)
     own.add_value("story.choices", "the texts of the choices", lambda: [choice.text for choice in choices()])
     own.add_value("story.buttons", "the texts of all buttons", lambda: [button.text for button in buttons()])
-    own.add_value("story.waits_for", "line, choice, answer or menu", waits_for)
+    own.add_value("story.waits_for", "line, choice, answer, screen or menu", waits_for)

@@ -1,5 +1,6 @@
 #include "cli/watch.hpp"
 
+#include <algorithm>
 #include <thread>
 
 #include "cli/terminal.hpp"
@@ -49,11 +50,17 @@ bool Watch::differs_from(const State& now) {
 }
 
 void Watch::await_change() {
+  // A small addon is looked at often, and none keeps a core busy.
+  constexpr double shortest_pause_ms = 15;
+  constexpr double longest_pause_ms = 200;
+  double pause_ms = shortest_pause_ms;
   for (bool has_changed = false;;) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(200));
+    std::this_thread::sleep_for(std::chrono::duration<double, std::milli>(pause_ms));
     if (os::interrupted()) throw Interrupted();
+    const double begun_ms = os::real_ms();
     State now;
     for (const fs::path& root : roots_) scan(root, now);
+    pause_ms = std::clamp(30 * (os::real_ms() - begun_ms), shortest_pause_ms, longest_pause_ms);
     const bool differs = differs_from(now);
     known_ = std::move(now);
     if (!differs && has_changed) return;

@@ -1,6 +1,7 @@
-"""Real addons of four games, each with a suite that passes, and the ways to break them."""
+"""Addons of every game that runs here, each with a suite that passes, and the ways to break them."""
 
 import json
+import os
 import random
 import re
 import shutil
@@ -9,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from support import DEBIANS_MODS, EXAMPLES, GAME_DATA, GO, Json, User, case, command, suite_of, wait_ms
+from systems import move_to
 
 Break = Callable[[Path, random.Random], object]
 SUITE = "tests/a.test.json"
@@ -21,8 +23,11 @@ class Subject:
     name: str
     test: Json  # its first check compares a live value
     breaks: dict[str, Break] = field(default_factory=dict)
+    release: str = ""  # of Debian, if this one lacks the game
 
     def lay_out(self, user: User) -> Path:
+        if self.release:
+            move_to(user, self.release).copy_of(EXAMPLES / "coin-rush", "coin-rush")
         folder = user.copy_of(self.original, self.name)
         shutil.rmtree(folder / "tests", ignore_errors=True)
         user.files({f"{self.name}/{SUITE}": suite_of(self.test)})
@@ -64,7 +69,9 @@ def bury(folder: Path, chance: random.Random) -> None:
     deeper.mkdir()
     for entry in entries:
         entry.rename(deeper / entry.name)
-    break_whole = [file for file in deeper.iterdir() if file.name in ("init.lua", "mod.lua", "init.txt")]
+    break_whole = [
+        file for file in deeper.iterdir() if file.name in ("init.lua", "mod.lua", "init.txt", "info.nut")
+    ]
     for file in break_whole:
         file.write_text("{\n= =\n}\n")
 
@@ -143,7 +150,7 @@ def luanti_mod(name: str, node: str, parts: list[str]) -> Subject:
     }
     breaks = {
         "init.lua missing": removing("init.lua"),
-        "a part missing": removing(*parts),
+        **({"a part missing": removing(*parts)} if parts else {}),
         "syntax error": syntax_error("init.lua"),
         "error while loading": appending("init.lua", FAULT),
         "on_mods_loaded": appending("init.lua", f"core.register_on_mods_loaded(function() {FAULT} end)"),
@@ -210,6 +217,58 @@ def kart(name: str) -> Subject:
     return Subject(GAME_DATA / "karts" / name, "mine", race(track="hacienda", driver="mine"), breaks)
 
 
+def game_script() -> Subject:
+    test = case("t", wait_ms(10_000), env={"kind": "world"}, checks=[{"value": "date.year", "is": 1950}])
+    breaks = {
+        "main.nut missing": removing("main.nut"),
+        "info.nut missing": removing("info.nut"),
+        "syntax error": replacing("main.nut", r"^\s*(local|function) ", r"\1 = = "),
+        "syntax error in info.nut": replacing("info.nut", r"\(\) \{", "() {{ = "),
+        "error in Start": replacing("main.nut", r"function Start\(\) \{", r'\g<0> throw "mutant";'),
+        "error in its loop": replacing("main.nut", r"this\.Sleep\(74\);", r'\g<0> throw "mutant";'),
+        "another class": replacing("info.nut", '"NewTowns"', '"Absent"'),
+    }
+    return Subject(EXAMPLES / "new-towns", "new-towns", test, breaks)
+
+
+def godot_mod() -> Subject:
+    def phase(number: int) -> list[Json]:
+        return [{"set": {"Bank.worth_of_coin": number}}, {"key": {"press": "f9"}}]
+
+    steps = [*phase(2), *phase(3), *phase(4)]
+    test = case("t", *steps, checks=[{"value": "coin-magnet.reach", "is": 160}])
+    breaks = {
+        "mod.gd missing": removing("mod.gd"),
+        "syntax error": replacing("mod.gd", r"^\s*(var|func) ", r"\1 = = "),
+        "no node": replacing("mod.gd", "^extends Node", ""),
+        "resource missing": appending("mod.gd", 'var lost = load("res://absent.tscn")'),
+        **{
+            f"{callback} at the {when} frame": appending(
+                "mod.gd", f"func {callback}(_it):\n\tif Bank.worth_of_coin == {number}: _it.mutant()"
+            )
+            for callback in ("_physics_process", "_input", "_unhandled_key_input")
+            for when, number in (("first", 2), ("last", 4))
+        },
+    }
+    return Subject(EXAMPLES / "coin-magnet", "coin-magnet", test, breaks, "sid-godot")
+
+
+def story_mod() -> Subject:
+    script, steps = "game/third_answer.rpy", [{"choose": 1}, {"answer": "Hi"}, {"advance": "my answer"}]
+    env = {"kind": "label", "name": "third_answer"}
+    test = case("t", *steps, env=env, checks=[{"value": "note_text", "is": "Hi"}])
+    before_a_line = r'^( {12})(?="She|s ")'
+    breaks = {
+        "script missing": removing(script),
+        "syntax error": replacing(script, r"^(label|default|init) ", r"\1 = = "),
+        "error while loading": appending(script, "init python:\n    mutant"),
+        "error before a line": replacing(script, before_a_line, r"\1$ mutant\n\1"),
+        "image missing": replacing(script, before_a_line, r"\1show mutant\n\1"),
+        "variable missing": replacing(script, r"\[note_text\]", "[mutant]"),
+    }
+    return Subject(EXAMPLES / "third-answer", "third-answer", test, breaks, "trixie")
+
+
 SUBJECTS = {
     "quartz": luanti_mod("quartz", "quartz:block", ["settings.txt"]),
     "moreblocks": luanti_mod("moreblocks", "moreblocks:wood_tile", ["nodes.lua", "crafting.lua", "config.lua"]),
@@ -217,5 +276,14 @@ SUBJECTS = {
     "kill-counter": crawl_options(),
     "hacienda": track("hacienda"),
     "tux": kart("tux"),
+    "new-towns": game_script(),
+    "coin-magnet": godot_mod(),
+    "third-answer": story_mod(),
 }
+if "MODPROOF_ALL_MUTANTS" in os.environ:
+    SUBJECTS |= {
+        file.parent.name: luanti_mod(file.parent.name, "default:stone", [])
+        for file in sorted(DEBIANS_MODS.glob("*/init.lua"))
+        if file.parent.name not in (*SUBJECTS, "pycraft")
+    }
 MUTANTS = [(name, how) for name, subject in SUBJECTS.items() for how in {**subject.breaks, **FOR_ALL}]

@@ -65,6 +65,10 @@ def test_runs_that_are_killed_at_random(user: User) -> None:
     packs = {"direct": game.flags("direct"), "launcher": game.flags("launcher", LAUNCHER)}
     good = game.suite("good", playing("a"), playing("b"), playing("c"))
     mixed = game.suite("mixed", playing("a"), playing("wrong", [{"value": "sees", "is": True}]), playing("c"))
+    again = playing("a")
+    restarting = game.suite(
+        "restarting", again | {"steps": [{"restart": True}, {"restart": True}, *again["steps"]]}
+    )
     systems = {"overlay": list(user.program), "journal": user.program}
     user.without("namespaces")
     # By the journal, each test has a start of its own anyway.
@@ -86,12 +90,14 @@ def test_runs_that_are_killed_at_random(user: User) -> None:
         pack = "direct" if victim == "all" else chance.choice(list(packs))
         guard, isolation = chance.choice([*ways, ways[-1]])
         user.program = systems[guard]
-        suite, share = chance.choice([good, mixed]), chance.random()
+        suite, share = chance.choice([good, mixed, restarting]), chance.random()
         aims_at_put_back = chance.random() < 0.5 and victim in ("runner", "all") and guard == "journal"
         arrival, arrives_at = game.world / f"arrival {number}", chance.random()
         shutil.rmtree(out, ignore_errors=True)
         flags = ["--isolation", isolation, "--out", out, "--wait", 0, "--hang-timeout", "3s"]
-        with user.start("run", suite, *packs[pack], *flags) as runner:
+        explores = chance.random() < 0.2
+        words = ["explore", game.addon(), "--actions", 100, *flags[2:]] if explores else ["run", suite, *flags]
+        with user.start(*words, *packs[pack]) as runner:
             if aims_at_put_back:
                 await_process(runner, "modproof-put-back")
             delay = share * (0.02 if aims_at_put_back else seconds[pack, guard, isolation])
@@ -113,7 +119,8 @@ def test_runs_that_are_killed_at_random(user: User) -> None:
         assert not list(game.claims.iterdir()) and not list(user.temp.iterdir()), story
         eventually(lambda: not user.processes(), 5)
         assert runner.returncode != 3, story
-        tally["passes checked"] += check_verdicts(out, runner.returncode)
+        tally["passes checked"] += 0 if explores else check_verdicts(out, runner.returncode)
+        tally["of explore" if explores else f"of the suite {suite.name}"] += moment != "too late"
         tally["finished by the next command"] += "In case you have played" in after.err
         tally.update(["runs", guard, moment, *([] if moment == "too late" else [f"{how.name} to {victim}"])])
     user.run(good, *packs["direct"], "--wait", 0).passed()

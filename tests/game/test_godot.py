@@ -88,16 +88,31 @@ def test_each_form_of_a_mod(modder: User, game: Path) -> None:
     mod(modder, game, source("bank.gd", "int = 1", "int = 7"), test, name="loose")
     modder.run(shutil.make_archive(str(modder.work / "zipped"), "zip", modder.work / "loose")).passed()
 
-    painter = 'extends Node\nvar width: int = load("res://hat.png").get_width()\n'
+    mod(modder, game, {}, test, name="archived")
+    shutil.make_archive(str(modder.work / "archived/mod"), "zip", modder.work / "loose", "bank.gd")
+    modder.run("archived", "--deny-warnings").passed()
+
+    painter = 'extends Node\nvar width: int = preload("hat.png").get_width()\n'
     mod(modder, game, {"mod.gd": painter}, case("t", checks=[{"value": "m.width", "is": 5}]))
     Image.new("RGB", (5, 3)).save(modder.work / "m/hat.png")
     modder.run("m").passed()
     modder.files({"m/song.ogg": "raw"})
     assert "song.ogg is not imported" in modder.run("m").tests["t"]["reason"]
 
-    for_loader = {"mod_main.gd": "extends Node\n", "manifest.json": {"namespace": "Me", "name": "Hats"}}
-    reason = modder.run(mod(modder, game, for_loader, test, name="hats")).tests["t"]["reason"]
-    assert "Godot Mod Loader, which the game does not have" in reason
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        ({"mod.gd": "func _ready(): pass\n"}, "begin it with `extends Node`"),
+        ({"deep/mod.gd": "extends Node\n"}, "deep/mod.gd would not be used"),
+        ({"README.md": ""}, "nothing in it is for the game"),
+        ({"a.gd": "", "override.cfg": ""}, "its override.cfg would not reach the game"),
+        ({"mod_main.gd": "", "manifest.json": {"namespace": "Me", "name": "Hats"}}, "which the game does not have"),
+        ({"Bank.gd": ""}, "replaces no file of the game's"),
+    ],
+)
+def test_a_mod_that_would_not_run(modder: User, game: Path, files: dict[str, Json], words: str) -> None:
+    assert words in modder.run(mod(modder, game, files, case("t")), "--deny-warnings").tests["t"]["reason"]
 
 
 @pytest.mark.parametrize(
@@ -146,13 +161,14 @@ func _input(event):
         check("no field", "scene.Player.sped", 1),
         check("wrong type", "scene.Player.speed", 120, {"set": {"scene.Player.speed": "fast"}}),
         case("no event", env=FIELD, checks=[{"event": "Player.colected", "count": 0}]),
+        case("covered", {"set": {"scene.Start.mouse_filter": 2}}, {"press": "Start"}),
         case("no button", {"press": "Stort"}),
         case("no action", {"action": "jmup"}),
         case("no scene", env={"kind": "scene", "path": "res://none.tscn"}),
     ]
     result = modder.run(mod(modder, game, {"mod.gd": own}, *tests))
     assert [name for name, status in result.statuses.items() if status != "pass"] == [
-        test["id"] for test in tests[-6:]
+        test["id"] for test in tests[-7:]
     ], result.text
     assert 'did you mean "speed"' in result.tests["no field"]["reason"]
     assert not any(batch.get("graphics") for batch in result.report["batches"])

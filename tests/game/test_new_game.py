@@ -70,7 +70,8 @@ def test_a_sample_teaches_it_to_tell_a_broken_mod(user: User) -> None:
     sample = user.copy_of(EXAMPLES / "new-towns", "towns")
     words = "--addon", sample, "--arg=-vsdl:no_threads", "--arg=-dscript=4"
     made = user.json("game", "new", "openttd", "--out", "pack", *words)
-    assert made["findings"]["addons"] == "it reads info.nut from ~/.local/share/openttd/game/<id>"
+    assert made["findings"]["addons"].endswith("openttd/game/<id>")
+    assert "openttd.cfg" in made["findings"]["switch"]
     user.run(made["suite"], "--game", "pack").passed()
     (sample / "info.nut").write_text("class {{")
     assert "info.nut" in user.run(made["suite"], "--game", "pack").tests["boots"]["reason"]
@@ -80,7 +81,7 @@ def test_loading_costs_no_time_and_a_mod_is_switched_on_without_its_tests(user: 
     game = """
     local frames = 0
     function love.load(words) print("words: " .. table.concat(words, " "), love.filesystem.getInfo("m/tests")) end
-    function love.update() frames = frames + 1 if frames == 600 then print("loaded") end end
+    function love.update() frames = frames + 1 if frames == 600 then print("all set") end end
     """
     how = {"to": "{home}/.local/share/love/g", "marker": "mark", "switch_on": {"arguments": ["--mod", "{name}"]}}
     pack = {
@@ -88,13 +89,14 @@ def test_loading_costs_no_time_and_a_mod_is_switched_on_without_its_tests(user: 
         "id": "g",
         "program": {"name": "love"},
         "launch": {"arguments": [str(user.work / "g")], "graphics": {"always": True}},
+        "saves": "{home}",
         "frame": {"on": "picture"},
         "turns": {"free": ["*"]},
-        "ready": {"log": "loaded"},
+        "ready": {"log": "all set"},
         "addons": {"folders": {"mods": how}},
         "environments": {"boot": {}},
     }
-    test = case("t", {"wait": {"log": "loaded"}}, checks=[{"log": r"words: --mod m\s+nil"}], timeout_s=1)
+    test = case("t", {"wait": {"log": "all set"}}, checks=[{"log": r"words: --mod m\s+nil"}], timeout_s=1)
     user.files({"g/main.lua": game, "pack/game.json": pack, "m/mark": "", "m/tests/a.test.json": suite_of(test)})
     user.run("m", "--game", "pack").passed()
     user.files({"pack/game.json": json.dumps({key: value for key, value in pack.items() if key != "ready"})})

@@ -31,7 +31,11 @@ def test_the_shipped_manifest_runs_every_example(user: User) -> None:
     night = user.json("overnight", EXAMPLES / "overnight.json", "--backups", "backups")
     folder = user.work / night["folder"]
     results = {name: row[0] for name, row in rows(folder / "summary.md").items()}
-    assert results == {example.name: "PASS" for example in EXAMPLES.iterdir() if example.is_dir()}
+    # These need a later Debian, or a pack that `game new` writes.
+    elsewhere = {"coin-magnet", "coin-rush", "third-answer", "nine-lives"}
+    assert results == {
+        name: "PASS" for name in {file.name for file in EXAMPLES.glob("*/") if file.is_dir()} - elsewhere
+    }
     kept = {file.name for file in (folder / "short-cup").iterdir()}
     assert kept == {"plan.txt", "run.txt", "loader.log", "report", "careers.txt"}
     careers = (folder / "short-cup" / "careers.txt").read_text()

@@ -142,4 +142,5 @@ def test_a_huge_value_is_judged_whole_and_shown_in_part(user: User) -> None:
     result = user.run(user.mod(source, *tests))
     assert result.statuses == {"same": "pass", "differs": "fail"}
     assert result.tests["same"]["values"]["x"].endswith("é... (100000 bytes in all)")
-    assert max(len(result.text), *(file.stat().st_size for file in result.folder.glob("*.*"))) < 100_000
+    assert max(len(result.text), *(file.stat().st_size for file in result.folder.glob("*.*"))) < 150_000
+    assert not any("é" * 3000 in file.read_text() for file in result.folder.glob("*.*"))

@@ -57,6 +57,9 @@ def test_not_awaited(t): t.ms(10)
 def test_yields(t): yield
 def test_raises(): {}["key"]
 def test_exits(): raise SystemExit
+async def helper(t): await t.ms(10)
+def test_helper_not_awaited(t): helper(t)
+def test_thread(): __import__("mod_m").in_thread()
 """
 
 
@@ -93,7 +96,7 @@ def test_paths_commands_and_faults(user: User, pack: Path) -> None:
     user.files({"m/mod.py": MOD, "m/tests/a.test.json": suite_of(*tests), "m/tests/b.test.py": TESTS})
     result = user.run("m", "--game", pack, "--hang-timeout", 3)
     passed = [name for name, status in result.statuses.items() if status == "pass"]
-    assert passed == ["set", "tuple", "count", "own", "spy", "has a name"] and len(result.tests) == 17, result.text
+    assert passed == ["set", "tuple", "count", "own", "spy", "has a name"] and len(result.tests) == 19, result.text
     for number, words in enumerate(bad):
         test = result.tests[f"bad{number}"]
         assert words in test["reason"] + str(test.get("crash")), result.text

@@ -92,3 +92,57 @@ def test_a_game_with_an_engine_that_is_too_old_is_refused(user: User) -> None:
     Path(user.work / "g/g.sh").chmod(0o755)
     result = user.call("run", mod(user, "", case("t", env=START)), "--game-dir", "g")
     assert result.code == 2 and "is Ren'Py 7.4.11, and modproof works with >=8.1" in result.text
+
+
+SCREENS = """
+define n = Character("N", kind=nvl)
+image broken = "none.png"
+screen card():
+    timer 1.0 action Return()
+screen hud():
+    textbutton "Map" action Jump("start")
+screen notice():
+    modal True
+    textbutton "Close" action Hide("notice")
+label begin:
+    "Ready."
+    jump expression goal
+label novel:
+    n "One."
+    n "Two."
+label screens:
+    call screen card
+    show screen hud
+    pause 1.0
+    "Past the card."
+    show screen notice
+    "Under the notice."
+    $ renpy.input("Code?", length=2)
+    return
+label no_file:
+    show broken
+    "Two."
+label no_image:
+    show nobody glad
+    "Two."
+label no_sound:
+    play music "none.ogg"
+    "Two."
+"""
+
+
+def test_other_ways_to_tell_a_story(modder: User) -> None:
+    def at(label: str, name: str, *steps: Json) -> Json:
+        return case(name, command("console", f"goal = '{label}'"), *steps, env={"kind": "label", "name": "begin"})
+
+    past, close = {"advance": "Past the card."}, [{"advance": True}, {"choose": "Close"}, {"advance": True}]
+    tests = [
+        at("novel", "nvl", {"advance": "Two."}),
+        at("screens", "screens", past, *close, {"answer": "ab"}),
+        at("screens", "modal", past, {"advance": 2}),
+        at("screens", "too long", past, *close, {"answer": "abc"}),
+        *(at(label, label, {"advance": 1}, {"wait": {"ms": 200}}) for label in ("no_file", "no_image", "no_sound")),
+    ]
+    result = modder.run(mod(modder, SCREENS, *tests))
+    assert list(result.statuses.values()) == ["pass"] * 2 + ["fail"] * 5, result.text
+    assert "none.png" in result.tests["no_file"]["reason"] and "none.ogg" in result.tests["no_sound"]["reason"]

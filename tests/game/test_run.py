@@ -159,7 +159,8 @@ def test_a_missing_game_says_how_to_get_it_and_can_still_be_planned(user: User) 
     assert set(result.statuses.values()) == {"error"}
     plan = user.json("plan", EXAMPLES / "heavy-karts", "--game-dir", user.home)
     assert (plan["tests"], plan["game_starts"]) == (7, 3)
-    assert [game["id"] for game in user.json("game", "list") if not game["installed"]] == ["f1_25", "lodestone"]
+    missing = {game["id"] for game in user.json("game", "list") if not game["installed"]}
+    assert missing - {"godot", "renpy"} == {"f1_25", "lodestone"}
 
 
 def test_skips_and_expected_failures(user: User) -> None:

@@ -57,7 +57,7 @@ WRONG = {
         *({"rows": {"a": {"offset": offset}}} for offset in ("8", "0x", "0xg", "0x8" + "0" * 15, 1.5, 2**31 + 1)),
         *({"rows": {"a": {"bytes": text}}} for text in ("", " ", "?? 48", "488b", "48 8", "48 ?b", 48)),
         *({"rows": {"a": row}} for row in ({}, {"symbol": ""}, {"all": "b"}, {"absent": True}, "symbol")),
-        *({"rows": {"a": {"symbol": "a"} | more}} for more in ({"absent": "why"}, {"shift": 1}, {"builds": [1]})),
+        *({"rows": {"a": {"symbol": "a"} | more}} for more in ({"absent": "why"}, {"follow": True}, {"builds": [1]})),
         {"rows": {"a": {"bytes": "48", "follow": 1}}},
     ],
     "telemetry": [
@@ -183,6 +183,7 @@ def test_a_games_schema_and_its_parser_agree_on_values(user: User) -> None:
     for file in EXAMPLES.glob("*/tests/*.test.json"):
         manifest = file.parents[1] / "modproof.json"
         game = load(manifest)["game"] if manifest.exists() else "luanti"
+        game = "openttd" if (file.parents[1] / "info.nut").exists() else game
         Draft7Validator(json.loads(user.call("schema", "suite", "--game", game).passed().out)).validate(load(file))
 
     validator = Draft7Validator(json.loads(user.call("schema", "suite", *KARTS).out))

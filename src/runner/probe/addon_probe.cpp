@@ -45,7 +45,10 @@ class AddonProber {
     probe_.findings["addons"] =
         fmt::format("it reads {} from ~/{}{}", spot.read.front(), spot.folder, spot.is_flat ? "" : "/<id>");
     if (!sound.problem.empty()) probe_.findings["sample"] = "with it, " + sound.problem;
-    learn_complaints(spot, sound);
+    if (!learn_complaints(spot, sound))
+      probe_.findings["switch"] =
+          fmt::format("it says nothing if a file besides {} is broken, so it may have to be told to use a mod: {}",
+                      spot.read.front(), suspects(program));
     if (spot.read.size() < files_.size())
       probe_.findings["switch"] =
           fmt::format("it has read {} of the sample's {}, so it may have to be told to use a mod: {}",
@@ -172,16 +175,20 @@ class AddonProber {
     return copy;
   }
 
-  void learn_complaints(const Spot& spot, const ProbeTrial& sound) {
+  // False if it minds the file that it reads first, and none of the others.
+  bool learn_complaints(const Spot& spot, const ProbeTrial& sound) {
     Names usual = stock_.log;
     usual.insert(usual.end(), sound.log.begin(), sound.log.end());
     Names complaints;
     Names logs;
     bool is_fatal = false;
+    bool has_minded = true;
     for (const Names& damaged : {Names{spot.read.front()}, Names(spot.read.begin() + 1, spot.read.end())}) {
       if (damaged.empty()) continue;
       const ProbeTrial trial = attempt_at("with a broken sample", spot, broken_copy(damaged));
-      std::ranges::move(unusual_lines(trial.log, usual), std::back_inserter(complaints));
+      const Names news = unusual_lines(trial.log, usual);
+      has_minded = trial.has_ended || !news.empty();
+      complaints.insert(complaints.end(), news.begin(), news.end());
       std::ranges::copy_if(trial.written, std::back_inserter(logs), [&](const std::string& file) {
         return has_name_of_log(file) && std::ranges::count(logs, file) == 0;
       });
@@ -204,6 +211,7 @@ class AddonProber {
         : is_fatal
             ? "a broken sample makes it quit"
             : "it says nothing of a broken sample, so such a mod would pass: give your tests checks of their own";
+    return has_minded || complaints.empty();
   }
 
   std::string suspects(const std::string& program) const {

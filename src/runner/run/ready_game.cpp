@@ -42,6 +42,9 @@ bool ReadyGame::may_replay(const PlannedTest& planned, const TestResult& result)
       !pack.timing.has_virtual_clock || pack.lack_of("capture") || plan.options.headed ||
       frames_to_film(*result.trace).empty())
     return false;
+  // What has ended the game may not come again, and the replay would then go on for all of the test's time.
+  constexpr double longest_s = 3600;
+  if (result.crash && planned.test->body->timeout_s > longest_s) return false;
   const std::lock_guard lock(context_.mutex);
   return context_.replays_left > 0 && context_.replays_left-- > 0;
 }

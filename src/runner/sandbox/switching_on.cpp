@@ -17,8 +17,8 @@ std::string name_for_game(const Addon::Item& item, const SwitchOn& how) {
     name = found[0];
   }
   // It goes into the game's settings and onto its command line.
-  if (!Pattern(R"(\A\w[\w .+()&!-]*\z)").found_in(name))
-    throw Error("the name \"{}\" of {} may have only letters, digits, spaces and . + - ( ) & !",
+  if (!Pattern(R"(\A\w[\w .,:'+()&!-]*\z)").found_in(name))
+    throw Error("the name \"{}\" of {} may have only letters, digits, spaces and _ . , : ' + - ( ) & !",
                 shortened(name, 100), item.source.string());
   return name;
 }

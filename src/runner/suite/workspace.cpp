@@ -259,10 +259,15 @@ std::unique_ptr<Workspace> Workspace::with_addons(const Names& folders, const Ga
   if (games.empty() && choice.game.empty() && Addon::has_manifest(".")) games = games_of({Addon::load(".")});
   if (games.empty() && choice.game.empty()) {
     for (const Pack& pack : all_packs()) {
-      // An engine is no game until it is given one, and then it is the only one that takes a file.
+      // An engine is no game until it is given one, and then it is the only one that takes such a file.
+      const fs::path file = choice.game_dir;
+      const auto has_its_ending = [&](const Pack& one) {
+        return one.program.own && file.extension() == one.program.own->data;
+      };
+      const bool is_its_file =
+          std::ranges::any_of(known_packs(), has_its_ending) ? has_its_ending(pack) : !pack.program.own;
       const bool fits =
-          pack.program.content.empty() ||
-          (!choice.game_dir.empty() && !os::is_program(choice.game_dir) && fs::is_regular_file(choice.game_dir));
+          pack.program.content.empty() || (is_its_file && fs::is_regular_file(file) && !os::is_program(file));
       if (fits && Installation::find(pack, choice.game_dir)) games.insert(pack.id);
     }
     if (games.size() > 1) games.clear();

@@ -47,6 +47,10 @@ class Context:
         self.mod, self.read, self.set = mod, mod.read, mod.set
         self.steps: list[Step] = []
 
+    def note_forgotten(self, _coroutine: object) -> None:
+        """Python tells of a function that was called, but never awaited."""
+        self.steps.append(Step({}))
+
     def require_all_awaited(self) -> None:
         for step in self.steps:
             if not step.is_awaited:

@@ -79,5 +79,8 @@ def look_at_frame() -> None:
         handled_at_start.append(error)
     if isinstance(error, Exception) and error is not handled_at_start[0] and type(error).__module__ == "builtins":
         report(error)
+
+
+def report_those_of_threads() -> None:
     while of_threads:
         report(of_threads.pop(0))

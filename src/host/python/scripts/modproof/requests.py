@@ -130,7 +130,9 @@ def answer(request: str, arguments: list[Any]) -> tuple[int, Any]:
 
 def dispatch(request: str, arguments: str) -> str:
     try:
-        return json.dumps(answer(request, json.loads(arguments)))
+        reply = json.dumps(answer(request, json.loads(arguments)))
+        faults.report_those_of_threads()
+        return reply
     except BaseException as error:
         stack = faults.lines_of(traceback.extract_tb(error.__traceback__))
         return json.dumps([host.FAILED, plain.of("\n\t".join([faults.describe(error), *stack[1:]]))])

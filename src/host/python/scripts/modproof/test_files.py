@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import os
 import sys
+import warnings
 from types import FunctionType, ModuleType
 from typing import Any, Callable, NamedTuple, TypeVar
 
@@ -122,6 +123,7 @@ def find(call: dict[str, Any]) -> tuple[Callable[..., Any], str]:
 async def run(call: dict[str, Any]) -> None:
     function, addon = find(call)
     context = Context(Mod(addon))
+    setattr(warnings, "_warn_unawaited_coroutine", context.note_forgotten)
     try:
         answer = await tasks.finished(function(context) if function.__code__.co_argcount else function())
     except Ended:
