@@ -40,6 +40,7 @@ class AddonProber {
 
   void run(const std::string& program) {
     stock_ = attempt("to see where it looks", watched());
+    if (make_room_for_logs()) stock_ = attempt("with a folder for its log", watched());
     const auto [spot, sound] = choose_among(find_spots(program));
     probe_.pack["addons"] = rules_for(spot);
     probe_.findings["addons"] =
@@ -67,6 +68,19 @@ class AddonProber {
     return ProbeTrial::run(pack, folder_ / std::to_string(trials_++), false, addon);
   }
 
+  // Some games open their log before they have made its folder, and so have none in their first run.
+  bool make_room_for_logs() {
+    Json& folders = probe_.pack["launch"]["folders"];
+    const std::size_t before = folders.size();
+    for (const ProbeTrial::Look& look : stock_.looks) {
+      const Json folder = "{home}/" + fs::path(look.path).parent_path().generic_string();
+      if (look.kind == 'w' && !look.has_worked && has_name_of_log(look.path) &&
+          std::ranges::count(folders, folder) == 0)
+        folders.push_back(folder);
+    }
+    return folders.size() > before;
+  }
+
   void note_folders(const ProbeTrial& trial) {
     constexpr std::size_t most_folders = 80;
     static const Pattern of_the_system(
@@ -75,9 +89,13 @@ class AddonProber {
       const fs::path path = look.path;
       const bool is_written = std::ranges::count(trial.written, look.path) > 0;
       const bool may_be_folder = look.kind == 'd' || (look.kind == 's' && !path.has_extension() && !is_written);
-      if (may_be_folder && folders_.size() < most_folders && !of_the_system.found_in(look.path) &&
-          std::ranges::count(path, fs::path(sample_.id)) == 0)
-        folders_.insert(look.path);
+      if (of_the_system.found_in(look.path) || std::ranges::count(path, fs::path(sample_.id)) > 0) continue;
+      if (may_be_folder && folders_.size() < most_folders) folders_.insert(look.path);
+      // Also where it has looked only for a mod that it knows of.
+      for (fs::path above = may_be_folder ? path : path.parent_path(); !above.empty();
+           above = above.parent_path()) {
+        if (sounds_like_addons(above.filename().string())) folders_.insert(above.generic_string());
+      }
     }
   }
 
@@ -112,6 +130,16 @@ class AddonProber {
     return spots;
   }
 
+  // Some games read only the mods that a file lists, one in a line.
+  void name_it_in_list() {
+    static const Pattern list(R"((?i)(\A|/)(mods|plugins|addons)\.(txt|lst|list)\z)");
+    const auto found =
+        std::ranges::find_if(stock_.looks, [](const ProbeTrial::Look& look) { return list.found_in(look.path); });
+    if (found == stock_.looks.end()) return;
+    list_ = found->path;
+    os::write_file(folder_ / std::to_string(trials_) / "home" / list_, sample_.id + "\n");
+  }
+
   // A game looks into some folders only once the one above is there.
   std::vector<Spot> find_spots(const std::string& program) {
     constexpr int most_rounds = 3;
@@ -121,6 +149,7 @@ class AddonProber {
       for (const std::string& folder : folders_) {
         if (round != 1 || sounds_like_addons(folder)) plant(folder, folder_ / std::to_string(trials_) / "home");
       }
+      if (round == most_rounds - 1) name_it_in_list();
       const ProbeTrial trial = attempt("with the sample in the places where it looks", watched());
       if (std::vector<Spot> spots = spots_read_in(trial); !spots.empty()) return spots;
       note_folders(trial);
@@ -139,6 +168,7 @@ class AddonProber {
     kind.update(spot.is_flat ? Json{{"marker", endings}, {"flat", true}}
                 : is_at_top  ? Json{{"marker", spot.read.front()}}
                              : Json{{"any", true}});
+    if (!list_.empty()) kind["switch_on"]["lines"].push_back({{"file", "{home}/" + list_}, {"text", "{name}\n"}});
     return {{"folders", {{"mods", std::move(kind)}}}};
   }
 
@@ -217,7 +247,7 @@ class AddonProber {
   std::string suspects(const std::string& program) const {
     std::set<std::string> found;
     static const Pattern settings(
-        R"((?i)(\.(cfg|conf|ini)|preferences|(mods|plugins|addons|options|settings)\.\w+)\z)");
+        R"((?i)(\.(cfg|conf|ini)|preferences|(mods|plugins|addons|options|settings)\.(txt|json|xml))\z)");
     for (const ProbeTrial::Look& look : stock_.looks) {
       if (look.kind != 'd' && settings.found_in(look.path) && found.size() < 4)
         found.insert("the file ~/" + look.path);
@@ -236,6 +266,7 @@ class AddonProber {
   Names files_;
   ProbeTrial stock_;
   std::set<std::string> folders_;
+  std::string list_;  // the file in which the sample has to be named
   int trials_ = 0;
 };
 

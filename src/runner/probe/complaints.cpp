@@ -38,10 +38,10 @@ Json rules_for_complaints(const Names& broken, const Names& usual) {
   constexpr std::size_t most_patterns = 8;
   const Pattern failure(words_of_failure);
   Names faults{failure.source() + ".*"};
-  // One without such a word is known by its first words in a row.
+  // Another break may lack such a word, and begin with the same ones.
   const Pattern wording(R"(((?<![\w/.])[A-Za-z]{2,}(?: [A-Za-z]{2,}){1,2})\b)");
   for (const std::string& line : broken) {
-    const Names words = failure.found_in(line) ? Names() : wording.groups_in(line);
+    const Names words = wording.groups_in(line);
     if (words.empty() || words[0].find("zzqq") != std::string::npos || faults.size() == most_patterns) continue;
     const auto has_them = [&](const std::string& other) { return other.find(words[0]) != std::string::npos; };
     if (std::ranges::none_of(usual, has_them) && std::ranges::count(faults, words[0]) == 0)

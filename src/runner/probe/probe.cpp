@@ -235,7 +235,7 @@ class Prober {
     }
     const bool repeats = attempt("again, to compare", pack()).picture == base_.picture;
     note("clock",
-         fmt::format("virtual, at {:.0f} times real time; two runs gave {}", base_.speed,
+         fmt::format("virtual, at {:.1f} times real time; two runs gave {}", base_.speed,
                      repeats ? "the same picture" : "different pictures, so something in it keeps its own time"));
     // Copies lack the game's other threads, and a few seconds cannot show that it never needs them.
     const bool is_offscreen = !has_own_x_server() && !is_for_windows();
