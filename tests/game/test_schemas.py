@@ -57,7 +57,10 @@ WRONG = {
         *({"rows": {"a": {"offset": offset}}} for offset in ("8", "0x", "0xg", "0x8" + "0" * 15, 1.5, 2**31 + 1)),
         *({"rows": {"a": {"bytes": text}}} for text in ("", " ", "?? 48", "488b", "48 8", "48 ?b", 48)),
         *({"rows": {"a": row}} for row in ({}, {"symbol": ""}, {"all": "b"}, {"absent": True}, "symbol")),
-        *({"rows": {"a": {"symbol": "a"} | more}} for more in ({"absent": "why"}, {"follow": True}, {"builds": [1]})),
+        *(
+            {"rows": {"a": {"symbol": "a"} | more}}
+            for more in ({"absent": "why"}, {"follow": True}, {"builds": [1]})
+        ),
         {"rows": {"a": {"bytes": "48", "follow": 1}}},
     ],
     "telemetry": [
