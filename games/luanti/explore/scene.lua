@@ -65,7 +65,9 @@ function scene.act(verb, operand, who) return { [verb] = operand, by = who or "a
 ---@param value any
 ---@param who string?
 ---@return table
-function scene.give(field, value, who) return { set = { [("players[%s].%s"):format(who or "ann", field)] = value } } end
+function scene.give(field, value, who)
+  return { set = { [("players[%s].%s"):format(who or "ann", field)] = value } }
+end
 
 --- A moment passes before the adapter looks, as a mod may show its form only then.
 ---@param name string
