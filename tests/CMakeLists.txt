@@ -68,17 +68,35 @@ if(WIN32)
 endif()
 
 # Only scripts/fuzz links them; here they are compiled, so that they keep up with the code.
-foreach(parser suite pack fixture value_path protocol)
-  add_library(${parser}-fuzz-target OBJECT fuzz/${parser}.cpp)
+function(fuzz_target parser)
+  add_library(${parser}-fuzz-target OBJECT ${ARGN})
   target_link_libraries(${parser}-fuzz-target PUBLIC modproof_runner)
   target_compile_definitions(${parser}-fuzz-target PRIVATE PACKS_FOLDER="${PROJECT_SOURCE_DIR}/games")
   if(CMAKE_CXX_FLAGS MATCHES fuzzer-no-link)
-    add_executable(fuzz-${parser} $<TARGET_OBJECTS:${parser}-fuzz-target>)
-    target_link_libraries(fuzz-${parser} PRIVATE modproof_runner -fsanitize=fuzzer)
+    add_executable(fuzz-${parser})
+    target_link_libraries(fuzz-${parser} PRIVATE ${parser}-fuzz-target -fsanitize=fuzzer)
+  else()
+    target_compile_options(${parser}-fuzz-target PRIVATE -O0)
   endif()
+endfunction()
+
+foreach(parser suite pack fixture value_path protocol conf godot_project)
+  fuzz_target(${parser} fuzz/${parser}.cpp)
 endforeach()
+target_include_directories(godot_project-fuzz-target PRIVATE "$<TARGET_PROPERTY:modproof_host,INTERFACE_INCLUDE_DIRECTORIES>")
+if(TARGET fuzz-godot_project)
+  target_sources(godot_project-fuzz-target PRIVATE ../src/host/gdscript/project.cpp)
+endif()
 
-
+# The host with its hooks under sanitizers, for scripts/sanitize.
+file(GLOB_RECURSE hooks CONFIGURE_DEPENDS ../src/host/hooks/*.cpp)
+list(FILTER hooks EXCLUDE REGEX "_windows\\.cpp$|/entry_linux\\.cpp$")
+add_library(sanitized-host MODULE EXCLUDE_FROM_ALL ../src/host/hooks/entry_linux.cpp ${hooks}
+  "$<FILTER:$<TARGET_OBJECTS:modproof_host>,EXCLUDE,/hooks/>")
+target_link_libraries(sanitized-host PRIVATE modproof_host modproof_X11 modproof_utf8cpp)
+target_compile_options(sanitized-host PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all -g1 -w)
+target_link_options(sanitized-host PRIVATE -fsanitize=address,undefined "$<TARGET_PROPERTY:modproof-host,LINK_OPTIONS>")
+set_target_properties(sanitized-host PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 add_executable(waits programs/waits.cpp)
 test_mod(probe probe.cpp)
@@ -94,6 +112,12 @@ foreach(version 5.1 5.2 5.3 5.4)
   pkg_check_modules(lua${version} REQUIRED QUIET IMPORTED_TARGET lua${version})
   add_executable(lua-game-${version} programs/lua_game.cpp)
   target_link_libraries(lua-game-${version} PRIVATE PkgConfig::lua${version})
+endforeach()
+
+foreach(parser packets forms)
+  fuzz_target(${parser} fuzz/in_lua.cpp)
+  target_link_libraries(${parser}-fuzz-target PUBLIC PkgConfig::lua5.1)
+  target_compile_definitions(${parser}-fuzz-target PRIVATE SCRIPT="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/${parser}.lua")
 endforeach()
 
 # LuaJIT has the functions of Lua 5.1, and the game has loaded it.

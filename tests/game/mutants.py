@@ -64,7 +64,7 @@ def syntax_error(file: str) -> Break:
 
 
 def bury(folder: Path, chance: random.Random) -> None:
-    entries = [entry for entry in folder.iterdir() if entry.name not in ("tests", "modproof.json")]
+    entries = [entry for entry in folder.iterdir() if entry.name not in ("tests", "modproof.json", "swofty.json")]
     deeper = folder / chance.choice([folder.name, "release", "v2"])
     deeper.mkdir()
     for entry in entries:
@@ -286,4 +286,8 @@ if "MODPROOF_ALL_MUTANTS" in os.environ:
         for file in sorted(DEBIANS_MODS.glob("*/init.lua"))
         if file.parent.name not in (*SUBJECTS, "pycraft")
     }
-MUTANTS = [(name, how) for name, subject in SUBJECTS.items() for how in {**subject.breaks, **FOR_ALL}]
+    SUBJECTS |= {
+        file.parent.name: kart(file.parent.name)
+        for file in sorted(GAME_DATA.glob("karts/*/kart.xml"))
+        if file.with_name(f"{file.parent.name}.spm").exists() and re.search(r'model\s*=\s*"\S*wheel', file.read_text())
+    }

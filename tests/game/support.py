@@ -15,7 +15,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
-PROGRAM = BUILD / "bin" / "modproof"
+PROGRAM = Path(os.environ.get("MODPROOF_PROGRAM", BUILD / "bin" / "modproof"))  # scripts/sanitize has its own
 EXAMPLES = ROOT / "examples"
 GAME = Path("/usr/games/supertuxkart")
 GAME_DATA = Path("/usr/share/games/supertuxkart/data")

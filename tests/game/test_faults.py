@@ -12,11 +12,14 @@ from pathlib import Path
 
 import pytest
 from portable_game import PortableGame, descendants, playing, program_of, send
-from support import User, eventually, holders_of
+from support import STOCK, User, case, eventually, holders_of, wait_ms
+from test_windows_safety import SAVE, SAVED, in_place, saved_state, with_players_saves
+from wine import WineUser
 
 pytestmark = pytest.mark.alone
 
 RUNS = int(os.environ.get("MODPROOF_FAULT_RUNS", 30))
+RUNS_UNDER_WINE = max(RUNS // 20, 3)  # for each of the two runners
 SEED = int(os.environ.get("MODPROOF_FAULT_SEED", 1))
 LAUNCHER = {"program": "env", "arguments": ["-i", "setsid", "-f", "{game}/minetestserver"]}
 
@@ -42,6 +45,10 @@ def strike(runner: subprocess.Popen[str], victim: str, how: signal.Signals) -> s
     return (
         "in the put-back" if "modproof-put-back" in tree.values() else "in the game" if games else "around a start"
     )
+
+
+def print_tally(kills: int, tally: Counter[str]) -> None:
+    print(f"\n{kills} kills:", *(f"{count:5} {what}" for what, count in sorted(tally.items())), sep="\n")
 
 
 def check_verdicts(out: Path, code: int) -> int:
@@ -124,4 +131,29 @@ def test_runs_that_are_killed_at_random(user: User) -> None:
         tally["finished by the next command"] += "In case you have played" in after.err
         tally.update(["runs", guard, moment, *([] if moment == "too late" else [f"{how.name} to {victim}"])])
     user.run(good, *packs["direct"], "--wait", 0).passed()
-    print(f"\n{RUNS} kills:", *(f"{count:5} {what}" for what, count in sorted(tally.items())), sep="\n")
+    print_tally(RUNS, tally)
+
+
+def test_runs_under_wine_that_are_killed_at_random(either: WineUser) -> None:
+    chance, before, out = random.Random(SEED), with_players_saves(either), either.work / "out"
+    tests = [case(name, SAVE, wait_ms(60_000), checks=SAVED) for name in "ab"]
+    words = [either.addon(*tests, defaults=STOCK), *either.stand_in(in_place), "--wait", 0]
+    either.run(*words).passed()
+    seconds = either.run(*words).passed().report["ms"] / 1000
+    tally: Counter[str] = Counter()
+    while tally["runs"] - tally["too late"] < RUNS_UNDER_WINE:
+        victims = chance.choice([["runner"], ["runner"], ["stand-in"], ["runner", "modproof-keeper", "stand-in"]])
+        shutil.rmtree(out, ignore_errors=True)
+        with either.start("run", *words, "--out", out, stderr=subprocess.DEVNULL) as runner:
+            time.sleep(chance.random() * seconds)
+            doomed = [runner.pid] * (victims[0] == "runner") + either.named(*victims)
+            is_in_time = runner.poll() is None and any([send(process, signal.SIGKILL) for process in doomed])
+            runner.wait(120)
+        story = f"run {tally['runs']} of seed {SEED}: {victims}"
+        eventually(lambda: not either.processes(), 30)
+        after = either.call("game", "list").passed()
+        assert saved_state(either) == before and not list(either.temp.iterdir()), story + after.err
+        tally["finished by the next command"] += "now put back" in after.text
+        tally.update(["runs", "SIGKILL to " + ", ".join(victims) if is_in_time else "too late"])
+    either.run(*words).passed()
+    print_tally(RUNS_UNDER_WINE, tally)

@@ -26,7 +26,10 @@ function bytes.node(pos) return bytes.u16(pos.x) .. bytes.u16(pos.y) .. bytes.u1
 ---@param data string
 ---@param at integer
 ---@return integer
-function bytes.u16_at(data, at) return data:byte(at) * 256 + data:byte(at + 1) end
+function bytes.u16_at(data, at)
+  if at >= #data then error("modproof's client has got a packet from the server that is cut short", 0) end
+  return data:byte(at) * 256 + data:byte(at + 1)
+end
 
 ---@param data string
 ---@param at integer
