@@ -24,7 +24,10 @@ local function is_set_off_by_test() return is_in_job or is_finishing or adapter.
 
 ---@param callback function
 ---@return boolean
-local function is_of_test(callback) return source_of(callback, "S").source:find("%.test%.lua$") ~= nil end
+local function is_of_test(callback)
+  local source = source_of(callback, "S").source
+  return source:find("%.test%.lua$") ~= nil or source:find("^@tests/") ~= nil
+end
 
 local after = core.after
 rawset(core, "after", function(delay, callback, ...)

@@ -45,8 +45,7 @@ void Timeline::emit(const std::string& name, const std::string& detail) {
   record_.events.push_back({name, detail});
   const std::string text = detail.empty() ? name : name + " " + detail;
   write("test", text);
-  constexpr std::size_t most_reported = 200;
-  if (record_.events.size() <= record_.ready.events + most_reported)
+  if (record_.events.size() <= record_.ready.events + Gathered::most_events)
     record_.unreported.events.emplace_back(std::round(test_ms_()), shortened(text, longest_sample));
 }
 

@@ -18,6 +18,7 @@ struct Gathered {
   std::map<std::string, Json> values;
   std::map<std::string, Series> series;
   std::map<std::string, std::string> frames;           // the files of captures
+  static constexpr std::size_t most_events = 200;
   std::vector<std::pair<double, std::string>> events;  // the first of the test: game milliseconds, name and detail
 
   // A name stands for the last value or series that was stored under it.

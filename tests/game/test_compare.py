@@ -4,7 +4,7 @@ import json
 import subprocess
 
 from pages import Browser
-from support import EXAMPLES, ROOT, SMALL_WORLD, Json, User, case, commit, read, sample, state_of, wait_ms
+from support import EXAMPLES, ROOT, SMALL_WORLD, Json, User, case, command, commit, read, sample, state_of, wait_ms
 
 GROWS = """crop = { height = 0 }
 core.register_node("m:crop", { description = "%s" })
@@ -102,3 +102,13 @@ def test_a_run_on_a_newer_luanti(user: User) -> None:
     subprocess.run(words, cwd=user.work, env=user.environ, check=True)
     found = compare(user, ours, "newer")
     assert found["s/t", "value v"]["b"].startswith("5.10") and ("s/grows", "series s") not in found
+
+
+def test_an_event_after_hundreds_of_others(user: User) -> None:
+    source = """local mod = modproof.mod("m") mod.add_event("m.tick", "")
+    function tick() for number = 1, 300 do mod.emit("m.tick", tostring(math.min(number, %d))) end end"""
+    mod = user.mod(source % 300, case("ticks", command("call", "tick"), env=SMALL_WORLD))
+    commit(mod, {})
+    (mod / "init.lua").write_text(source % 299)
+    events = compare(user, mod, "--against", "HEAD")["s/ticks", "events"]
+    assert (events["a"], events["b"]) == ("m.tick 299", "m.tick 300")

@@ -146,3 +146,13 @@ def test_each_kart_is_raced(user: User) -> None:
     assert any("broken" in one["reason"] for one in result["findings"])
     shutil.rmtree(user.work / "pack/karts/broken")
     assert '"driver":"sound"' in explore(user, "pack", "--actions", 10, code=0)["tried"][0]
+
+
+def test_a_crash_that_a_fresh_start_does_not_repeat_is_no_clean_result(user: User) -> None:
+    # Only a copy of the game is a process that has not loaded the mod itself.
+    source = """local mod, first = modproof.mod("m"), nil
+    local function process() return mod.command("status").pid end
+    core.register_globalstep(function() first = first or process() end)
+    core.register_craftitem("m:wand", { on_use = function() assert(process() == first, "in a copy") end })"""
+    found = explore(user, plain_mod(user, source), "--actions", 0, code=2)
+    assert "but not in a fresh start" in found["errors"][0]

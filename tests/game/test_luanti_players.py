@@ -111,3 +111,21 @@ def test_the_clients_player_has_forms_and_chat_however_much_media_there_is(user:
 def test_a_player_may_join_in_each_test_of_a_shared_world(user: User) -> None:
     tests = [case(name, {"join": "ann"}, {"chat": "hi", "by": "ann"}, env=SMALL_WORLD) for name in ("a", "b")]
     user.run(user.mod("", *tests), "--isolation", "shared").passed()
+
+
+def test_an_effect_on_more_than_items_and_nodes_is_no_refusal(user: User) -> None:
+    effects = {
+        "none": 'core.chat_send_player("bob", "no")',
+        "physics": "bob:set_physics_override({ speed = 2 })",
+        "looks": "bob:set_properties({ glow = 3 })",
+        "breath": "bob:set_breath(2)",
+        "bag": 'bag:add_item("main", "default:dirt")',
+        "time": "core.set_timeofday(0.9)",
+    }
+    source = 'local bag = core.create_detached_inventory("bag", {}) bag:set_size("main", 1)\n'
+    tests = []
+    for name, effect in effects.items():
+        source += f'core.register_craftitem("m:{name}", {{ on_use = function(_, bob) {effect} end }})\n'
+        tests.append(case(name, {"join": "bob"}, {"use": f"m:{name}", "by": "bob", "refused": True}, env=SMALL_WORLD))
+    result = user.run(user.mod(source, *tests))
+    assert result.statuses == {**dict.fromkeys(effects, "fail"), "none": "pass"}, result.text

@@ -107,3 +107,18 @@ def test_paths_commands_and_faults(user: User, pack: Path) -> None:
         "shell", "--game", pack, "--addon", "m", stdin="find lives\nfunctions\nobjects\nreload m\n"
     ).passed()
     assert "game.start_lives" in shown.out and "mod_m.spin()" in shown.out and "Pet" in shown.out
+
+
+def test_an_error_screen_for_an_exception_of_a_library(user: User, pack: Path) -> None:
+    source = """import json, pygame
+state, flip = {"text": "1"}, pygame.display.update
+def update(*args):
+    try: json.loads(state["text"])
+    except ValueError: return flip(*args)
+    flip(*args)
+pygame.display.update = update
+"""
+    tests = [case(name, {"set": {"mod_m.state.text": name}}, wait_ms(500)) for name in ("2", "broken")]
+    user.files({"m/modproof.json": {"id": "m"}, "m/mod.py": source, "m/tests/a.test.json": suite_of(*tests)})
+    result = user.run("m", "--game", pack)
+    assert result.statuses == {"2": "pass", "broken": "fail"} and "mod.py:4: JSONDecodeError" in result.text

@@ -87,3 +87,6 @@ def test_saves_in_steams_keeping_are_named_before_a_start(on_windows: WineUser) 
     subprocess.run(words, env=user.environ, check=True, **SILENT)
     result = user.run(user.addon(SAVES, defaults=STOCK), *user.stand_in())
     assert result.code == 2 and "remote, which are not redirected" in result.text, result.text
+    shutil.rmtree(remote)
+    remote.with_name("remotecache.vdf").write_text('"480"\n{\n\t"slot"\n\t{\n\t\t"root"\t\t"4"\n\t}\n}\n')
+    assert "Steam Cloud, which are not redirected" in user.run("mine", *user.stand_in()).text

@@ -15,5 +15,12 @@ TEST(BoundedStore, DropsBulkBeforeASmallFile) {
   EXPECT_THAT(os::list_files(scratch.path), ElementsAre("3/a", "4/a"));
 }
 
+TEST(BoundedStore, KeepsASmallFileAfterAnyNumberOfOthers) {
+  const Scratch scratch;
+  for (int number = 0; number < 1100; ++number) scratch.write(fmt::format("{:04}/save", number), "precious");
+  EXPECT_TRUE(remove_largest_beyond_limit(os::list_folder(scratch.path)).empty());
+  EXPECT_EQ(os::list_files(scratch.path).size(), 1100U);
+}
+
 }  // namespace
 }  // namespace modproof

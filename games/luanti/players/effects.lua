@@ -85,7 +85,21 @@ local function note_surroundings(facts, middle)
   end
 end
 
---- Sounds and chat are left out, as a mod may say why it declines.
+---@param facts table<string, any>
+local function note_details(facts)
+  for id, object in pairs(core.object_refs) do
+    if object:get_pos() then
+      local details = { object:get_properties(), object:get_armor_groups(), object:get_physics_override() or {} }
+      facts["details " .. id] = dump(details) .. tostring(object:get_breath())
+    end
+  end
+  for name in pairs(core.detached_inventories) do
+    note_items(facts, "detached " .. name, core.get_inventory({ type = "detached", name = name }))
+  end
+  facts.time_of_day = core.get_timeofday()
+end
+
+--- Sounds, chat and the HUD are left out, as a mod may say why it declines.
 ---@param act Act
 ---@param target table
 ---@return table<string, any>
@@ -96,6 +110,8 @@ local function facts_of(act, target)
   -- The rest takes some milliseconds, so it is only for a step that passes if there is no change.
   if not act.expects_refusal then return facts end
   note_surroundings(facts, vector.round(target.under or act.object:get_pos() or vector.new(0, 0, 0)))
+  note_details(facts)
+  facts.timer = target.under and core.get_node_timer(target.under):get_timeout()
   for mod, storage in pairs(storages) do
     note_fields(facts, "storage " .. mod, storage:to_table().fields)
   end

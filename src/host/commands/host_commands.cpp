@@ -1,4 +1,5 @@
 #include "host/commands/built_in.hpp"
+#include "host/hooks/frame.hpp"
 #include "host/hooks/graphics.hpp"
 #include "host/hooks/randomness.hpp"
 #include "host/live_scene.hpp"
@@ -23,6 +24,7 @@ Json status(const Host& host) {
           {"shows", hooks::way_of_showing()},
           {"pad", hooks::reads_pads()},
           {"steadyAddresses", hooks::are_addresses_steady()},
+          {"restlessThread", hooks::has_restless_thread()},
           {"gameMs", static_cast<double>(host.game_ns) / 1e6},
           {"hostMs", static_cast<double>(host.host_ns) / 1e6}};
 }

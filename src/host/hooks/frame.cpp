@@ -36,6 +36,8 @@ std::int64_t really_slept_ns = 0;
 bool has_kept_time = false;
 bool are_turns_withheld = false;
 
+bool has_given_up_waiting = false;
+
 int frames_without_time = frames_on_a_still_clock - 8;  // as it has not shown yet that it can
 int frames_without_picture = 0;
 std::int64_t last_round_ns = 0;
@@ -92,6 +94,7 @@ void let_loaders_finish() {
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::nanoseconds(longest_wait_ns);
   while (are_free_threads_at_work() && std::chrono::steady_clock::now() < deadline) wait_a_moment();
   in_vain = std::chrono::steady_clock::now() < deadline ? 0 : in_vain + 1;
+  has_given_up_waiting = has_given_up_waiting || in_vain == most_in_a_row;
 }
 
 void end_frame(bool takes_a_step) {
@@ -145,6 +148,8 @@ void hook_frames(const FrameHook& chosen) {
 }
 
 bool is_game_thread() { return on_game_thread; }
+
+bool has_restless_thread() { return has_given_up_waiting; }
 
 void withhold_turns() { are_turns_withheld = true; }
 

@@ -26,6 +26,8 @@ struct FrameHook {
 void hook_frames(const FrameHook& hook);
 
 bool is_game_thread();
+// Whether frames no longer wait for a thread that is always at work.
+bool has_restless_thread();
 
 // No worker runs before the next frame ends.
 void withhold_turns();

@@ -13,6 +13,8 @@
 namespace modproof {
 namespace {
 
+constexpr std::string_view event_mark = "[test] ";
+
 // Lines of the one that the other lacks, in their order.
 Names only_in(const Names& one, const Names& other) {
   constexpr std::size_t most_shown = 20;
@@ -33,7 +35,7 @@ Names comparable(const Names& log, const os::PathAliases& aliases) {
   Names lines;
   for (const std::string& line : log) {
     const Names time = stamp.groups_in(line);
-    if (line.starts_with("[test] ")) continue;
+    if (line.starts_with(event_mark)) continue;
     std::string& text = lines.emplace_back(aliases.in(line.substr(time.empty() ? 0 : time[0].size())));
     while (const auto changed = address.with_group(text, "...")) text = *changed;
   }
@@ -69,6 +71,15 @@ class Side {
   Names log_of(const std::string& key) const {
     const auto found = logs_.find({tests.at(key).batch.value_or(0), key});
     return found == logs_.end() ? Names() : comparable(found->second, aliases);
+  }
+
+  Names logged_events_of(const std::string& key) const {
+    Names events;
+    const auto found = logs_.find({tests.at(key).batch.value_or(0), key});
+    for (const std::string& line : found == logs_.end() ? Names() : found->second) {
+      if (line.starts_with(event_mark)) events.push_back(aliases.in(line.substr(event_mark.size())));
+    }
+    return events;
   }
 
   fs::path picture(const std::string& file) const {
@@ -186,7 +197,17 @@ class TestComparer {
     return &add(what, std::move(a), std::move(b), game_ms);
   }
 
-  void compare_events() { add_first("events", a_.gathered.events, b_.gathered.events, true); }
+  void compare_events() {
+    if (add_first("events", a_.gathered.events, b_.gathered.events, true) != nullptr ||
+        a_.gathered.events.size() < Gathered::most_events)
+      return;
+    // The later ones are only in the log, and have no time.
+    const Names ours = sides_[0]->logged_events_of(key_);
+    const Names theirs = sides_[1]->logged_events_of(key_);
+    const auto [own, other] = std::ranges::mismatch(ours, theirs);
+    if (ours != theirs)
+      add("events", own == ours.end() ? Json() : Json(*own), other == theirs.end() ? Json() : Json(*other), {});
+  }
 
   void compare_frames() {
     for (const auto& [name, file] : a_.gathered.frames) {

@@ -187,7 +187,7 @@ class Explorer {
     if (again.place != first.place) {
       found_.pop_back();
       write_found();
-      return note_once(result_.warnings,
+      return note_once(result_.report.errors,
                        fmt::format("this came in \"{}\", but not in a fresh start: {}", trial.name, what));
     }
     result_.report.tests.push_back(std::move(again.result));

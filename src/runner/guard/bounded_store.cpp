@@ -11,7 +11,7 @@ namespace modproof {
 namespace {
 
 constexpr std::uint64_t most_stored_bytes = std::uint64_t{1} << 30;
-constexpr std::uint64_t cost_of_a_folder = 1 << 20;  // which bounds their number too
+constexpr std::uint64_t small_bytes = 1 << 20;
 
 struct StoredFile {
   const fs::path* folder;
@@ -21,7 +21,7 @@ struct StoredFile {
 
 std::uint64_t cost_of(const fs::path& folder, std::vector<StoredFile>& files) {
   constexpr std::uint64_t cost_of_a_name = 4096;
-  std::uint64_t cost = cost_of_a_folder;
+  std::uint64_t cost = cost_of_a_name;
   for (const fs::path& file : os::list_files(folder)) {
     files.push_back({&folder, folder / file, os::stamp_of(folder / file).size + cost_of_a_name});
     cost += files.back().cost;
@@ -35,7 +35,7 @@ void remove_oldest_beyond_limit(const std::vector<fs::path>& folders) {
   std::uint64_t cost = 0;
   for (const fs::path& folder : std::views::reverse(folders)) {
     std::vector<StoredFile> files;
-    cost += cost_of(folder, files);
+    cost += std::max(cost_of(folder, files), small_bytes);  // which bounds their number too
     if (cost > most_stored_bytes && folder != folders.back()) os::Territory(folder).discard();
   }
 }
@@ -45,20 +45,13 @@ std::set<fs::path> remove_largest_beyond_limit(const std::vector<fs::path>& fold
   std::vector<StoredFile> files;
   for (const fs::path& folder : folders) cost += cost_of(folder, files);
   std::erase_if(files, [&](const StoredFile& file) {
-    return file.folder == &folders.back() || file.cost < cost_of_a_folder;
+    return file.folder == &folders.back() || file.cost < small_bytes;
   });
   std::ranges::stable_sort(files, std::greater(), &StoredFile::cost);
   std::set<fs::path> thinned;
   for (auto file = files.begin(); file != files.end() && cost > most_stored_bytes; cost -= file++->cost) {
     os::Territory(*file->folder).discard(file->path);
     thinned.insert(*file->folder);
-  }
-  for (std::size_t i = 0;
-       i + 1 < folders.size() && cost > most_stored_bytes && cost_of(folders.back(), files) < most_stored_bytes;
-       ++i) {
-    cost -= std::min(cost, cost_of(folders[i], files));
-    os::Territory(folders[i]).discard();
-    thinned.insert(folders[i]);
   }
   return thinned;
 }

@@ -6,6 +6,28 @@
 #include "runner/run/hosted_game.hpp"
 
 namespace modproof {
+namespace {
+
+// Why two runs may differ.
+Names limits_to_sameness(const Pack& pack, const Json& status) {
+  Names notes;
+  if (!status.value("steadyAddresses", true) && (pack.lua || !pack.program.is_for_windows))
+    notes.emplace_back(
+        "this system gives the game other addresses in each run, so a table or set whose keys are objects may "
+        "have another order, and a result that depends on that may differ");
+  if (pack.foreign_host)
+    notes.emplace_back("the game's own test host starts in real time, so a test may begin at another frame in each run");
+  if (!pack.timing.has_virtual_clock) {
+    notes.emplace_back(real_clock_note);
+  } else if (pack.program.is_for_windows) {
+    notes.emplace_back("only a Windows game's first thread has the test's clock, so what its others do may differ in each run");
+  } else if (status.value("restlessThread", false)) {
+    notes.emplace_back("a thread of the game never rests, so how far it gets in a test may differ in each run");
+  }
+  return notes;
+}
+
+}  // namespace
 
 // A mod loader may set itself up, and then ask for a restart.
 void HostedStart::bring_up() {
@@ -30,17 +52,7 @@ bool HostedStart::enter_environment() {
     Json status = link_->request("status");
     facts.renderer = display(status["renderer"]);
     facts.build = display(status["build"]);
-    if (const Pack& pack = stage_.setup().pack;
-        status["steadyAddresses"] == false && (pack.lua || !pack.program.is_for_windows)) {
-      facts.notes.emplace_back(
-          "this system gives the game other addresses in each run, so a table or set whose keys are objects may "
-          "have "
-          "another order, and a result that depends on that may differ");
-    }
-    if (stage_.setup().pack.foreign_host) {
-      facts.notes.emplace_back(
-          "the game's own test host starts in real time, so a test may begin at another frame in each run");
-    }
+    std::ranges::move(limits_to_sameness(stage_.setup().pack, status), std::back_inserter(facts.notes));
     return true;
   } catch (const os::Disconnected&) {
     const std::optional<os::Exit> exit = stage_.tree().wait_for_exit(exit_grace_ms);

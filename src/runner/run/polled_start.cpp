@@ -5,7 +5,10 @@
 
 namespace modproof {
 
-void PolledStart::bring_up() { stage_.await_ready(os::waking_ms() + start_patience_ms()); }
+void PolledStart::bring_up() {
+  stage_.await_ready(os::waking_ms() + start_patience_ms());
+  facts.notes.emplace_back(real_clock_note);
+}
 
 std::unique_ptr<Game> PolledStart::next_game(bool /*another_follows*/) {
   if (!packets_) packets_.emplace(stage_.output() / packets_name);
@@ -14,6 +17,7 @@ std::unique_ptr<Game> PolledStart::next_game(bool /*another_follows*/) {
 
 void AttachedStart::get_ready() {
   facts.guards = {{"saves", "left to the player"}, {"fence", "none"}, {"network", "open"}};
+  facts.notes.emplace_back(real_clock_note);
   fs::create_directories(output_);
   log_.emplace(output_ / internal::log_name);
   recorder_.emplace(pack_.telemetry.value().port_in_use(), output_ / packets_name);

@@ -8,6 +8,8 @@
 
 namespace modproof {
 
+constexpr const char* real_clock_note = "the game is on the real clock, so values may differ in each run";
+
 struct StartOrder {
   const StartSpec& spec;
   fs::path output;  // takes the log and the captures

@@ -72,12 +72,20 @@ of_threads: list[BaseException] = []
 handled_at_start: list[BaseException | None] = []
 
 
+def is_mistake(error: Exception) -> bool:
+    """A game may leave a scene by an exception of its own, so one of those counts only if it has passed a mod."""
+    if type(error).__module__ == "builtins":
+        return True
+    files = (frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__))
+    return not game.is_control_flow(error) and any(addon_of(file)[0] for file in files)
+
+
 def look_at_frame() -> None:
-    """A game that shows frames while it handles one of Python's own errors has an error screen."""
+    """A game that shows frames while it handles an error has an error screen."""
     error = sys.exc_info()[1]
     if not handled_at_start:
         handled_at_start.append(error)
-    if isinstance(error, Exception) and error is not handled_at_start[0] and type(error).__module__ == "builtins":
+    if isinstance(error, Exception) and error is not handled_at_start[0] and is_mistake(error):
         report(error)
 
 
