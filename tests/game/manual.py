@@ -49,4 +49,4 @@ def follow(user: User, page: str, is_whole: bool) -> None:
         elif file:
             user.files({file: body})
             is_run = False
-    assert output and (is_run or page == "README.md"), "the page opens with no example that is run"
+    assert output and is_run, "the page opens with no example that is run"

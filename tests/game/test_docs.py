@@ -24,7 +24,8 @@ TRIED_ELSEWHERE = [f"docs/{name}.md" for name in ("windows", "moving-over", "sdk
 def test_a_reader_follows(user: User, page: str) -> None:
     follow(user, page, page in TUTORIALS)
     if page == "README.md":
-        user.run("examples/post-box/tests/chest.test.lua").passed()
+        whole = (ROOT / "examples/post-box/tests/owner.test.lua").read_text().splitlines()
+        assert set(blocks(page, "lua")[0].splitlines()) <= set(whole)
     if page == "docs/test-host.md":
         assert "no game is running" in user.call("send", "ping").text
 
