@@ -13,16 +13,10 @@ local has_saved = false
 
 ---@return table[] those that the engine stores
 local function lasting_entities()
-  local ids, found = {}, {}
-  for id, entity in pairs(core.luaentities) do
+  return world.entities(function(entity)
     local properties = entity.object:get_properties()
-    if properties and properties.static_save ~= false then ids[#ids + 1] = id end
-  end
-  table.sort(ids)
-  for position, id in ipairs(ids) do
-    found[position] = core.luaentities[id]
-  end
-  return found
+    return properties and properties.static_save ~= false
+  end)
 end
 
 adapter.add_command("adapter.save", "", function()

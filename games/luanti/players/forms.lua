@@ -170,13 +170,8 @@ end
 ---@param values table
 ---@return string[]
 local function clicks_for(client, values)
-  local names = {}
-  for name in pairs(values) do
-    names[#names + 1] = name
-  end
-  table.sort(names)
   local elements
-  for _, name in ipairs(names) do
+  for _, name in ipairs(adapter.definitions.sorted_keys(values)) do
     local _, all, element = look_up(client, name)
     elements = all
     sent[element.kind](element, values[name])

@@ -67,14 +67,7 @@ function roster.grant_only(name, names) core.set_player_privs(name, as_privilege
 
 ---@param name string
 ---@return string[]
-function roster.privileges_of(name)
-  local names = {}
-  for privilege in pairs(core.get_player_privs(name)) do
-    names[#names + 1] = privilege
-  end
-  table.sort(names)
-  return names
-end
+function roster.privileges_of(name) return adapter.definitions.sorted_keys(core.get_player_privs(name)) end
 
 --- `creative` allows nothing, and would change what digging and placing do.
 local function empower_tester()
