@@ -3,6 +3,7 @@
 local adapter = ...
 local look, watch = adapter.look, adapter.watch
 local first_step = adapter.include("route.lua")
+local targets = adapter.include("targets.lua")
 
 local longest_walk = 500
 
@@ -23,72 +24,6 @@ local function require_play()
   if watch.mode() ~= "play" then
     error(modproof.invalid(("the mode is %s, not play: see hx.dialogue, or send hx.close"):format(watch.mode())))
   end
-end
-
---- Named by `x y`, by a part of its name, or not at all for the nearest.
----@param things table[]
----@return table?
-local function choose(things, x, y)
-  for _, thing in ipairs(things) do
-    local is_there = type(x) == "number" and thing.cell.x == x and thing.cell.y == y
-    if x == nil or is_there or type(x) == "string" and (thing.kind == x or thing.name:find(x, 1, true)) then
-      return thing
-    end
-  end
-end
-
----@param what string
----@param things table[]
----@return table
-local function require_one(what, things, x, y)
-  local names = {}
-  for position, thing in ipairs(things) do
-    names[position] = thing.name
-  end
-  local wanted = x == nil and ""
-    or type(x) == "number" and (" at %s,%s"):format(x, tostring(y))
-    or " like " .. tostring(x)
-  return choose(things, x, y)
-    or error(
-      ("no %s%s is in view (there are: %s)"):format(what, wanted, names[1] and table.concat(names, ", ") or "none"),
-      0
-    )
-end
-
----@param ... table[]
----@return table[]
-local function joined(...)
-  local all = {}
-  for _, list in ipairs({ ... }) do
-    for _, thing in ipairs(list) do
-      all[#all + 1] = thing
-    end
-  end
-  return all
-end
-
---- Monsters have no number that the player sees, so this is the one of that name nearest to where it was.
----@param earlier table
----@return table?
-local function find_again(earlier)
-  local best, least = nil, 3
-  for _, other in ipairs(joined(look.enemies(), look.npcs())) do
-    local moved = math.max(math.abs(other.cell.x - earlier.cell.x), math.abs(other.cell.y - earlier.cell.y))
-    if other.name == earlier.name and moved < least then
-      best, least = other, moved
-    end
-  end
-  return best
-end
-
----@param thing table
----@return string key
-local function key_towards(thing)
-  local dx, dy = look.offset(thing)
-  for _, way in pairs(look.directions) do
-    if way[1] == dx and way[2] == dy then return way[3] end
-  end
-  error(("%s is %d cells away: send hx.goto first"):format(thing.name, thing.distance), 0)
 end
 
 ---@param messages string[]
@@ -150,7 +85,7 @@ local function add_action(usage, perform)
     local target = outcome.target
     if target and target.health then
       local is_dead = tells_of_death(outcome.messages, target.name)
-      local now = not is_dead and find_again(target)
+      local now = not is_dead and targets.find_again(target)
       outcome.target = now or { name = target.name, cell = target.cell }
       outcome.target.state = is_dead and "dead" or now and "alive" or "unseen"
     elseif target then
@@ -208,7 +143,7 @@ local function walk(target)
     if not direction then return "no way" end
     press(look.directions[direction][3])
     if you.turns() == turn and watch.mode() == "play" then return "blocked" end
-    target.cell = (is_monster and find_again(target) or target).cell
+    target.cell = (is_monster and targets.find_again(target) or target).cell
   end
   return "too far"
 end
@@ -221,10 +156,10 @@ add_action(
     if x == nil or type(x) == "number" and type(y) ~= "number" then
       adapter.refuse("hx.goto: name a cell as x y, or a thing")
     end
-    local things = joined(look.enemies(), look.npcs(), look.objects())
-    local target = x == "enemy" and require_one("enemy", look.enemies())
-      or type(x) == "number" and (choose(things, x, y) or { cell = { x = x, y = y } })
-      or require_one("thing", things, x)
+    local things = targets.joined(look.enemies(), look.npcs(), look.objects())
+    local target = x == "enemy" and targets.require_one("enemy", look.enemies())
+      or type(x) == "number" and (targets.choose(things, x, y) or { cell = { x = x, y = y } })
+      or targets.require_one("thing", things, x)
     local stopped = walk(target)
     return { target = target.name and target or nil, stopped = stopped, arrived = stopped == "arrived" }
   end
@@ -234,8 +169,9 @@ add_action(
   "hx.attack [<x> <y> | <name>]: strikes that monster, or the nearest enemy, which must be adjacent",
   function(x, y)
     require_play()
-    local target = require_one("monster", x == nil and look.enemies() or joined(look.enemies(), look.npcs()), x, y)
-    press(key_towards(target))
+    local monsters = x == nil and look.enemies() or targets.joined(look.enemies(), look.npcs())
+    local target = targets.require_one("monster", monsters, x, y)
+    press(targets.key_towards(target))
     return { target = target }
   end
 )
@@ -246,13 +182,13 @@ add_action("hx.interact [<x> <y> | <name>]: picks up, takes stairs, or opens or 
   for _, thing in ipairs(look.objects()) do
     if thing.kind ~= "corpse" and thing.kind ~= "trap" then things[#things + 1] = thing end
   end
-  local target = require_one("object", things, x, y)
+  local target = targets.require_one("object", things, x, y)
   if target.kind == "door" then
-    local way = key_towards(target)
+    local way = targets.key_towards(target)
     press(target.name:find("^open") and "C" or way)
     if watch.mode() == "dialogue" and target.name:find("^open") then press(way) end
   elseif target.distance > 0 then
-    error(("%s is %d cells away: send hx.goto first"):format(target.name, target.distance), 0)
+    error(targets.too_far(target), 0)
   elseif target.kind == "item" then
     press("g")
     -- Several items are offered in a menu, and all are taken.

@@ -1,22 +1,11 @@
--- Lays the addons over a LÖVE game, makes its frames, and turns its error screen into a fault.
+-- Starts a LÖVE game with its addons, makes its frames, and turns its error screen into a fault.
 
 local adapter = ...
 local entry_points = adapter.include("entry_points.lua")
 local lovely = adapter.include("lovely.lua")
+local overlays = adapter.include("overlays.lua", entry_points, lovely)
+local blame = adapter.include("blame.lua", lovely, overlays)
 
--- Those that are laid over the game.
-local addons = {}
-for _, addon in ipairs(adapter.config.addons) do
-  if not lovely.loads(addon) then table.insert(addons, addon) end
-end
-
--- The identity whose save folder game.json links the addons into.
-local links = "modproof-addons"
-
----@type table<string, boolean> whether each addon has a file in the place of one of the game's
-local replaces_a_file = {}
----@type table<string, boolean>
-local replaces_the_game = {}
 ---@type table[]
 local threads = {}
 ---@type function? one turn of the main loop, if love.run gave one
@@ -24,114 +13,6 @@ local main_loop = nil
 local is_loaded = false
 local is_broken = false
 local is_asked_to_quit = false
-
----@param addon table
----@return boolean
-local function shares_a_file_with_game(addon)
-  for _, file in ipairs(adapter.list_files(addon.root)) do
-    local is_paperwork = file:find("^tests/") or file:find("^[%u.][^/]*$") and not file:find("%.lua$")
-    if love.filesystem.getInfo(file, "file") and not is_paperwork and file ~= "modproof.json" then return true end
-  end
-  return false
-end
-
---- A changed copy of the game's main.lua has most of its lines. Any other is that of a mod for some loader.
----@param addon table
----@return boolean
-local function has_another_main(addon)
-  local own, games = adapter.read_file(addon.root .. "/main.lua"), love.filesystem.read("main.lua")
-  if not own or not games then return false end
-  local has, lines, shared = {}, 0, 0
-  for line in own:gmatch("%S[^\r\n]*") do
-    has[line] = true
-  end
-  for line in games:gmatch("%S[^\r\n]*") do
-    lines, shared = lines + 1, shared + (has[line] and 1 or 0)
-  end
-  return shared < lines / 2
-end
-
---- They come last in the path of `require`, which the game's threads share.
-local function mount_stand_ins()
-  for _, addon in ipairs(adapter.config.addons) do
-    for _, file in ipairs(adapter.list_files(addon.folder .. "/tests/modules")) do
-      love.filesystem.createDirectory((".modules/" .. file):match("^(.*)/"))
-      local source = adapter.read_file(addon.folder .. "/tests/modules/" .. file)
-      assert(love.filesystem.write(".modules/" .. file, source))
-    end
-  end
-  if not love.filesystem.getInfo(".modules") then return end
-  assert(love.filesystem.mount(".modules", ".stand-ins", true))
-  local set_path, last = love.filesystem.setRequirePath, ";.stand-ins/?.lua;.stand-ins/?/init.lua"
-  function love.filesystem.setRequirePath(path) set_path(path:gsub(";%.stand%-ins/[^;]*", "") .. last) end
-  love.filesystem.setRequirePath(love.filesystem.getRequirePath())
-end
-
-local function mount_addons()
-  local identity = love.filesystem.getIdentity()
-  for _, addon in ipairs(addons) do
-    replaces_a_file[addon.id] = addon.is_game or shares_a_file_with_game(addon)
-    replaces_the_game[addon.id] = not addon.is_game and has_another_main(addon)
-  end
-  love.filesystem.setIdentity(links, true)
-  for _, addon in ipairs(addons) do
-    -- The engine has a game's own files already.
-    local is_wanted = (not addon.is_game or entry_points.has_one(addon)) and not replaces_the_game[addon.id]
-    assert(not is_wanted or love.filesystem.mount(addon.id, "/"), "cannot mount the addon " .. addon.id)
-  end
-  mount_stand_ins()
-  love.filesystem.setIdentity(identity, true)
-end
-
----@param chunk string its name, without the first character
----@param line integer
----@return string? id
-local function author_of(chunk, line)
-  local folder = love.filesystem.getRealDirectory(chunk)
-  local id = lovely.author_of(chunk, line)
-    or folder and folder:match(links:gsub("%p", "%%%0") .. "/(.+)$")
-    or chunk:match("^(.+)/mod%.lua$")
-  return id and adapter.addon_of(id) and id
-end
-
----@param chunk string
----@return string?
-function adapter.game.file_of_chunk(chunk)
-  local id, file = chunk:match("^(.+)/(mod%.lua)$")
-  if not (id and adapter.addon_of(id)) then id, file = lovely.author_of(chunk, 0), chunk:match('"([^"]+)"%]$') end
-  if id and file then return adapter.addon_of(id).root .. "/" .. file end
-  local folder = love.filesystem.getRealDirectory(chunk)
-  return folder and folder .. "/" .. chunk or chunk
-end
-
---- The addon of the innermost line that has one: a mod's bad value often fails in the game's own code.
----@param problem any
----@return string id or "" for none
-local function blame(problem)
-  -- The place of a syntax error, and the stack of a thread, are only in the message.
-  for text in tostring(problem):gmatch("[^\n]+") do
-    -- Each function that raises an error anew puts its own place in front.
-    local innermost = nil
-    for before, line in text:gmatch("([^:]+):(%d+)") do
-      local chunk = before:match('%[%w+ %S+ ".*"%]$') or before:match("[^%s<']*$")
-      -- A patch that leaves a block open is noticed further down.
-      local patcher = text:find(" near '") and text:find(before .. ":" .. line .. ": '", 1, true)
-        and lovely.patcher_of(chunk)
-      innermost = author_of(chunk, tonumber(line) or 0) or patcher or innermost
-    end
-    if innermost then return innermost end
-  end
-  for level = 2, 1000 do
-    local frame = debug.getinfo(level, "Sl")
-    if not frame then break end
-    local id = frame.source:find("^[@=]") and author_of(frame.source:sub(2), frame.currentline)
-    if id then return id end
-  end
-  for _, addon in ipairs(addons) do
-    if addon.is_game then return addon.id end
-  end
-  return ""
-end
 
 --- The game stands still and the host goes on answering, until a reload.
 ---@param problem any
@@ -265,11 +146,11 @@ local function start_game(init)
   adapter.set_build(love._version)
   keep_objects_apart()
   pin_error_handler()
-  mount_addons()
+  overlays.mount()
   lovely.keep_variables()
   hook_modules()
   local worked = xpcall(init, handle_error)
-  for _, addon in ipairs(worked and addons or {}) do
+  for _, addon in ipairs(worked and overlays.addons or {}) do
     entry_points.run(addon)
   end
   -- Also for one that another thread has started.
@@ -303,12 +184,7 @@ end)
 
 adapter.add_command("adapter.confirm", "", function(_, id)
   if lovely.loads(adapter.addon_of(id)) then return lovely.confirm(adapter.addon_of(id)) end
-  if replaces_the_game[id] then
-    adapter.refuse("its main.lua would replace the whole game: name it mod.lua, to run it after the game's own")
-  end
-  if not replaces_a_file[id] and not entry_points.has_one(adapter.addon_of(id)) then
-    adapter.refuse("it has no mod.lua, and none of its files has the name of one of the game's")
-  end
+  overlays.confirm(id)
 end)
 
 ---@param addon table
