@@ -3,8 +3,8 @@ local import = ...
 local comparing = import("comparing")
 local host = import("host")
 local marks = import("marks")
+local places = import("places")
 local tasks = import("tasks")
-local test_files = import("test_files")
 
 local all = {}
 local checks = {
@@ -18,7 +18,7 @@ local checks = {
 ---@param message any
 ---@param differences string[]?
 local function fail(expected, actual, message, differences)
-  local place = test_files.place() .. (message ~= nil and ": " .. tostring(message) or "")
+  local place = places.of_caller() .. (message ~= nil and ": " .. tostring(message) or "")
   tasks.run("test.fail", marks.text(place), marks.text(expected), marks.text(actual), differences or {})
   -- In a callback of the game's, an error would be the end of the game, and hide this failure.
   if tasks.is_in_one() then error(checks.ended, 0) end
@@ -28,8 +28,8 @@ checks.fail = fail
 --- For a check that is written so that it proves nothing.
 ---@param advice string
 local function refuse(advice)
-  tasks.run("test.fail", test_files.place(), "a condition")
-  host.refuse("%s: %s", test_files.place(), advice)
+  tasks.run("test.fail", places.of_caller(), "a condition")
+  host.refuse("%s: %s", places.of_caller(), advice)
 end
 
 ---@param holds any
@@ -42,7 +42,7 @@ function all.expect(holds, ...)
   if is_pair or count > 1 or type(holds) == "function" then
     refuse("t.expect compares nothing: write t.equal(a, b), t.expect(a == b), or t.expect(a ~= nil, message)")
   end
-  if not holds then tasks.run("test.fail", test_files.place(), tostring(message or "the condition holds")) end
+  if not holds then tasks.run("test.fail", places.of_caller(), tostring(message or "the condition holds")) end
   return not not holds
 end
 

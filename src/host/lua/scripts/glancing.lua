@@ -6,7 +6,7 @@ local game = import("game")
 local host = import("host")
 local marks = import("marks")
 local paths = import("paths")
-local test_files = import("test_files")
+local places = import("places")
 
 local glancing = {}
 
@@ -67,7 +67,7 @@ function glancing.glance(wants_place, is_last, ...)
   end
   return {
     values = values,
-    place = wants_place and marks.text(test_files.place()) or nil,
+    place = wants_place and marks.text(places.of_caller()) or nil,
     things = game.things(is_last),
   }
 end

@@ -1,6 +1,7 @@
 -- What the host asks of Lua, and the tables that mods and the adapter are given.
 
 local import = ...
+local declarations = import("declarations")
 local fields = import("fields")
 local functions = import("functions")
 local game = import("game")
@@ -114,9 +115,9 @@ function at_once.configure(given)
   rawset(_G, "modproof", {
     test_host_on = config.test_host_on,
     mod = mod_of,
-    test = test_files.test,
-    before_each = test_files.before_each,
-    after_each = test_files.after_each,
+    test = declarations.test,
+    before_each = declarations.before_each,
+    after_each = declarations.after_each,
     next_frame = tasks.next_frame,
     settle = tasks.settle,
     failed = function(message) return host.failure(host.FAILED, tostring(message)) end,

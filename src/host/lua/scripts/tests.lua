@@ -3,9 +3,11 @@ local import = ...
 local checks = import("checks")
 local comparing = import("comparing")
 local context = import("context")
+local declarations = import("declarations")
 local host = import("host")
 local marks = import("marks")
 local native = import("native")
+local places = import("places")
 local plain = import("plain")
 local tasks = import("tasks")
 local test_files = import("test_files")
@@ -141,8 +143,8 @@ function tests.run(call)
   if test.options.skip then
     host.refuse("%s has the option skip: skip the test that names it instead", test.name)
   end
-  test_files.finalisers = {}
-  test_files.place_of_test = ("the test at line %d"):format(test.line)
+  declarations.finalisers = {}
+  places.of_test = ("the test at line %d"):format(test.line)
   local t = context.make(test_files.mod_of(addon))
   local data = assert(native.compile("return " .. call.data, "=modproof:data"))()
 
@@ -155,8 +157,8 @@ function tests.run(call)
     return result
   end
   local answer = attempt(begin_and_run, test, call.part, t, data)
-  for position = #test_files.finalisers, 1, -1 do
-    attempt(test_files.finalisers[position])
+  for position = #declarations.finalisers, 1, -1 do
+    attempt(declarations.finalisers[position])
   end
   local is_last = call.part == #test.parts
   if is_last or failure then attempt(clean_up, test, t) end
