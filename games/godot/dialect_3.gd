@@ -114,7 +114,7 @@ func middle_in_window(control: Control) -> Vector2:
 	return root.get_final_transform().xform(middle) * scale + margin
 
 
-func show_pointer(_place: Vector2) -> void:
+func show_pointer() -> void:
 	pass
 
 

@@ -116,7 +116,7 @@ func middle_in_window(control: Control) -> Vector2:
 	return control.get_viewport().get_screen_transform() * control.get_global_transform_with_canvas() * (control.size / 2)
 
 
-func show_pointer(_place: Vector2) -> void:
+func show_pointer() -> void:
 	if not _has_pointer:
 		adapter.get_tree().root.notification(Node.NOTIFICATION_VP_MOUSE_ENTER)
 	_has_pointer = true

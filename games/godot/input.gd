@@ -144,7 +144,7 @@ func _send_at_pointer(event) -> void:
 	event.position = _pointer
 	event.global_position = _pointer
 	event.button_mask = _held_buttons
-	adapter.dialect.show_pointer(_pointer)
+	adapter.dialect.show_pointer()
 	_send(event)
 
 

@@ -163,21 +163,20 @@ Json GameMemory::call(const FunctionKind& function, std::uintptr_t self, const s
 }
 
 std::unique_ptr<os::CallTrap> GameMemory::watch(const FunctionKind& function,
-                                                std::function<void(std::uintptr_t, const Json&)> observer) const {
+                                                std::function<void(const Json&)> observer) const {
   // A string is returned through a pointer that comes before the arguments.
   os::Arguments kinds((function.returns == NativeType::string ? 1U : 0U) + (function.self.empty() ? 0U : 1U));
   for (const NativeType type : function.args) kinds.push_back({0, is_floating(type)});
   const std::uintptr_t address = row_value(function.name, function.row);
-  return std::make_unique<os::CallTrap>(
-      address, std::move(kinds),
-      [&function, microsofts = is_microsofts(function.row),
-       observer = std::move(observer)](const os::Arguments& raw) {
-        auto next = raw.end() - std::ssize(function.args);
-        const std::uintptr_t self = function.self.empty() ? 0 : microsofts ? raw[0].word : next[-1].word;
-        Json args = Json::array();
-        for (const NativeType type : function.args) args.push_back(from_word(type, (next++)->word, microsofts));
-        observer(self, args);
-      });
+  return std::make_unique<os::CallTrap>(address, std::move(kinds),
+                                        [&function, microsofts = is_microsofts(function.row),
+                                         observer = std::move(observer)](const os::Arguments& raw) {
+                                          auto next = raw.end() - std::ssize(function.args);
+                                          Json args = Json::array();
+                                          for (const NativeType type : function.args)
+                                            args.push_back(from_word(type, (next++)->word, microsofts));
+                                          observer(args);
+                                        });
 }
 
 std::string signature_of(const FunctionKind& function) {

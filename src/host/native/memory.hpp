@@ -25,9 +25,9 @@ class GameMemory {
   // `self` is the address of the instance, for a function that has one.
   Json call(const FunctionKind& function, std::uintptr_t self, const std::vector<Json>& args) const;
 
-  // Tells `observer` the instance's address and the arguments of each call.
+  // Tells `observer` the arguments of each call.
   std::unique_ptr<os::CallTrap> watch(const FunctionKind& function,
-                                      std::function<void(std::uintptr_t, const Json&)> observer) const;
+                                      std::function<void(const Json&)> observer) const;
 
  private:
   std::uintptr_t base_of(const std::string& row) const;

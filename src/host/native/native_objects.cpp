@@ -88,9 +88,7 @@ Json NativeRuntime::call(const Call& call, bool builtin) {
 Runtime::Watch NativeRuntime::watch(const std::string& name) {
   const FunctionKind* function = find_named(host_.pack.vocabulary.functions, name);
   if (function == nullptr) return nullptr;
-  return host_.memory.watch(*function, [this, name](std::uintptr_t /*self*/, const Json& args) {
-    host_.timeline.write_call(name, args);
-  });
+  return host_.memory.watch(*function, [this, name](const Json& args) { host_.timeline.write_call(name, args); });
 }
 
 Json NativeRuntime::ask_adapter() const {

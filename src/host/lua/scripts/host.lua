@@ -45,12 +45,11 @@ function host.ask(request, ...)
 end
 
 --- Starts a host command whose arguments are plain values.
----@param as any
 ---@param command string
 ---@return any result
 ---@return integer? ticket if it needs more frames
-function host.invoke(as, command, ...)
-  local ticket = host.ask("invoke", as, command, ...)
+function host.invoke(command, ...)
+  local ticket = host.ask("invoke", nil, command, ...)
   local result, is_pending = host.ask("poll", ticket)
   return result, is_pending and ticket or nil
 end
@@ -61,7 +60,7 @@ end
 ---@return string
 function host.unknown(what, name, known)
   table.sort(known)
-  return (host.invoke(nil, "adapter.unknown", what, tostring(name), known))
+  return (host.invoke("adapter.unknown", what, tostring(name), known))
 end
 
 --- The frames of the game and its mods, without the runtime's own.

@@ -94,7 +94,7 @@ end
 ---@param command string
 ---@return any
 function tasks.run(command, ...)
-  local result, ticket = host.invoke(nil, command, ...)
+  local result, ticket = host.invoke(command, ...)
   if not ticket then return result end
   local task = current_task()
   if not task then
