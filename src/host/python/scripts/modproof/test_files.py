@@ -38,14 +38,17 @@ def test(name: str | None = None, **options: Any) -> Callable[[Function], Functi
     return declare
 
 
-def compare_equal(actual: object, expected: object, message: object) -> None:
-    if not actual == expected:
-        fail(repr(expected), repr(actual), message)
+def flaw_of_equality(actual: object, expected: object) -> tuple[str, str] | None:
+    """What was expected and what there is, unless it holds."""
+    return None if actual == expected else (repr(expected), repr(actual))
 
 
-def require(holds: object, source: str, message: object) -> None:
-    if not holds:
-        fail(source, repr(holds), message)
+def flaw_of_condition(holds: object, source: str) -> tuple[str, str] | None:
+    return None if holds else (source, repr(holds))
+
+
+def call_of(name: str, *arguments: ast.expr) -> ast.Call:
+    return ast.Call(ast.Name(name, ast.Load()), list(arguments), [])
 
 
 class Assertions(ast.NodeTransformer):
@@ -59,11 +62,14 @@ class Assertions(ast.NodeTransformer):
         if isinstance(condition, ast.Tuple):
             raise SyntaxError(f"line {node.lineno}: an assert of a tuple cannot fail: remove its parentheses")
         if isinstance(condition, ast.Compare) and [type(one) for one in condition.ops] == [ast.Eq]:
-            name, arguments = "_modproof_equal", [condition.left, condition.comparators[0], message]
+            check = call_of("_modproof_equal", condition.left, condition.comparators[0])
         else:
             shown = ast.get_source_segment(self.source, condition)
-            name, arguments = "_modproof_require", [condition, ast.Constant(shown), message]
-        return ast.copy_location(ast.Expr(ast.Call(ast.Name(name, ast.Load()), arguments, [])), node)
+            check = call_of("_modproof_require", condition, ast.Constant(shown))
+        # As in Python's own, the message is worked out only for a failure: `assert not errors, errors[0]`.
+        has_flaw = ast.NamedExpr(ast.Name("_modproof_flaw", ast.Store()), check)
+        flaw = ast.Starred(ast.Name("_modproof_flaw", ast.Load()), ast.Load())
+        return ast.copy_location(ast.If(has_flaw, [ast.Expr(call_of("_modproof_fail", flaw, message))], []), node)
 
 
 def load(file: str) -> list[Test]:
@@ -75,7 +81,9 @@ def load(file: str) -> list[Test]:
         raise host.Invalid(f"{os.path.basename(file)}: this is UTF-16: save it as UTF-8")
     tree = Assertions(source.decode("utf-8-sig", "replace")).visit(ast.parse(source, file))
     module = sys.modules["modproof_tests"] = ModuleType("modproof_tests")
-    vars(module).update(__file__=file, _modproof_equal=compare_equal, _modproof_require=require)
+    vars(module).update(
+        __file__=file, _modproof_equal=flaw_of_equality, _modproof_require=flaw_of_condition, _modproof_fail=fail
+    )
     # For its helpers, whose compiled form must not end up in the author's folder.
     sys.path.append(os.path.dirname(file))
     sys.dont_write_bytecode = True
