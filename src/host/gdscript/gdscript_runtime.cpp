@@ -45,8 +45,7 @@ ScriptRuntime::Answer GdScriptRuntime::serve_from(std::string_view letter) {
     }
     Json message = Json::parse(letter, nullptr, false);
     if (message.is_object()) return {message.value("status", MODPROOF_FAILED), std::move(message["result"])};
-    const Answer answer = message.is_array() ? serve(std::move(message.get_ref<Json::array_t&>()))
-                                             : Answer{MODPROOF_INVALID, "that cannot be written as JSON"};
+    const Answer answer = serve_parsed(std::move(message));
     letter = hooks::reply(in_ascii({{"status", answer.status}, {"result", answer.result}}));
   }
 }

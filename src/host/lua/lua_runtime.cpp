@@ -1,9 +1,7 @@
 #include "host/lua/lua_runtime.hpp"
 
 #include <algorithm>
-#include <thread>
 
-#include "host/hooks/clock.hpp"
 #include "host/hooks/libraries.hpp"
 #include "host/hooks/lua/lua.hpp"
 #include "host/host.hpp"
@@ -128,7 +126,6 @@ void LuaRuntime::settle() {
 }
 
 Names LuaRuntime::stack_of_hang(const std::function<Names()>& below) {
-  constexpr double patience_ms = 300;
   const LuaStack::Hook hook = [](void* state, void* /*details*/) {
     if (only_runtime->has_stack_of_hang_) return;
     const std::optional<LuaStack> outer = std::exchange(only_runtime->caller_, LuaStack(state));
@@ -142,9 +139,7 @@ Names LuaRuntime::stack_of_hang(const std::function<Names()>& below) {
   for (const std::optional<LuaStack>& thread : {thread_, games_own_, task_thread_}) {
     if (thread) thread->interrupt(hook);
   }
-  const hooks::RealTime real_time;
-  for (const double end_ms = os::real_ms() + patience_ms; !has_stack_of_hang_ && os::real_ms() < end_ms;)
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  await_interrupt(has_stack_of_hang_);
   Names stack = has_stack_of_hang_ ? hung_at_ : Names();
   const Names places = below();
   for (const std::string& place : stack.empty() ? places : Names()) {

@@ -3,7 +3,6 @@
 #include <atomic>
 #include <thread>
 
-#include "host/hooks/clock.hpp"
 #include "host/hooks/frame.hpp"
 #include "host/hooks/libraries.hpp"
 #include "host/host.hpp"
@@ -139,9 +138,7 @@ void PythonRuntime::attach() {
 void* PythonRuntime::serve_python(void* /*self*/, void* message) {
   const char* const text = python().text_of.call(message);
   if (text == nullptr) return nullptr;
-  Json request = Json::parse(text, nullptr, false);
-  const Answer answer = request.is_array() ? only_python->serve(std::move(request.get_ref<Json::array_t&>()))
-                                           : Answer{MODPROOF_INVALID, "that cannot be written as JSON"};
+  const Answer answer = only_python->serve_parsed(Json::parse(text, nullptr, false));
   return python().new_text.call(to_marked_text(Json::array({answer.status, answer.result})).c_str());
 }
 
@@ -162,7 +159,6 @@ void PythonRuntime::write_coverage() {
 }
 
 Names PythonRuntime::stack_of_hang(const std::function<Names()>& below) {
-  constexpr double patience_ms = 300;
   static Names hung_at;
   static std::atomic<bool> has_answered = false;
   const auto look = [](void*) {
@@ -177,9 +173,7 @@ Names PythonRuntime::stack_of_hang(const std::function<Names()>& below) {
   python().interrupt.call(look, nullptr);
   // The interpreter looks for such calls only when it has been asked for its lock.
   std::thread([] { const InterpreterLock lock; }).detach();
-  const hooks::RealTime real_time;
-  for (const double end_ms = os::real_ms() + patience_ms; !has_answered && os::real_ms() < end_ms;)
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  await_interrupt(has_answered);
   return has_answered && !hung_at.empty() ? hung_at : below();
 }
 

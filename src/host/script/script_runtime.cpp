@@ -1,8 +1,12 @@
 #include "host/script/script_runtime.hpp"
 
+#include <thread>
+
+#include "host/hooks/clock.hpp"
 #include "host/host.hpp"
 #include "host/native/abi_json.hpp"
 #include "os/files/path_aliases.hpp"
+#include "os/system.hpp"
 #include "protocol/addon_copy.hpp"
 
 namespace modproof::host {
@@ -92,6 +96,18 @@ ScriptRuntime::Answer ScriptRuntime::serve(std::vector<Json> message) {
   return answer;
 }
 
+ScriptRuntime::Answer ScriptRuntime::serve_parsed(Json message) {
+  if (!message.is_array()) return {MODPROOF_INVALID, "that cannot be written as JSON"};
+  return serve(std::move(message.get_ref<Json::array_t&>()));
+}
+
+void ScriptRuntime::await_interrupt(const std::atomic<bool>& has_answered) {
+  constexpr double patience_ms = 300;
+  const hooks::RealTime real_time;
+  for (const double end_ms = os::real_ms() + patience_ms; !has_answered && os::real_ms() < end_ms;)
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+}
+
 Json ScriptRuntime::ask(const std::string& request, const std::vector<Json>& args) {
   return exchange(request, args).value_or(Json());
 }
@@ -149,16 +165,10 @@ void ScriptRuntime::glance(const Names& paths, internal::TraceMark& mark) {
   }
 }
 
-std::optional<Task<Json>> ScriptRuntime::list_tests(const std::string& addon, const std::string& file) {
-  return fs::path(file).extension() == fs::path(language_.ending).extension()
-             ? std::optional(run("list_tests", {addon, with_steady_names(file)}))
-             : std::nullopt;
-}
-
-std::optional<Task<Json>> ScriptRuntime::preload(const std::string& addon, const std::string& file) {
-  return fs::path(file).extension() == fs::path(language_.ending).extension()
-             ? std::optional(run("preload", {addon, with_steady_names(file)}))
-             : std::nullopt;
+std::optional<Task<Json>> ScriptRuntime::run_on_own_file(const char* request, const std::string& addon,
+                                                         const std::string& file) {
+  if (fs::path(file).extension() != fs::path(language_.ending).extension()) return std::nullopt;
+  return run(request, {addon, with_steady_names(file)});
 }
 
 Json ScriptRuntime::call(const Call& call, bool builtin) {

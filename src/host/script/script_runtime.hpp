@@ -3,6 +3,7 @@
 
 #include <modproof/abi.h>
 
+#include <atomic>
 #include <map>
 #include <optional>
 #include <set>
@@ -24,8 +25,12 @@ class ScriptRuntime : public Runtime {
   Names faults() const override;
   bool halts_on_fault() const override { return true; }
   void reload(const std::string& name, Names& done) override;
-  std::optional<Task<Json>> list_tests(const std::string& addon, const std::string& file) override;
-  std::optional<Task<Json>> preload(const std::string& addon, const std::string& file) override;
+  std::optional<Task<Json>> list_tests(const std::string& addon, const std::string& file) override {
+    return run_on_own_file("list_tests", addon, file);
+  }
+  std::optional<Task<Json>> preload(const std::string& addon, const std::string& file) override {
+    return run_on_own_file("preload", addon, file);
+  }
   std::optional<Task<Json>> run_test(const internal::FunctionCall& call) override {
     return run("test", {with_steady_names(call)});
   }
@@ -71,6 +76,8 @@ class ScriptRuntime : public Runtime {
 
   // The first of `message` names the service.
   Answer serve(std::vector<Json> message);
+  // For a message that has come as text, and may be no list.
+  Answer serve_parsed(Json message);
   void answer(const char* name, Service service) { services_[name] = std::move(service); }
   // One that answers nothing.
   void offer(const char* name, const std::function<void(const Call&)>& service);
@@ -81,9 +88,13 @@ class ScriptRuntime : public Runtime {
   // Drops all that the scripts have added to the host.
   void forget_scripts();
 
+  // For `stack_of_hang`. The scripts may be stuck where no interrupt reaches them, so it does not wait long.
+  static void await_interrupt(const std::atomic<bool>& has_answered);
+
   Host& host() const { return host_; }
 
  private:
+  std::optional<Task<Json>> run_on_own_file(const char* request, const std::string& addon, const std::string& file);
   void offer_services();
   Services::Owner owner_in(const Call& call);
 

@@ -19,12 +19,12 @@ int handed_out(int answer, void* event) {
 
 // NOLINTBEGIN(readability-identifier-naming)
 MODPROOF_HOOK int SDL_PollEvent(void* event) {
-  auto* const real = MODPROOF_ONCE(original<decltype(SDL_PollEvent)>("SDL_PollEvent"));
+  auto* const real = MODPROOF_REAL(SDL_PollEvent);
   return handed_out(real(event), event);
 }
 
 MODPROOF_HOOK int SDL_WaitEventTimeout(void* event, int timeout_ms) {
-  auto* const real = MODPROOF_ONCE(original<decltype(SDL_WaitEventTimeout)>("SDL_WaitEventTimeout"));
+  auto* const real = MODPROOF_REAL(SDL_WaitEventTimeout);
   const InputWait wait{timeout_ms < 0 || timeout_ms == INT_MAX,
                        reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0))};
   const std::int64_t deadline_ns = virtual_nanoseconds() + std::int64_t{timeout_ms} * 1'000'000;

@@ -36,7 +36,7 @@ void note_surface(void* window) {
 
 // NOLINTBEGIN(readability-identifier-naming)
 MODPROOF_HOOK int SDL_RenderPresent(void* renderer) {
-  auto* const real = MODPROOF_ONCE(original<decltype(SDL_RenderPresent)>("SDL_RenderPresent"));
+  auto* const real = MODPROOF_REAL(SDL_RenderPresent);
   note_picture(
       by_version("the renderer of SDL 2", "the renderer of SDL 3"),
       [renderer] { return "SDL's " + sdl().name_of_renderer(renderer); },
@@ -46,29 +46,28 @@ MODPROOF_HOOK int SDL_RenderPresent(void* renderer) {
 }
 
 MODPROOF_HOOK int SDL_RenderClear(void* renderer) {
-  auto* const real = MODPROOF_ONCE(original<decltype(SDL_RenderClear)>("SDL_RenderClear"));
+  auto* const real = MODPROOF_REAL(SDL_RenderClear);
   return would_go_unseen(renderer) ? sdl().success() : real(renderer);
 }
 
 MODPROOF_HOOK int SDL_RenderCopy(void* renderer, void* texture, const void* from, const void* to) {
-  auto* const real = MODPROOF_ONCE(original<decltype(SDL_RenderCopy)>("SDL_RenderCopy"));
+  auto* const real = MODPROOF_REAL(SDL_RenderCopy);
   return would_go_unseen(renderer) ? sdl().success() : real(renderer, texture, from, to);
 }
 
 MODPROOF_HOOK int SDL_RenderTexture(void* renderer, void* texture, const void* from, const void* to) {
-  auto* const real = MODPROOF_ONCE(original<decltype(SDL_RenderTexture)>("SDL_RenderTexture"));
+  auto* const real = MODPROOF_REAL(SDL_RenderTexture);
   return would_go_unseen(renderer) ? sdl().success() : real(renderer, texture, from, to);
 }
 
 MODPROOF_HOOK int SDL_UpdateWindowSurface(void* window) {
-  auto* const real = MODPROOF_ONCE(original<decltype(SDL_UpdateWindowSurface)>("SDL_UpdateWindowSurface"));
+  auto* const real = MODPROOF_REAL(SDL_UpdateWindowSurface);
   note_surface(window);
   return show([&] { return real(window); });
 }
 
 MODPROOF_HOOK int SDL_UpdateWindowSurfaceRects(void* window, const void* areas, int count) {
-  auto* const real =
-      MODPROOF_ONCE(original<decltype(SDL_UpdateWindowSurfaceRects)>("SDL_UpdateWindowSurfaceRects"));
+  auto* const real = MODPROOF_REAL(SDL_UpdateWindowSurfaceRects);
   note_surface(window);
   return show([&] { return real(window, areas, count); });
 }
@@ -76,7 +75,7 @@ MODPROOF_HOOK int SDL_UpdateWindowSurfaceRects(void* window, const void* areas, 
 MODPROOF_HOOK void* SDL_GL_GetProcAddress(const char* name) { return substitute_gl(name, look_up_by_sdl); }
 
 MODPROOF_HOOK int SDL_GL_SwapWindow(void* window) {
-  auto* const real = MODPROOF_ONCE(original<decltype(SDL_GL_SwapWindow)>("SDL_GL_SwapWindow"));
+  auto* const real = MODPROOF_REAL(SDL_GL_SwapWindow);
   note_gl_picture(by_version("OpenGL through SDL 2", "OpenGL through SDL 3"), look_up_by_sdl,
                   [window] { return sdl().size_in_pixels(window); });
   return show([&] { return real(window); });
