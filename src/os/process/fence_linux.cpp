@@ -7,6 +7,8 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdint>
 
 #include "os/descriptor_linux.hpp"
@@ -93,6 +95,24 @@ Confinement raise_fence(const std::vector<fs::path>& writable, bool has_private_
   held.fence = version >= 3 ? "landlock" : "landlock without truncation";
   if (handled.network != 0) held.network = "no tcp";
   return held;
+}
+
+Confinement probe_confinement() {
+  // The guards cannot be lowered again, so a child tries them, and reports each level as two bits.
+  const std::array<const char*, 3> fences{"none", "landlock without truncation", "landlock"};
+  const std::array<const char*, 3> networks{"open", "no tcp", "loopback only"};
+  const pid_t child = fork();
+  if (child == 0) {
+    const Confinement held = raise_fence({}, enter_private_network() == Namespace::entered);
+    const auto level = [](const auto& names, const std::string& name) {
+      return static_cast<int>(std::ranges::find(names, name) - names.begin());
+    };
+    _exit(level(fences, held.fence) * 4 + level(networks, held.network));
+  }
+  int status = 0;
+  waitpid(child, &status, 0);
+  const auto levels = static_cast<std::size_t>(WEXITSTATUS(status));
+  return {fences.at(levels / 4), networks.at(levels % 4)};
 }
 
 }  // namespace modproof::os

@@ -11,7 +11,7 @@
 namespace modproof::os {
 
 // The keeper's socket to the runner. It sends lines: "started <pid>", "fence <level>", "network <level>",
-// "error <message>", "running" and "exit <wait status>". It reads KeeperOrders.
+// "error <message>", "running", "exit <wait status>" and "ended". It reads KeeperOrders.
 constexpr int keeper_channel = 3;
 constexpr int first_keeper_lock = 4;  // the others follow without a gap
 
@@ -21,6 +21,9 @@ constexpr const char* follower_words = "follow.words";  // its log, then the wor
 
 // Likewise, those words for the first keeper. Anybody could read the variables on a command line.
 constexpr const char* keeper_words = "keep.words";
+
+// Writes those files.
+void leave_words(const Launch& launch);
 
 int descriptor_of(const FolderLock& lock);
 
@@ -33,8 +36,8 @@ std::vector<pid_t> all_processes();
 ProcessId identify(pid_t process);
 
 // Starts a child inside the fence. `words` is FOLDER [ORDER OPERAND]... run PROGRAM [ARGUMENT...], with the orders
-// write PATH, set NAME=VALUE, keep NAME, display XVFB, record "PORT FILE", and for a Cover: source, target and
-// kept. The child has no variables but those. What goes wrong is told to the runner.
+// write PATH, hold FOLDER, set NAME=VALUE, keep NAME, display XVFB, record "PORT FILE", and for a Cover: source,
+// target and kept. The child has no variables but those. What goes wrong is told to the runner.
 pid_t start_fenced(const std::vector<std::string>& words);
 void tell_runner(const std::string& line);
 
