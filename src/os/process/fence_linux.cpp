@@ -103,14 +103,19 @@ Confinement probe_confinement() {
   const std::array<const char*, 3> networks{"open", "no tcp", "loopback only"};
   const pid_t child = fork();
   if (child == 0) {
-    const Confinement held = raise_fence({}, enter_private_network() == Namespace::entered);
     const auto level = [](const auto& names, const std::string& name) {
       return static_cast<int>(std::ranges::find(names, name) - names.begin());
     };
-    _exit(level(fences, held.fence) * 4 + level(networks, held.network));
+    try {
+      const Confinement held = raise_fence({}, enter_private_network() == Namespace::entered);
+      _exit(level(fences, held.fence) * 4 + level(networks, held.network));
+    } catch (const std::exception&) {
+      _exit(0);  // or the child would go on as a second modproof
+    }
   }
   int status = 0;
-  waitpid(child, &status, 0);
+  while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
   const auto levels = static_cast<std::size_t>(WEXITSTATUS(status));
   return {fences.at(levels / 4), networks.at(levels % 4)};
 }
