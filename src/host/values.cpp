@@ -72,7 +72,8 @@ Json Values::describe(const std::string& prefix, bool globals_only) const {
     Names indices;
     for (const std::string& choices : pattern.indices) indices.push_back(choices.substr(0, choices.find('|')));
     const std::string example = pattern.with_indices(indices);
-    list.push_back({{"name", prefix.empty() ? example : example.substr(example.find("].") + 2)},
+    const std::size_t start = prefix.find("].") == std::string::npos ? prefix.size() : example.find("].") + 2;
+    list.push_back({{"name", example.substr(start)},
                     {"pattern", pattern.text},
                     {"help", source.help},
                     {"writable", static_cast<bool>(source.set)},
