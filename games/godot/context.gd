@@ -87,7 +87,9 @@ func equal(actual, expected, message: String = "") -> void:
 
 
 func near(actual, expected, tolerance: float = 0.000001, message: String = "") -> void:
-	if not _are_alike(actual, expected, tolerance):
+	if not (tolerance >= 0 and tolerance < INF):
+		_end(adapter.host.Status.INVALID, "the tolerance of t.near must be a finite number, and not negative")
+	elif not _are_alike(actual, expected, tolerance):
 		_fail("%s within %s" % [_shown(expected), tolerance], _shown(actual), message)
 
 

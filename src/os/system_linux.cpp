@@ -142,6 +142,9 @@ void catch_interrupts() {
   // A pager that quits early must not cost the report.
   action.sa_handler = SIG_IGN;
   sigaction(SIGPIPE, &action, nullptr);
+  // Where our parent has ignored this, no child would tell how it has ended.
+  action.sa_handler = SIG_DFL;
+  sigaction(SIGCHLD, &action, nullptr);
 }
 
 bool was_asked_to_end() { return interrupt_seen; }

@@ -122,3 +122,12 @@ pygame.display.update = update
     user.files({"m/modproof.json": {"id": "m"}, "m/mod.py": source, "m/tests/a.test.json": suite_of(*tests)})
     result = user.run("m", "--game", pack)
     assert result.statuses == {"2": "pass", "broken": "fail"} and "mod.py:4: JSONDecodeError" in result.text
+
+
+def test_what_would_not_be_checked_is_refused(user: User, pack: Path) -> None:
+    checks = 'def test_any(t): t.near(1, 2, float("inf"))\ndef test_none(): errors = []; assert not errors, errors[0]'
+    hidden = "import functools\ndef test_seen(): assert True\n@functools.cache\ndef test_hidden(): assert False"
+    user.files({"m/mod.py": "", "m/tests/a.test.py": checks, "m/tests/b.test.py": hidden})
+    result = user.run("m", "--game", pack)
+    assert (result.statuses["test_any"], result.statuses["test_none"]) == ("error", "pass"), result.text
+    assert "test_hidden would not run" in result.text

@@ -128,7 +128,7 @@ void add_run(Flags program) {
             "Skips tests that lack a row, an addon or a fixture");
   verb.flag("--deny-warnings", options.run.denies_warnings, "Fails a test in which the game logs a warning");
   verb.flag("--coverage", options.run.coverage,
-            "Writes lcov.info, with the lines of the addon's Lua that have run");
+            "Writes lcov.info, with the lines of the addon's scripts that have run");
   verb.flag("--no-trace", options.run.has_no_trace, "Keeps no trace of a failure, and does not replay it");
   verb.flag("--realtime", options.run.realtime, "Runs no faster than real time");
   verb.flag("--update-frames", options.run.update_frames,

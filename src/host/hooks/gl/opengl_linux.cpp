@@ -26,13 +26,13 @@ MODPROOF_HOOK void glReadPixels(Word a, Word b, Word c, Word d, Word e, Word f, 
 }
 
 MODPROOF_HOOK void glNewList(unsigned list, unsigned mode) {
-  auto* const real = MODPROOF_ONCE(original<decltype(glNewList)>("glNewList"));
+  auto* const real = MODPROOF_REAL(glNewList);
   note_gl_list(true);
   real(list, mode);
 }
 
 MODPROOF_HOOK void glEndList() {
-  auto* const real = MODPROOF_ONCE(original<decltype(glEndList)>("glEndList"));
+  auto* const real = MODPROOF_REAL(glEndList);
   note_gl_list(false);
   real();
 }

@@ -112,7 +112,7 @@ MODPROOF_HOOK void* luaL_newstate() {  // NOLINT(readability-identifier-naming)
 // stay.
 MODPROOF_HOOK const char* lua_pushlstring(void* state, const char* text, std::size_t length) {
   constexpr int registry = -10'000;
-  auto* const real = MODPROOF_ONCE(original<decltype(lua_pushlstring)>("lua_pushlstring"));
+  auto* const real = MODPROOF_REAL(lua_pushlstring);
   const char* const pushed = real(state, text, length);
   void* pointer = nullptr;
   if (luajit_end == 0 || length != sizeof pointer || text[length - 1] != 0 || text[length - 3] == 0) return pushed;

@@ -37,7 +37,7 @@ int wait_for_files(const void* caller, std::int64_t length_ns, const Condition& 
 }
 
 int poll_for(const void* caller, pollfd* files, nfds_t count, std::int64_t length_ns, const sigset_t* signals) {
-  auto* const real = MODPROOF_ONCE(original<decltype(ppoll)>("ppoll"));
+  auto* const real = MODPROOF_REAL(ppoll);
   const auto wait = [&](const timespec* length) {
     if (count != 1 || !has_datagram_for(files->fd)) return real(files, count, length, signals);
     files->revents = POLLIN;
@@ -49,7 +49,7 @@ int poll_for(const void* caller, pollfd* files, nfds_t count, std::int64_t lengt
 
 int select_for(const void* caller, int count, std::array<fd_set*, 3> sets, std::int64_t length_ns,
                const sigset_t* signals) {
-  auto* const real = MODPROOF_ONCE(original<decltype(pselect)>("pselect"));
+  auto* const real = MODPROOF_REAL(pselect);
   // A server that waits for its socket alone, which stays in the set.
   const auto has_datagram = [&] {
     return has_datagram_for(count - 1) && sets[0] != nullptr && FD_ISSET(count - 1, sets[0]);
@@ -69,7 +69,7 @@ int select_for(const void* caller, int count, std::array<fd_set*, 3> sets, std::
 
 int epoll_for(const void* caller, int watcher, epoll_event* events, int most, int timeout_ms,
               const sigset_t* signals) {
-  auto* const real = MODPROOF_ONCE(original<decltype(epoll_pwait)>("epoll_pwait"));
+  auto* const real = MODPROOF_REAL(epoll_pwait);
   const Condition is_ready = [watcher] {
     pollfd file{watcher, POLLIN, 0};
     return poll(&file, 1, 0) != 0;

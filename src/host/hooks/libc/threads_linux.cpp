@@ -66,10 +66,11 @@ void* run_thread(void* record) {
   return thread.result;
 }
 
+constexpr std::size_t guard_bytes = std::size_t{64} << 10;
+constexpr std::size_t own_bytes = std::size_t{1} << 20;
+
 // The C library would hand a stack of its own making to another thread after a fork, with the storage on it.
 bool give_stack(Thread& thread, const pthread_attr_t* wishes, pthread_attr_t& attributes) {
-  constexpr std::size_t guard_bytes = std::size_t{64} << 10;
-  constexpr std::size_t own_bytes = std::size_t{1} << 20;
   std::size_t wanted = 0;
   int detachment = PTHREAD_CREATE_JOINABLE;
   if (wishes != nullptr) pthread_attr_getstacksize(wishes, &wanted);
@@ -208,7 +209,7 @@ void note_fork() {
 
 MODPROOF_HOOK int pthread_create(pthread_t* handle, const pthread_attr_t* wishes, void* (*routine)(void*),
                                  void* argument) noexcept {
-  auto* const real = MODPROOF_ONCE(original<decltype(pthread_create)>("pthread_create"));
+  auto* const real = MODPROOF_REAL(pthread_create);
   if (registry == nullptr || is_in_host(reinterpret_cast<void*>(routine)))
     return real(handle, wishes, routine, argument);
   auto* thread =
@@ -240,7 +241,7 @@ MODPROOF_HOOK int pthread_create(pthread_t* handle, const pthread_attr_t* wishes
 }
 
 MODPROOF_HOOK int pthread_join(pthread_t handle, void** result) {
-  auto* const real = MODPROOF_ONCE(original<decltype(pthread_join)>("pthread_join"));
+  auto* const real = MODPROOF_REAL(pthread_join);
   Thread* thread = nullptr;
   if (registry != nullptr && !is_in_host(__builtin_return_address(0))) {
     const Threads locked;
@@ -250,9 +251,14 @@ MODPROOF_HOOK int pthread_join(pthread_t handle, void** result) {
     const Condition has_ended = [thread] { return thread->stage == Thread::finished; };
     if (waits_in_turn(false)) wait_until(has_ended, never);
   }
-  if (thread == nullptr || !thread->is_lost) return real(handle, result);
-  if (result != nullptr) *result = thread->result;
-  return 0;
+  if (thread != nullptr && thread->is_lost) {
+    if (result != nullptr) *result = thread->result;
+    return 0;
+  }
+  const int error = real(handle, result);
+  if (error == 0 && thread != nullptr && thread->stack != nullptr)
+    munmap(thread->stack - guard_bytes, guard_bytes + thread->body_bytes + own_bytes);
+  return error;
 }
 
 // The real one would unwind into the system thread, which a worker has left.

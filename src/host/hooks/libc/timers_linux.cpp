@@ -89,7 +89,7 @@ MODPROOF_HOOK int timerfd_gettime(int file, itimerspec* state) noexcept {
 
 // A worker that blocked in a read would keep its turn for ever.
 MODPROOF_HOOK ssize_t read(int file, void* bytes, std::size_t most) {
-  auto* const real = MODPROOF_ONCE(original<decltype(read)>("read"));
+  auto* const real = MODPROOF_REAL(read);
   const Timer* timer = timer_of(file);
   const bool is_worker = this_thread != nullptr && this_thread->role == Thread::Role::worker;
   if ((timer != nullptr || is_worker) && !is_readable(file) && (fcntl(file, F_GETFL) & O_NONBLOCK) == 0 &&

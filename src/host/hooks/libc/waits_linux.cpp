@@ -123,7 +123,7 @@ MODPROOF_HOOK int pthread_cond_timedwait(pthread_cond_t* condition, pthread_mute
 
 MODPROOF_HOOK int pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex, clockid_t clock,
                                          const timespec* moment) {
-  auto* const real = MODPROOF_ONCE(original<decltype(pthread_cond_clockwait)>("pthread_cond_clockwait"));
+  auto* const real = MODPROOF_REAL(pthread_cond_clockwait);
   return wait_for_moment(
       __builtin_return_address(0), *moment,
       [&](std::int64_t end) { return wait_for_signal(condition, mutex, end); },
@@ -143,19 +143,19 @@ MODPROOF_HOOK int pthread_cond_broadcast(pthread_cond_t* condition) noexcept {
 }
 
 MODPROOF_HOOK int sem_wait(sem_t* semaphore) {
-  auto* const real = MODPROOF_ONCE(original<decltype(sem_wait)>("sem_wait"));
+  auto* const real = MODPROOF_REAL(sem_wait);
   return waits_in_turn(false) ? take_in_turn(semaphore, never) : real(semaphore);
 }
 
 MODPROOF_HOOK int sem_timedwait(sem_t* semaphore, const timespec* moment) {
-  auto* const real = MODPROOF_ONCE(original<decltype(sem_timedwait)>("sem_timedwait"));
+  auto* const real = MODPROOF_REAL(sem_timedwait);
   return wait_for_moment(
       __builtin_return_address(0), *moment, [&](std::int64_t end) { return take_in_turn(semaphore, end); },
       [&] { return real(semaphore, moment); });
 }
 
 MODPROOF_HOOK int sem_clockwait(sem_t* semaphore, clockid_t clock, const timespec* moment) {
-  auto* const real = MODPROOF_ONCE(original<decltype(sem_clockwait)>("sem_clockwait"));
+  auto* const real = MODPROOF_REAL(sem_clockwait);
   return wait_for_moment(
       __builtin_return_address(0), *moment, [&](std::int64_t end) { return take_in_turn(semaphore, end); },
       [&] { return real(semaphore, clock, moment); });

@@ -95,5 +95,7 @@ class Context:
             fail(repr(expected), repr(actual), message)
 
     def near(self, actual: float, expected: float, tolerance: float = 1e-6, message: object = None) -> None:
+        if not 0 <= tolerance < float("inf"):
+            raise host.Invalid("the tolerance of t.near must be a finite number, and not negative")
         if not abs(actual - expected) <= tolerance:
             fail(f"{expected!r} within {tolerance}", repr(actual), message)

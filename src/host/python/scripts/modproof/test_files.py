@@ -94,6 +94,8 @@ def load(file: str) -> list[Test]:
     for name, value in vars(module).items():
         if name.startswith("Test") and isinstance(value, type) and value.__module__ == module.__name__:
             raise host.Invalid(f"the class {name} would not run: write its tests as functions")
+        if name.startswith("test_") and name in names and not isinstance(value, FunctionType):
+            raise host.Invalid(f"{name} would not run: its decorator must give a plain function")
         if name.startswith("test_") and isinstance(value, FunctionType) and value not in taken:
             if names.count(name) > 1:
                 raise host.Invalid(f"there are two functions {name}, and only the last would run: rename one")
