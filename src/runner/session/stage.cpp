@@ -58,7 +58,9 @@ void Stage::start_again(const StartSpec* change, std::int64_t clock_ns) {
   }
   if (change != nullptr) {
     StartSpec next = *change;
+    // A test that is run again has more of these than was planned.
     next.graphics = spec_.graphics;
+    next.pad = spec_.pad;
     sandbox_.change_addons(setup_, spec_, next, output_);
     spec_ = std::move(next);
   }
