@@ -246,7 +246,7 @@ Exploration explore(Workspace& workspace, std::int64_t seed, std::size_t random_
   if (fs::exists(fs::symlink_status(out / found_name)) && !fs::exists(out / "report.json"))
     throw Error("{} is no part of a report of modproof, and would be overwritten: choose another --out",
                 (out / found_name).string());
-  const RunFolder folder = make_run_folder(out.string());
+  const RunFolder folder = make_run_folder(out);
   Exploration result{.report = blank_report(lab.plan(), options, out), .found_file = out / found_name};
   Report& report = result.report;
   os::Territory(result.found_file).discard();

@@ -97,6 +97,7 @@ void append(Report& merged, Part& part, const fs::path& out) {
 }  // namespace
 
 Report merge_reports(const std::vector<fs::path>& folders, const fs::path& out) {
+  if (out.empty()) throw Error("--out is empty: name a folder for the merged report");
   for (const fs::path& folder : folders) {
     if (os::normal_path(folder) == os::normal_path(out))
       throw Error("--out must be another folder than those merged");
@@ -110,7 +111,7 @@ Report merge_reports(const std::vector<fs::path>& folders, const fs::path& out) 
     throw;
   }
 
-  const RunFolder folder = make_run_folder(out.string());
+  const RunFolder folder = make_run_folder(out);
   const Report& first = runs.front().front().report;
   Report merged{.run = os::normal_path(out).filename().string(),
                 .started = first.started,

@@ -93,9 +93,9 @@ fs::path make_dated_folder(fs::path parent) {
   return folder;
 }
 
-RunFolder make_run_folder(const std::string& chosen) {
+RunFolder make_run_folder(const fs::path& path) {
   try {
-    RunFolder folder = claim(chosen.empty() ? make_dated_folder({}) : fs::path(chosen));
+    RunFolder folder = claim(path);
     const os::Territory batches(folder.path / "batches");
     for (const fs::path& entry : os::list_folder(batches.root())) {
       if (is_batch(entry)) batches.remove(entry);

@@ -15,8 +15,8 @@ struct RunFolder {
   os::FolderLock lock;  // keeps other runs out
 };
 
-// `chosen`, emptied of an earlier report, or else a new modproof-out/<time>.
-RunFolder make_run_folder(const std::string& chosen);
+// Makes it, or empties it of the starts of an earlier report.
+RunFolder make_run_folder(const fs::path& path);
 
 // A new folder for results. It is hidden where the game would take it for a part of the addon in the working
 // folder.

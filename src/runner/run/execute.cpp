@@ -218,7 +218,7 @@ Report execute(const Plan& plan, const RunOptions& options, RunObserver& observe
   const os::StoppedBy stoppable(options.stop);
   os::heed_interrupt();
   const RunFolder folder =
-      make_run_folder(options.out.empty() ? make_results_folder({plan.workspace->pack}).string() : options.out);
+      make_run_folder(options.out.empty() ? make_results_folder({plan.workspace->pack}) : fs::path(options.out));
   Report report = blank_report(plan, options, folder.path);
   observer.on_planned(plan, report);
   // The other shards of a --last-failed run must still find the same list.
