@@ -4,7 +4,6 @@
 #include <sstream>
 
 #include "cli/terminal.hpp"
-#include "os/files/path_aliases.hpp"
 #include "os/system.hpp"
 #include "runner/installation/steam_saves.hpp"
 #include "runner/plan/requirements.hpp"
@@ -96,10 +95,6 @@ RunRequest PlanFlags::resolved() const {
   if (found == names.end()) throw Error("--isolation: {}", unknown_name("mode", isolation, names));
   result.plan.isolation = static_cast<Isolation>(found - names.begin());
   return result;
-}
-
-void print_warnings(const Planned& planned) {
-  for (const std::string& warning : planned.workspace->warnings) print_aside(warning);
 }
 
 std::string describe(const Plan& plan) {

@@ -31,8 +31,6 @@ struct PlanFlags {
   RunRequest resolved() const;
 };
 
-// Prints the warnings of its files.
-void print_warnings(const Planned& planned);
 void print_plan(const Plan& plan);
 
 // "6 tests in 3 game starts, 2 at a time"

@@ -51,7 +51,6 @@ class Node {
 
   void error(const std::string& message) const;
   void key_error(const std::string& message) const;
-  void warning(const std::string& message) const;
   void expected(std::string_view what) const;
 
   std::string text() const;  // never empty

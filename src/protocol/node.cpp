@@ -39,10 +39,6 @@ void Node::key_error(const std::string& message) const {
   problems_->push_back({true, place_ != nullptr ? place_->key : 0, path_, message});
 }
 
-void Node::warning(const std::string& message) const {
-  problems_->push_back({false, place_ != nullptr ? place_->value : 0, path_, message});
-}
-
 void Node::expected(std::string_view what) const {
   const bool needlessly_quoted = value_->is_string() && value_->get_ref<const std::string&>().size() < 60 &&
                                  (what.ends_with("number") || what == "true or false") &&

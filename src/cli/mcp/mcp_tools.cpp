@@ -5,7 +5,6 @@
 #include "cli/verbs/inquiries.hpp"
 #include "cli/verbs/launch_verb.hpp"
 #include "os/files/files.hpp"
-#include "runner/guard/journal.hpp"
 #include "runner/report/run_folder.hpp"
 #include "runner/report/text.hpp"
 #include "runner/session/client.hpp"
@@ -166,7 +165,6 @@ int run_for_agent(const Json& arguments, const std::stop_token& stop, const McpT
       .patience = {}, .flags_to_repeat = flags_to_repeat(flags.request.game, flags.request.seed, {}), .stop = stop};
   AgentsProgress progress(on_progress);
   const Planned planned(flags.resolved(), options, progress);
-  print_warnings(planned);
   const Report report = execute(planned.plan, options, progress);
   progress.finish(report);
   return report.exit_code();

@@ -3,13 +3,13 @@
 #include "cli/common_flags.hpp"
 #include "cli/terminal.hpp"
 #include "cli/verbs.hpp"
+#include "os/calendar.hpp"
 #include "os/files/files.hpp"
 #include "os/files/private_folder.hpp"
 #include "os/sha256.hpp"
 #include "runner/fixture/kept_saves.hpp"
 #include "runner/fixture/saves_layer.hpp"
 #include "runner/report/run_folder.hpp"
-#include "runner/report/text.hpp"
 
 namespace modproof::cli {
 namespace {

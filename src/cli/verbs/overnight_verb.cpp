@@ -124,7 +124,7 @@ class SuiteRun {
       request_.paths = {manifest_.resolve(entry_.file).string()};
       choose_game_and_addons();
       choose_options();
-      print_warnings(planned_.emplace(request_, run_, progress_));
+      planned_.emplace(request_, run_, progress_);
       print_plan(planned_->plan);
       const Pack& pack = planned_->workspace->pack;
       run_.swaps = manifest_.swaps_of(entry_, pack);

@@ -55,7 +55,6 @@ void print_batch(const Plan& plan, const Batch& batch) {
 int show_plan(const PlanFlags& flags) {
   Progress progress;
   const Planned planned(flags.resolved(), {}, progress);
-  print_warnings(planned);
   if (flags.json) {
     print_json(to_json(planned.plan));
   } else {

@@ -73,7 +73,7 @@ int run_once(RunFlags& flags, Watch* watch) {
     report.shards = request.plan.selection.shard.count;
     options.flags_to_repeat = flags_to_repeat(request.game, request.seed, options.passed_variables) +
                               (request.plan.attach ? " --attach" : "");
-    print_warnings(planned.emplace(request, options, progress));
+    planned.emplace(request, options, progress);
     if (options.coverage) CoveredFiles::require_some(*planned->workspace);
   } catch (const Interrupted&) {
     report.interrupted = true;

@@ -1,13 +1,10 @@
-#include <iostream>
 
 #include "cli/common_flags.hpp"
 #include "cli/shell/recorder.hpp"
 #include "cli/shell/shell.hpp"
-#include "cli/shell/table.hpp"
 #include "cli/terminal.hpp"
 #include "cli/verbs.hpp"
 #include "os/files/files.hpp"
-#include "os/prompt.hpp"
 #include "os/system.hpp"
 #include "runner/fixture/kept_saves.hpp"
 #include "runner/report/run_folder.hpp"

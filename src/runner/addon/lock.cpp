@@ -69,12 +69,8 @@ std::string read_git_address(Fields& fields) {
       "an address with https://, http://, ssh:// or user@host:, or a folder that starts with /, ./ or ../");
 }
 
-bool is_git_ref(const std::string& text) { return Pattern(R"(\A\w[\w./+@-]*\z)").found_in(text); }
-
 std::string read_git_ref(Fields& fields) {
-  const auto ref = fields.find("ref");
-  if (ref && !is_git_ref(ref->text())) ref->expected("the name of a branch or a tag, or a commit");
-  return ref ? ref->text() : "";
+  return read_matching(fields.find("ref"), R"(\A\w[\w./+@-]*\z)", "the name of a branch or a tag, or a commit");
 }
 
 bool is_package_name(const std::string& text) {

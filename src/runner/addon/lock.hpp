@@ -33,7 +33,6 @@ std::string lock_text(const Lock& lock);
 // These refuse what git would take for an option or a command.
 std::string read_git_address(Fields& fields);
 std::string read_git_ref(Fields& fields);
-bool is_git_ref(const std::string& text);
 bool is_package_name(const std::string& text);
 
 }  // namespace modproof

@@ -7,7 +7,7 @@
 #include "os/files/stamp.hpp"
 #include "os/sha256.hpp"
 #include "os/system.hpp"
-#include "runner/addon/addon.hpp"
+#include "runner/addon/versions.hpp"
 #include "runner/installation/steam.hpp"
 
 namespace modproof {

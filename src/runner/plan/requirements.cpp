@@ -106,7 +106,7 @@ void Requirements::describe_start(const Suite& suite, const Test& test, StartSpe
     spec.fixture = open_fixture(name, suite.file.parent_path());
     require_saves(*spec.fixture, *test.environment.kind);
   }
-  bring_addons(variant_.addons.value_or(test.body->addons), spec);
+  bring_addons(test.body->addons, spec);
 }
 
 void Requirements::change_variant(const Json& change, const Suite& suite, Names& ids, StartSpec& spec) {
@@ -129,7 +129,7 @@ void Requirements::follow_breaks(PlannedTest& planned, StartSpec& first) {
         body.needs.has_functions() && std::ranges::count(spec.addons, suite.addon) == 0 ? suite.addon : nullptr;
   };
   keep_holder(first);
-  Names ids = variant_.addons.value_or(body.addons);
+  Names ids = body.addons;
   for (const Needs::Break& own : body.needs.breaks) {
     const StartSpec& now = planned.changes.empty() ? first : *planned.changes.back();
     Json change = own.restart;

@@ -3,7 +3,6 @@
 #include <set>
 
 #include "os/files/files.hpp"
-#include "protocol/addon_copy.hpp"
 #include "runner/addon/addon.hpp"
 #include "runner/probe/complaints.hpp"
 #include "runner/probe/trial.hpp"

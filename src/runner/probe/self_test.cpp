@@ -3,7 +3,6 @@
 #include "os/files/copies.hpp"
 #include "os/files/files.hpp"
 #include "os/files/private_folder.hpp"
-#include "os/files/territory.hpp"
 #include "protocol/picture.hpp"
 #include "runner/run/execute.hpp"
 

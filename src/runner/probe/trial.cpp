@@ -6,7 +6,6 @@
 #include "os/files/files.hpp"
 #include "os/system.hpp"
 #include "runner/run/hosted_start.hpp"
-#include "runner/session/client.hpp"
 
 namespace modproof {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "os/calendar.hpp"
 #include "os/files/files.hpp"
 #include "os/files/stamp.hpp"
 #include "os/files/territory.hpp"
@@ -11,7 +12,6 @@
 #include "protocol/pattern.hpp"
 #include "runner/guard/project.hpp"
 #include "runner/report/page.hpp"
-#include "runner/report/text.hpp"
 
 namespace modproof {
 namespace {

@@ -88,7 +88,6 @@ void read_suite(const fs::path& file, Workspace& workspace, const Addon* addon, 
         Suite::read(document, in_real_folder(file), workspace.pack, workspace.catalog, addon));
 
     std::ranges::move(document.errors(), std::back_inserter(errors));
-    std::ranges::move(document.warnings(), std::back_inserter(workspace.warnings));
   } catch (const Error& error) {
     errors.emplace_back(error.what());
   }

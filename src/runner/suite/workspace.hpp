@@ -22,10 +22,9 @@ struct GameChoice {
 struct ScriptTest {
   std::string name;
   std::size_t line = 0;
-  std::size_t parts = 1;  // its functions, with a restart between any two
   Json options;
 };
-MODPROOF_JSON_FIELDS(ScriptTest, name, line, parts, options)
+MODPROOF_JSON_FIELDS(ScriptTest, name, line, options)
 
 // A file of tests in a script language. Only a game that runs it can tell which they are.
 struct Script {
@@ -64,7 +63,6 @@ class Workspace {
   std::vector<Suite> suites;
   std::vector<Suite> other_suites;  // of the same addons, which the paths do not lead to
   std::vector<Script> scripts;
-  Names warnings;
 };
 
 // Suites that were copied from each other, as between the mods of a modpack, are told apart by their files.
