@@ -35,16 +35,16 @@ Environment read_environment(const SessionFlags& flags, const Pack& pack) {
   return environment.value();
 }
 
-void add_optional_flag(Flags verb, GameChoice& choice) {
-  verb.flag("--with-optional", choice.with_optional, "Also switches on the addons' optional dependencies");
-}
-
 }  // namespace
 
 void add_game_flags(Flags verb, GameChoice& choice) {
   verb.text("--game", "ID|PACK_DIR", choice.game, "The game (default: the addon's)");
   verb.text("--game-dir", "DIR", choice.game_dir, "Where the game is installed, if not in its usual place");
   verb.list("--addon-path", "DIR", choice.addon_paths, "Another folder in which to look for addons");
+}
+
+void add_optional_flag(Flags verb, GameChoice& choice) {
+  verb.flag("--with-optional", choice.with_optional, "Also switches on the addons' optional dependencies");
 }
 
 void add_variable_flag(Flags verb, Names& names) {

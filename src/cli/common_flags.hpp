@@ -12,6 +12,9 @@ constexpr std::int64_t max_seed = 2'147'483'647;
 
 void add_game_flags(Flags verb, GameChoice& choice);
 
+// --with-optional.
+void add_optional_flag(Flags verb, GameChoice& choice);
+
 // --pass-env.
 void add_variable_flag(Flags verb, Names& names);
 

@@ -67,6 +67,10 @@ std::optional<std::string> fault_of_name(std::string_view name) {
       name.substr(0, longest), longest);
 }
 
+void add_once(Names& names, const std::string& name) {
+  if (std::ranges::find(names, name) == names.end()) names.push_back(name);
+}
+
 std::string join(const Names& names, std::string_view separator) {
   return fmt::format("{}", fmt::join(names, separator));
 }

@@ -16,6 +16,9 @@ std::optional<std::string> near_miss(std::string_view name, const Names& known);
 // Why a text from somebody's file cannot be the name of a folder, if it cannot.
 std::optional<std::string> fault_of_name(std::string_view name);
 
+// At the end, unless it is there already.
+void add_once(Names& names, const std::string& name);
+
 // "a, b, c"
 std::string join(const Names& names, std::string_view separator = ", ");
 

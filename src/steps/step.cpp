@@ -101,9 +101,7 @@ Step Step::of(const Json& source, const Pack& pack) {
 
 std::optional<Step> read_step(const Node& node, const Pack& pack) {
   Names verbs = names_of(pack.vocabulary.steps);
-  for (const StepType& type : built_in_types()) {
-    if (std::ranges::count(verbs, type.verb) == 0) verbs.push_back(type.verb);
-  }
+  for (const StepType& type : built_in_types()) add_once(verbs, type.verb);
   const std::optional<Node> operand = choose_key(node, "step", verbs);
   const std::optional<StepType> type = operand ? type_of(*operand, pack) : std::nullopt;
   if (!type) return std::nullopt;

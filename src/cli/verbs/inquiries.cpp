@@ -8,7 +8,7 @@ namespace modproof::cli {
 
 void InquiryFlags::add_to(Flags verb) {
   add_game_flags(verb, request.game);
-  verb.flag("--with-optional", request.game.with_optional, "Also switches on the addons' optional dependencies");
+  add_optional_flag(verb, request.game);
   verb.number(
       "--seed", 0, max_seed, [this](std::int64_t n) { request.seed = n; },
       "Seeds the game and all chance (default: 1)");

@@ -120,6 +120,8 @@ std::vector<fs::path> Addon::test_scripts() const {
   return files;
 }
 
+bool Addon::has_member(const std::string& name) const { return std::ranges::count(members, name) > 0; }
+
 bool Addon::uses(const Framework& framework) const {
   const bool names_it = std::ranges::count(optional, framework.name) > 0 ||
                         std::ranges::count(requirements, framework.name, &Requirement::id) > 0;

@@ -85,6 +85,10 @@ struct Addon {
   // Whether the folder holds what an addon of this game would, native mods aside.
   static bool looks_made_for(const fs::path& folder, const Pack& pack, bool also_in_src = true);
 
+  bool has_member(const std::string& name) const;
+  // Whether it has that id, or bundles a mod that has.
+  bool provides(const std::string& name) const { return id == name || has_member(name); }
+
   // Whether it names the framework as a dependency, and hands it tests.
   bool uses(const Framework& framework) const;
 

@@ -11,8 +11,6 @@ namespace modproof {
 
 namespace {
 
-bool has_member(const Addon& addon, const std::string& id) { return std::ranges::count(addon.members, id) > 0; }
-
 void require_one_copy_each(const std::vector<const Addon*>& addons) {
   std::map<std::string, const Addon*> holders;
   for (const Addon* addon : addons) {
@@ -87,7 +85,7 @@ std::string AddonCatalog::add_by_path(const fs::path& folder, const std::string&
 const Addon* AddonCatalog::without(const Addon& addon, const Names& ids) {
   const auto is_off = [&](const std::string& id) { return std::ranges::count(ids, id) > 0; };
   // A bundle may have the name of one of its mods.
-  if (is_off(addon.id) && !has_member(addon, addon.id)) return nullptr;
+  if (is_off(addon.id) && !addon.has_member(addon.id)) return nullptr;
   if (std::ranges::none_of(addon.members, is_off)) return &addon;
   Addon rest = addon;
   std::erase_if(rest.members, is_off);
@@ -152,23 +150,23 @@ void AddonCatalog::search_archives(const std::string& id) {
 const Addon* AddonCatalog::known(const std::string& id) const {
   if (const auto found = by_path_.find(id); found != by_path_.end()) return &found->second;
   for (const Addon* addon : chosen_by_path_) {
-    if (addon->id == id || has_member(*addon, id)) return addon;
+    if (addon->provides(id)) return addon;
   }
   // What is under test wins over any other copy.
   for (const Addon* addon : named_) {
     if (addon->id == id) return addon;
   }
   for (const Addon* addon : named_) {
-    if (has_member(*addon, id)) return addon;
+    if (addon->has_member(id)) return addon;
   }
   if (const auto found = frameworks_.find(id); found != frameworks_.end()) return &found->second;
   if (const auto found = locked_.find(id); found != locked_.end()) return &found->second;
   for (const auto& entry : locked_) {
-    if (has_member(entry.second, id)) return &entry.second;
+    if (entry.second.has_member(id)) return &entry.second;
   }
   if (const auto found = addons_.find(id); found != addons_.end()) return &found->second;
   for (const auto& entry : addons_) {
-    if (has_member(entry.second, id)) return &entry.second;
+    if (entry.second.has_member(id)) return &entry.second;
   }
   return nullptr;
 }
@@ -224,10 +222,7 @@ std::string AddonCatalog::explain_absence(const Addon::Requirement& wanted) cons
   if (const auto broken = unreadable_.find(wanted.id); broken != unreadable_.end()) return broken->second;
   Names places;
   if (wanted.may_be_built_in && !built_in_folders_.empty()) places.push_back(base_.empty() ? "the game" : base_);
-  for (const fs::path& folder : searched_folders()) {
-    const std::string place = os::normal_path(folder).string();
-    if (std::ranges::count(places, place) == 0) places.push_back(place);
-  }
+  for (const fs::path& folder : searched_folders()) add_once(places, os::normal_path(folder).string());
   Names known;
   for (const auto& entry : addons_) known.push_back(entry.first);
   const auto meant = near_miss(wanted.id, known);
@@ -251,7 +246,7 @@ void AddonCatalog::visit(const Addon::Requirement& wanted, const std::string& by
   if (wanted.may_be_built_in && !is_under_test && built_in().contains(wanted.id)) return;
   if (!is_under_test) require_locked(wanted, by);
   // One that the test has already may hold it.
-  const auto holder = std::ranges::find_if(seen, [&](const Addon* other) { return has_member(*other, wanted.id); });
+  const auto holder = std::ranges::find_if(seen, [&](const Addon* other) { return other->has_member(wanted.id); });
   const Addon* addon = holder != seen.end() ? *holder : find(wanted.id);
   if (addon == nullptr && wanted.may_be_built_in && built_in().empty()) return;
   if (addon == nullptr)

@@ -136,9 +136,8 @@ void Addon::adapt_to(const Pack& pack) {
         read_folder(item.source, pack, *this);
     }
   }
-  std::erase_if(requirements, [&](const Requirement& wanted) {
-    return wanted.may_be_built_in && std::ranges::find(members, wanted.id) != members.end();
-  });
+  std::erase_if(requirements,
+                [&](const Requirement& wanted) { return wanted.may_be_built_in && has_member(wanted.id); });
 }
 
 }  // namespace modproof

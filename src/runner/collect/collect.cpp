@@ -87,10 +87,8 @@ class Lister {
     StartSpec spec{test.environment, {}, test.settings};
     Requirements(workspace_, variant_, {}, notes).describe_start(suite, test, spec);
     if (std::ranges::count(spec.addons, suite.addon) == 0) spec.holder = suite.addon;
-    if (const Names missing = spec.graphics ? missing_for_graphics(workspace_.pack, variant_.game) : Names();
-        !missing.empty())
-      throw Unavailable("unavailable: graphics: needs {} ({})", join(missing),
-                        workspace_.pack.launch.how_to_get_graphics);
+    if (const auto lack = spec.graphics ? lack_of_graphics(workspace_.pack, variant_.game) : std::nullopt)
+      throw Unavailable(*lack);
     return spec;
   }
 

@@ -17,7 +17,7 @@ constexpr int trial_timeout_s = 3600;
 
 void note_once(Names& lines, const std::string& line) {
   constexpr std::size_t most_lines = 500;
-  if (lines.size() < most_lines && std::ranges::count(lines, line) == 0) lines.push_back(line);
+  if (lines.size() < most_lines) add_once(lines, line);
 }
 
 Json news_in(const Json& answer) {

@@ -372,4 +372,10 @@ Names missing_for_graphics(const Pack& pack, const std::optional<Installation>& 
   return missing;
 }
 
+std::optional<std::string> lack_of_graphics(const Pack& pack, const std::optional<Installation>& game) {
+  const Names missing = missing_for_graphics(pack, game);
+  if (missing.empty()) return std::nullopt;
+  return fmt::format("unavailable: graphics: needs {} ({})", join(missing), pack.launch.how_to_get_graphics);
+}
+
 }  // namespace modproof

@@ -68,5 +68,7 @@ std::optional<std::string> lack_to_start(const Pack& pack, const Installation& g
 
 // What this machine lacks for the game to draw without a display.
 Names missing_for_graphics(const Pack& pack, const std::optional<Installation>& game);
+// The same as "unavailable: ...", with the remedy; nothing if it lacks nothing.
+std::optional<std::string> lack_of_graphics(const Pack& pack, const std::optional<Installation>& game);
 
 }  // namespace modproof

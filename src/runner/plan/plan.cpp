@@ -75,9 +75,8 @@ Isolation isolation_of(const PlannedTest& test, const Pack& pack, Plan& plan) {
   if (test.test->body->fresh) return Isolation::fresh;
   if (plan.isolation != Isolation::snapshot || !test.spec->graphics || !pack.launch.needs_x11)
     return plan.isolation;
-  const std::string note =
-      "no snapshots with graphics, as an X11 window cannot be copied: each such test gets a fresh start";
-  if (std::ranges::find(plan.notes, note) == plan.notes.end()) plan.notes.push_back(note);
+  add_once(plan.notes,
+           "no snapshots with graphics, as an X11 window cannot be copied: each such test gets a fresh start");
   return Isolation::fresh;
 }
 

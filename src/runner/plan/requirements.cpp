@@ -173,9 +173,8 @@ void Requirements::examine(PlannedTest& planned) {
     if (const auto& launcher = workspace_.pack.addons.launcher; launcher && (game_ || is_attached_)) {
       require_applied(*launcher, game_, spec);
       for (const auto& changed : planned.changes) require_applied(*launcher, game_, *changed);
-    } else if (const char* note = "without the game, no addon is confirmed, nor its version and settings";
-               launcher && std::ranges::count(notes_, note) == 0) {
-      notes_.emplace_back(note);
+    } else if (launcher) {
+      add_once(notes_, "without the game, no addon is confirmed, nor its version and settings");
     }
   } catch (const Unavailable& lack) {
     planned.obstacle = lack.what();
@@ -245,9 +244,7 @@ void Requirements::bring_addons(const Names& ids, StartSpec& spec) {
     spec.base = spec.fixture ? setting_of(*spec.fixture, kind.chosen_in) : display(chosen);
   }
   spec.addons = resolve(ids, spec.base);
-  for (const std::string& note : workspace_.catalog.optional_left_out()) {
-    if (std::ranges::count(notes_, note) == 0) notes_.push_back(note);
-  }
+  for (const std::string& note : workspace_.catalog.optional_left_out()) add_once(notes_, note);
   settings_for_game(pack, spec);  // an addon's defaults have not been checked yet
   for (const Addon* addon : spec.addons) require_content(*addon);
   for (const Addon* addon : std::views::reverse(spec.addons)) require_loader(*addon);
@@ -355,11 +352,8 @@ void Requirements::require_needs(const Test& test, bool graphics) {
   if (needs.measures_frames && is_attached_)
     throw Unavailable("unavailable: perf: needs a start of modproof's own, not --attach");
   if (!graphics || !game_ || headed_ || is_attached_) return;
-  if (!missing_libraries_) missing_libraries_ = missing_for_graphics(pack, game_);
-  if (!missing_libraries_->empty()) {
-    throw Unavailable("unavailable: graphics: needs {} ({})", join(*missing_libraries_),
-                      pack.launch.how_to_get_graphics);
-  }
+  if (!lack_of_graphics_) lack_of_graphics_ = lack_of_graphics(pack, game_).value_or("");
+  if (!lack_of_graphics_->empty()) throw Unavailable(*lack_of_graphics_);
 }
 
 }  // namespace modproof

@@ -54,7 +54,7 @@ class Requirements {
   Names& notes_;
   std::map<const Addon*, std::string> examined_;  // each with why it cannot be tested
   std::optional<Names> bases_;                    // that are installed
-  std::optional<Names> missing_libraries_;
+  std::optional<std::string> lack_of_graphics_;
   FunctionFinder functions_;
   std::map<fs::path, std::pair<std::shared_ptr<const Fixture>, Names>> fixtures_;  // each with its damage
   std::map<std::string, std::shared_ptr<const StartSpec>> specs_;

@@ -115,9 +115,8 @@ class AddonProber {
         Spot spot{folder, is_flat};
         for (const ProbeTrial::Look& look : trial.looks) {
           const std::string file = look.path.starts_with(above) ? look.path.substr(above.size()) : "";
-          if (look.kind == 'r' && look.has_worked && std::ranges::count(files_, file) > 0 &&
-              std::ranges::count(spot.read, file) == 0)
-            spot.read.push_back(file);
+          if (look.kind == 'r' && look.has_worked && std::ranges::count(files_, file) > 0)
+            add_once(spot.read, file);
         }
         if (!spot.read.empty()) spots.push_back(std::move(spot));
       }

@@ -44,8 +44,7 @@ Json rules_for_complaints(const Names& broken, const Names& usual) {
     const Names words = wording.groups_in(line);
     if (words.empty() || words[0].find("zzqq") != std::string::npos || faults.size() == most_patterns) continue;
     const auto has_them = [&](const std::string& other) { return other.find(words[0]) != std::string::npos; };
-    if (std::ranges::none_of(usual, has_them) && std::ranges::count(faults, words[0]) == 0)
-      faults.push_back(words[0]);
+    if (std::ranges::none_of(usual, has_them)) add_once(faults, words[0]);
   }
   faults[0] = "(?i)(.*" + faults[0].substr(std::string_view("(?i)").size()) + ")";
 

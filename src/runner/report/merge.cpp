@@ -81,12 +81,8 @@ void append(Report& merged, Part& part, const fs::path& out) {
     }
     merged.tests.push_back(std::move(test));
   }
-  const auto add_new = [](Names& to, const Names& from) {
-    std::ranges::copy_if(from, std::back_inserter(to),
-                         [&](const auto& text) { return std::ranges::count(to, text) == 0; });
-  };
-  add_new(merged.errors, report.errors);
-  add_new(merged.notes, report.notes);
+  for (const std::string& error : report.errors) add_once(merged.errors, error);
+  for (const std::string& note : report.notes) add_once(merged.notes, note);
   if (report.coverage) (merged.coverage ? *merged.coverage : merged.coverage.emplace()).add(*report.coverage);
   merged.ms += report.ms;
   merged.interrupted |= report.interrupted;

@@ -44,13 +44,11 @@ class BatchRunner {
   void run_with_more(const std::map<std::size_t, Lacks>& tests, std::size_t jobs) {
     const Plan& plan = context_.plan;
     const Pack& pack = plan.workspace->pack;
-    if (const Names missing = options_.make_start ? Names() : missing_for_graphics(pack, plan.variant.game);
-        !missing.empty()) {
+    if (const auto lack = options_.make_start ? std::nullopt : lack_of_graphics(pack, plan.variant.game)) {
       for (const auto& [number, lacked] : tests) {
         TestResult& result = context_.report.tests[number];
         result.status = options_.skip_unavailable ? Status::skipped : Status::error;
-        result.reason =
-            fmt::format("unavailable: graphics: needs {} ({})", join(missing), pack.launch.how_to_get_graphics);
+        result.reason = *lack;
         context_.observer.on_test_done(result);
       }
       return;

@@ -52,8 +52,7 @@ class TestRun : Evidence, Director {
     if (std::exchange(has_judged_log_, true)) return;
     for (const bool of_start_up : {true, false}) {
       for (const Complaint& complaint : continuing_.complaints(of_start_up, body_.allowed_lines)) {
-        if (!complaint.is_fault && std::ranges::count(result_.warnings, complaint.line) == 0)
-          result_.warnings.push_back(complaint.line);
+        if (!complaint.is_fault) add_once(result_.warnings, complaint.line);
         if (!complaint.is_fault && !denies_warnings_) continue;
         const char* kind = complaint.is_fault ? "fault" : "warning, with --deny-warnings";
         is_at_own_work_ = !of_start_up && complaint.is_fault;
@@ -274,7 +273,7 @@ Game::Watching watching_of(const PlannedTest& planned, const TestRules& rules) {
   for (const Needs::Need& need : body.needs.all) {
     if (need.kind != Needs::Need::Kind::value || paths.size() == TraceState::most_paths) continue;
     const std::string& path = need.names.at(0);
-    if (!body.needs.stored.contains(path) && std::ranges::count(paths, path) == 0) paths.push_back(path);
+    if (!body.needs.stored.contains(path)) add_once(paths, path);
   }
   return watching;
 }
