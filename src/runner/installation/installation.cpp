@@ -11,85 +11,15 @@
 #include "os/system.hpp"
 #include "runner/addon/versions.hpp"
 #include "runner/installation/builds.hpp"
+#include "runner/installation/programs.hpp"
 #include "runner/installation/shipped_game.hpp"
-#include "runner/installation/steam.hpp"
 #include "runner/installation/steam_saves.hpp"
 #include "runner/installation/wine.hpp"
 
 namespace modproof {
 namespace {
 
-std::vector<fs::path> usual_folders(const Pack& pack) {
-  std::vector<fs::path> folders = os::program_folders();
-  folders.insert(folders.end(), pack.program.folders.begin(), pack.program.folders.end());
-  if (const auto app = pack.program.steam_app.empty() ? std::nullopt : SteamApp::find(pack.program.steam_app))
-    folders.insert(folders.begin(), app->folder);
-  return folders;
-}
-
-// A Windows program needs no permission to run.
-bool can_be_run(const fs::path& file) {
-  std::error_code unreadable;
-  return is_windows_program(file.filename().string()) ? fs::is_regular_file(file, unreadable)
-                                                      : os::is_program(file);
-}
-
 bool needs_wine(const Pack& pack) { return pack.program.is_for_windows && !os::is_windows; }
-
-// The program itself is better than a script that starts it, and may bring folders of its own.
-std::optional<fs::path> search(const Names& names, const std::vector<fs::path>& folders) {
-  std::optional<fs::path> script;
-  for (const fs::path& folder : folders) {
-    for (const std::string& name : names) {
-      if (!can_be_run(folder / name)) continue;
-      if (!os::read_file(folder / name, 2).starts_with("#!")) return folder / name;
-      if (!script) script = folder / name;
-    }
-  }
-  return script;
-}
-
-// An unpacked archive, AppImage or package has the layout of a system, or a part of it.
-std::vector<fs::path> folders_below(const fs::path& top, const Pack& pack) {
-  std::vector<fs::path> folders{top};
-  for (const char* usual : {"bin", "games", "usr/bin", "usr/games"}) folders.push_back(top / usual);
-  for (const std::string& folder : pack.program.folders) folders.push_back(top / fs::path(folder).relative_path());
-  return folders;
-}
-
-void refuse_packed(const fs::path& file) {
-  if (file.extension() == ".AppImage" && fs::is_regular_file(file))
-    throw Error("{} is packed: run it with --appimage-extract, and name the folder squashfs-root that it makes",
-                file.string());
-}
-
-// A game that is one file with its engine, or an unpacked AppImage of one.
-std::optional<fs::path> fused_program(const fs::path& game_dir) {
-  refuse_packed(game_dir);
-  std::vector<fs::path> files{game_dir};
-  for (const char* folder : {"bin", "usr/bin"}) {
-    if (fs::exists(game_dir / "AppRun"))
-      std::ranges::move(os::list_folder(game_dir / folder), std::back_inserter(files));
-  }
-  std::erase_if(files, [](const fs::path& file) {
-    return !os::is_program(file) || !os::read_file(file, 4).starts_with("\177ELF");
-  });
-  return files.size() == 1 ? std::optional(files.front()) : std::nullopt;
-}
-
-// For a pack that serves any Windows program.
-fs::path only_program_in(const fs::path& folder, const Pack& pack) {
-  Names programs;
-  for (const fs::path& file : folder.empty() ? std::vector<fs::path>() : os::list_folder(folder)) {
-    if (is_windows_program(file.filename().string())) programs.push_back(file.filename().string());
-  }
-  if (programs.size() == 1) return folder / programs[0];
-  if (!programs.empty())
-    throw Error("{} has several programs ({}): pass --game-dir with the game's own", folder.string(),
-                join(programs));
-  throw Error("{} is not installed{}: pass --game-dir with the game's folder", pack.name,
-              folder.empty() ? "" : " in " + folder.string());
-}
 
 // It will name a folder that is emptied, so it must be a plain name.
 std::string read_stored_name(const StoredName& stored, const fs::path& file) {
@@ -105,58 +35,11 @@ std::string read_stored_name(const StoredName& stored, const fs::path& file) {
   return name.data();
 }
 
-fs::path find_program(const Pack& pack, const fs::path& game_dir) {
-  refuse_packed(game_dir);
-  if (!game_dir.empty() && can_be_run(game_dir)) return game_dir;
-  if (pack.program.name.starts_with('*')) return only_program_in(game_dir, pack);
-  for (const Names& names : {pack.program.names, pack.program.other_names}) {
-    if (const auto found = search(names, game_dir.empty() ? usual_folders(pack) : folders_below(game_dir, pack)))
-      return *found;
-  }
-  throw Error("{} is not installed{}: {}{}", pack.name, game_dir.empty() ? "" : " in " + game_dir.string(),
-              pack.program.how_to_get.empty() ? "" : fmt::format("get it with `{}`, or ", pack.program.how_to_get),
-              pack.program.content.empty()
-                  ? fmt::format("pass --game-dir with the folder that holds {}", pack.program.name)
-                  : fmt::format("put {} on the PATH", pack.program.name));
-}
-
-std::optional<fs::path> find_graphics_program(const Pack& pack, const fs::path& program) {
-  std::vector<fs::path> folders = usual_folders(pack);
-  folders.insert(folders.begin(), program.parent_path());
-  return search(pack.launch.graphics_programs, folders);
-}
-
 Placeholders users_folders() {
   return {{"user_home", os::user_home_folder().string()},
           {"user_data", os::user_data_folder().string()},
           {"user_config", os::user_config_folder().string()},
           {"user_documents", os::user_documents_folder().string()}};
-}
-
-void require_harmless(const std::string& name, const std::string& value) {
-  const fs::path path = value;
-  if (value.find_first_of("\r\n\0", 0, 3) != std::string::npos || std::ranges::count(path, "..") > 0)
-    throw Error("{} cannot hold a line break, or \"..\" as a part of a path", name);
-}
-
-// Its own, unless the user has named a folder, and has the very same build installed, which may tell more.
-fs::path engine_of(const Pack& pack, const OwnEngine& engine, const fs::path& game_dir) {
-  const fs::path own = ShippedGame::find(engine, os::normal_path(game_dir)).program;
-  if (own.empty()) return find_program(pack, {});
-  const bool may_swap = engine.prefers_installed && fs::is_directory(game_dir);
-  const std::string build = may_swap ? ask_for_build(pack, own, {}) : "";
-  for (const std::string& name : build.empty() ? Names() : pack.program.names) {
-    const auto installed = search({name}, usual_folders(pack));
-    if (installed && ask_for_build(pack, fs::canonical(*installed), {}) == build) return *installed;
-  }
-  return own;
-}
-
-fs::path program_to_start(const Pack& pack, const fs::path& game_dir) {
-  if (pack.program.content.empty()) return find_program(pack, game_dir);
-  if (pack.program.own && fs::exists(game_dir)) return engine_of(pack, *pack.program.own, game_dir);
-  const std::optional<fs::path> fused = game_dir.empty() ? std::nullopt : fused_program(game_dir);
-  return fused ? *fused : find_program(pack, {});
 }
 
 // The program, and the placeholders that follow from where it is.
@@ -204,50 +87,6 @@ Placeholders known_folders(const Pack& pack, const fs::path& game_dir) {
 }
 
 }  // namespace
-
-fs::path tools_folder() { return os::program_path().parent_path().parent_path() / "lib" / "modproof"; }
-
-fs::path host_library(const Pack& pack) {
-  return tools_folder() / fmt::format("libmodproof-host{}", pack.library_suffix());
-}
-
-Pack find_pack(const std::string& id_or_folder) {
-  const auto shipped = shipped_packs(tools_folder());
-  if (const auto found = shipped.find(id_or_folder); found != shipped.end()) return Pack::load(found->second);
-  if (fs::exists(fs::path(id_or_folder) / "game.json")) return Pack::load(id_or_folder);
-  Names ids;
-  for (const auto& entry : shipped) ids.push_back(entry.first);
-  throw Error("{}; for another, pass --game with the folder of its pack", unknown_name("game", id_or_folder, ids));
-}
-
-std::vector<Pack> all_packs() {
-  std::vector<Pack> packs;
-  for (const auto& [id, folder] : shipped_packs(tools_folder())) packs.push_back(Pack::load(folder));
-  return packs;
-}
-
-std::string expand(const std::string& text, const Placeholders& placeholders) {
-  std::string result;
-  std::size_t at = 0;
-  for (std::size_t open = 0; (open = text.find('{', at)) != std::string::npos;) {
-    if (text.compare(open, 2, "{{") == 0) {
-      result.append(text, at, open + 1 - at);
-      at = open + 2;
-      continue;
-    }
-    const std::size_t close = text.find('}', open);
-    const std::string name = text.substr(open + 1, close - open - 1);
-    const auto found = placeholders.find(name);
-    if (close == std::string::npos || (found == placeholders.end() && !name.starts_with("env."))) {
-      throw Error("the pack's \"{}\" has a placeholder that is not known there", text);
-    }
-    // It comes from a test, and goes into paths and into the game's settings.
-    if (found != placeholders.end() && name.starts_with("env.")) require_harmless(name, found->second);
-    result.append(text, at, open - at).append(found != placeholders.end() ? found->second : "");
-    at = close + 1;
-  }
-  return result.append(text, at);
-}
 
 std::vector<fs::path> installed_addon_folders(const Pack& pack, const fs::path& game_dir) {
   return expand_folders(pack.addons.installed, known_folders(pack, game_dir));
@@ -363,8 +202,7 @@ std::optional<std::string> lack_to_start(const Pack& pack, const Installation& g
 Names missing_for_graphics(const Pack& pack, const std::optional<Installation>& game) {
   Names missing = pack.launch.graphics_libraries;
   std::erase_if(missing, os::Library::can_load);
-  if ((needs_wine(pack) || (pack.launch.needs_x11 && !os::is_windows)) &&
-      !search({os::x_server}, os::program_folders()))
+  if ((needs_wine(pack) || (pack.launch.needs_x11 && !os::is_windows)) && !has_x_server())
     missing.emplace_back(os::x_server);
   if (!pack.launch.graphics_programs.empty() && !find_graphics_program(pack, game ? game->program : fs::path())) {
     missing.push_back(join(pack.launch.graphics_programs, " or "));

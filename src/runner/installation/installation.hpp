@@ -1,28 +1,17 @@
-// Finding packs, and the games that they describe.
+// Finding the game that a pack describes, and its folders.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "os/process/process.hpp"
 #include "pack/pack.hpp"
+#include "runner/installation/packs.hpp"
+#include "runner/installation/placeholders.hpp"
 #include "runner/installation/shipped_game.hpp"
 
 namespace modproof {
-
-// The folder of the host library, the keeper and the shipped packs.
-fs::path tools_folder();
-fs::path host_library(const Pack& pack);
-
-// By id, or by the path of a pack's folder.
-Pack find_pack(const std::string& id_or_folder);
-std::vector<Pack> all_packs();
-
-// `{name}` in a pack's text. A key of the environment that a test leaves out, `{env.key}`, is empty.
-using Placeholders = std::map<std::string, std::string>;
-std::string expand(const std::string& text, const Placeholders& placeholders);
 
 // Where the player's own addons for this game are.
 std::vector<fs::path> installed_addon_folders(const Pack& pack, const fs::path& game_dir);
