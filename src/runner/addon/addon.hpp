@@ -94,6 +94,8 @@ struct Addon {
 
   // Whether anything in it reaches the game.
   bool has_content(const Pack& pack) const;
+  // Why a test would not be one of it, with what was probably meant; empty if it would.
+  std::string why_untestable(const Pack& pack) const;
 
   std::vector<fs::path> mods(const Pack& pack) const;
   std::vector<fs::path> test_libraries(const Pack& pack) const;

@@ -134,4 +134,31 @@ std::optional<fs::path> Addon::probably_meant(const Pack& pack) const {
   return whole_kind(folder.parent_path(), pack) != nullptr ? std::optional(folder.parent_path()) : std::nullopt;
 }
 
+std::string Addon::why_untestable(const Pack& pack) const {
+  if (mods(pack).empty() && !os::list_folder(folder / "native").empty()) {
+    return fmt::format("{} holds no library (*{}): build the mod first", (folder / "native").string(),
+                       pack.library_suffix());
+  }
+  if (has_content(pack)) return {};
+  Names read = names_of(pack.addons.folders);
+  read.emplace_back("native");
+  for (const fs::path& entry : os::list_folder(root)) {
+    const std::string name = entry.filename().string();
+    const auto meant =
+        fs::is_directory(entry) && std::ranges::count(read, name) == 0 ? near_miss(name, read) : std::nullopt;
+    if (meant) return fmt::format("the game reads {}/, not {}/", *meant, name);
+  }
+  const std::string lack = fmt::format("nothing in {} reaches the game", folder.string());
+  if (const auto meant = probably_meant(pack))
+    return fmt::format("{}; {} is probably meant, so keep the tests and any modproof.json there", lack,
+                       meant->string());
+  if (!requirements.empty() && left_out(pack).empty()) return {};
+  Names signs;
+  for (const AddonFolder& kind : pack.addons.folders)
+    std::ranges::copy(names_of(kind.markers), std::back_inserter(signs));
+  for (const std::string& name : read) signs.push_back(name + "/");
+  return fmt::format(R"({}, which looks for {}; for a test of the stock game, write "addons": [])", lack,
+                     join(signs));
+}
+
 }  // namespace modproof

@@ -44,34 +44,6 @@ void require_sound_checks(const Needs& needs) {
                 unknown_name("series", needs.unsampled.front(), needs.sampled));
 }
 
-// Empty if it can be.
-std::string why_untestable(const Addon& addon, const Pack& pack) {
-  if (addon.mods(pack).empty() && !os::list_folder(addon.folder / "native").empty()) {
-    return fmt::format("{} holds no library (*{}): build the mod first", (addon.folder / "native").string(),
-                       pack.library_suffix());
-  }
-  if (addon.has_content(pack)) return {};
-  Names read = names_of(pack.addons.folders);
-  read.emplace_back("native");
-  for (const fs::path& entry : os::list_folder(addon.root)) {
-    const std::string name = entry.filename().string();
-    const auto meant =
-        fs::is_directory(entry) && std::ranges::count(read, name) == 0 ? near_miss(name, read) : std::nullopt;
-    if (meant) return fmt::format("the game reads {}/, not {}/", *meant, name);
-  }
-  const std::string lack = fmt::format("nothing in {} reaches the game", addon.folder.string());
-  if (const auto meant = addon.probably_meant(pack))
-    return fmt::format("{}; {} is probably meant, so keep the tests and any modproof.json there", lack,
-                       meant->string());
-  if (!addon.requirements.empty() && addon.left_out(pack).empty()) return {};
-  Names signs;
-  for (const AddonFolder& kind : pack.addons.folders)
-    std::ranges::copy(names_of(kind.markers), std::back_inserter(signs));
-  for (const std::string& folder : read) signs.push_back(folder + "/");
-  return fmt::format(R"({}, which looks for {}; for a test of the stock game, write "addons": [])", lack,
-                     join(signs));
-}
-
 // Everything that must be equal for two tests to share a start.
 std::string identity(const StartSpec& spec, const Test& test, const Pack& pack) {
   Json environment = spec.environment.settings;
@@ -89,10 +61,10 @@ Requirements::Requirements(Workspace& workspace, const Variant& variant, const P
     : workspace_(workspace),
       variant_(variant),
       game_(variant.game),
-      bindings_(game_ ? game_->bindings : Bindings(workspace.pack.rows, std::nullopt, "")),
       headed_(options.headed),
       is_attached_(options.attach),
       notes_(notes),
+      abilities_(workspace.pack, variant.game, options),
       functions_(workspace) {}
 
 void Requirements::describe_start(const Suite& suite, const Test& test, StartSpec& spec) {
@@ -102,7 +74,7 @@ void Requirements::describe_start(const Suite& suite, const Test& test, StartSpe
   spec.pad = test.body->needs.pad;
   if (const auto refusal = test.environment.refusal()) throw Error(*refusal);
   if (const std::string name = test.environment.fixture(); !name.empty()) {
-    if (is_attached_) throw Unavailable("unavailable: fixture: needs a start of modproof's own, not --attach");
+    abilities_.require_own_start("fixture");
     spec.fixture = open_fixture(name, suite.file.parent_path());
     require_saves(*spec.fixture, *test.environment.kind);
   }
@@ -134,7 +106,7 @@ void Requirements::follow_breaks(PlannedTest& planned, StartSpec& first) {
     const StartSpec& now = planned.changes.empty() ? first : *planned.changes.back();
     Json change = own.restart;
     if (!own.function.empty()) {
-      require_ability("fn");
+      abilities_.require_ability("fn");
       std::vector<const Addon*> holders = now.addons;
       holders.insert(holders.begin(), suite.addon);
       const FunctionFinder::Found found = functions_.find(own.function, suite, holders);
@@ -144,8 +116,8 @@ void Requirements::follow_breaks(PlannedTest& planned, StartSpec& first) {
       if (found.call.listed > most_tests_to_run_past && planned.changes.empty())
         first.preloaded = {found.call.addon, found.call.file};
       planned.functions.push_back({found.call, !change.empty()});
-    } else if (is_attached_) {
-      throw Unavailable("unavailable: restart: needs a start of modproof's own, not --attach");
+    } else {
+      abilities_.require_own_start("restart");
     }
     if (change.empty()) continue;
     auto next = std::make_shared<StartSpec>(now);
@@ -168,7 +140,7 @@ void Requirements::examine(PlannedTest& planned) {
     describe_start(*planned.suite, test, spec);
     require_sound_checks(body.needs);
     follow_breaks(planned, spec);
-    require_needs(test, spec.graphics);
+    abilities_.require_needs(test, spec.graphics);
     // With no game, nothing starts. One that is being played may have any addons.
     if (const auto& launcher = workspace_.pack.addons.launcher; launcher && (game_ || is_attached_)) {
       require_applied(*launcher, game_, spec);
@@ -200,7 +172,7 @@ std::shared_ptr<const Fixture> Requirements::open_fixture(const std::string& nam
   if (!fixture) {
     fixture = std::make_shared<Fixture>(Fixture::load(*folder));
     damage = fixture->damage();
-    const auto note = game_ ? fixture->build_note(game_->program, bindings_.version()) : std::nullopt;
+    const auto note = game_ ? fixture->build_note(game_->program, game_->bindings.version()) : std::nullopt;
     if (note) notes_.push_back(*note);
   }
   if (!damage.empty()) throw Error("the fixture {} is damaged: {}", name, join(damage, "; "));
@@ -282,7 +254,7 @@ void Requirements::require_content(const Addon& addon) {
   }
   const auto [entry, is_new] = examined_.try_emplace(&addon);
   if (is_new) {
-    entry->second = why_untestable(addon, pack);
+    entry->second = addon.why_untestable(pack);
     if (const Names parts = addon.left_out(pack); entry->second.empty() && !parts.empty())
       notes_.push_back(
           fmt::format("of the addon {}, the game does not get {}", addon.id, shortened(join(parts), 500)));
@@ -298,62 +270,6 @@ void Requirements::require_loader(const Addon& addon) const {
   } catch (const Error& lack) {
     throw Unavailable("unavailable: {}: needs {}: {}", addon.id, kind->loader->name, lack.what());
   }
-}
-
-void Requirements::require(const std::string& what, const Names& rows) const {
-  if (const auto lost = bindings_.unavailable(what, rows)) throw Unavailable(*lost);
-}
-
-void Requirements::require_ability(const std::string& what) const {
-  if (const auto lack = workspace_.pack.lack_of(what)) throw Unavailable(*lack);
-}
-
-// Telemetry has only what its pack describes.
-template <class Items>
-void require_sent(const std::string& what, const std::string& name, const Items& sent) {
-  if (find_named(sent, name) != nullptr) return;
-  const std::optional<std::string> meant = near_miss(name, names_of(sent));
-  throw Unavailable("unavailable: {}: needs {} (it is not in the telemetry{})", what, name,
-                    meant ? fmt::format(": did you mean \"{}\"?", *meant) : "");
-}
-
-// What the pack does not declare may be a mod's, so only the running game can refuse it.
-void Requirements::require_value(const std::string& user, const std::string& path, const Needs& needs) const {
-  const std::optional<ValuePath> parsed = ValuePath::parse(path);
-  if (!parsed) return;
-  const std::optional<Telemetry>& telemetry = workspace_.pack.telemetry;
-  if (telemetry && (user != "value" || !needs.stored.contains(path)))
-    require_sent(user, parsed->shape, telemetry->values);
-  if (path == "ui.screen") require(user, workspace_.pack.vocabulary.screen_needs);
-  if (const ValueKind* kind = find_named(workspace_.pack.vocabulary.values, parsed->shape))
-    require(user, kind->needs);
-}
-
-void Requirements::require_event(const std::string& event) const {
-  if (event == quit_event && is_attached_)
-    throw Unavailable("unavailable: {}: needs a start of modproof's own, not --attach", event);
-  if (event == quit_event) return;
-  require_ability("event");
-  if (const auto& telemetry = workspace_.pack.telemetry) require_sent("event", event, telemetry->events);
-  if (const EventKind* kind = find_named(workspace_.pack.vocabulary.events, event)) require(event, kind->needs);
-}
-
-void Requirements::require_needs(const Test& test, bool graphics) {
-  using Kind = Needs::Need::Kind;
-  const Pack& pack = workspace_.pack;
-  const Needs& needs = test.body->needs;
-  if (!is_attached_) require(test.environment.kind->name, test.environment.needs(pack));
-  for (const auto& [kind, user, names] : needs.all) {
-    if (kind == Kind::ability) require_ability(user);
-    if (kind == Kind::rows) require(user, names);
-    if (kind == Kind::value) require_value(user, names.at(0), needs);
-    if (kind == Kind::event) require_event(user);
-  }
-  if (needs.measures_frames && is_attached_)
-    throw Unavailable("unavailable: perf: needs a start of modproof's own, not --attach");
-  if (!graphics || !game_ || headed_ || is_attached_) return;
-  if (!lack_of_graphics_) lack_of_graphics_ = lack_of_graphics(pack, game_).value_or("");
-  if (!lack_of_graphics_->empty()) throw Unavailable(*lack_of_graphics_);
 }
 
 }  // namespace modproof

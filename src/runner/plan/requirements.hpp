@@ -2,9 +2,9 @@
 
 #include <map>
 #include <memory>
-#include <set>
 #include <string>
 
+#include "runner/plan/abilities.hpp"
 #include "runner/plan/functions.hpp"
 #include "runner/plan/plan.hpp"
 
@@ -37,24 +37,17 @@ class Requirements {
   // Its functions, and the restarts that change its addons or settings.
   void follow_breaks(PlannedTest& planned, StartSpec& first);
   void change_variant(const Json& change, const Suite& suite, Names& ids, StartSpec& spec);
-  void require_needs(const Test& test, bool graphics);
-  void require_value(const std::string& user, const std::string& path, const Needs& needs) const;
-  void require_event(const std::string& event) const;
-  void require(const std::string& what, const Names& rows) const;
-  // A built-in step or check.
-  void require_ability(const std::string& what) const;
 
   Workspace& workspace_;
   const Variant& variant_;
   const std::optional<Installation>& game_;
-  Bindings bindings_;
   bool headed_;
   bool is_attached_;
 
   Names& notes_;
   std::map<const Addon*, std::string> examined_;  // each with why it cannot be tested
   std::optional<Names> bases_;                    // that are installed
-  std::optional<std::string> lack_of_graphics_;
+  Abilities abilities_;
   FunctionFinder functions_;
   std::map<fs::path, std::pair<std::shared_ptr<const Fixture>, Names>> fixtures_;  // each with its damage
   std::map<std::string, std::shared_ptr<const StartSpec>> specs_;
