@@ -4,7 +4,6 @@
 #include <sstream>
 
 #include "cli/terminal.hpp"
-#include "os/files/path_aliases.hpp"
 #include "os/system.hpp"
 #include "runner/installation/steam_saves.hpp"
 #include "runner/plan/requirements.hpp"
@@ -36,16 +35,16 @@ Environment read_environment(const SessionFlags& flags, const Pack& pack) {
   return environment.value();
 }
 
-void add_optional_flag(Flags verb, GameChoice& choice) {
-  verb.flag("--with-optional", choice.with_optional, "Also switches on the addons' optional dependencies");
-}
-
 }  // namespace
 
 void add_game_flags(Flags verb, GameChoice& choice) {
   verb.text("--game", "ID|PACK_DIR", choice.game, "The game (default: the addon's)");
   verb.text("--game-dir", "DIR", choice.game_dir, "Where the game is installed, if not in its usual place");
   verb.list("--addon-path", "DIR", choice.addon_paths, "Another folder in which to look for addons");
+}
+
+void add_optional_flag(Flags verb, GameChoice& choice) {
+  verb.flag("--with-optional", choice.with_optional, "Also switches on the addons' optional dependencies");
 }
 
 void add_variable_flag(Flags verb, Names& names) {
@@ -96,10 +95,6 @@ RunRequest PlanFlags::resolved() const {
   if (found == names.end()) throw Error("--isolation: {}", unknown_name("mode", isolation, names));
   result.plan.isolation = static_cast<Isolation>(found - names.begin());
   return result;
-}
-
-void print_warnings(const Planned& planned) {
-  for (const std::string& warning : planned.workspace->warnings) print_aside(warning);
 }
 
 std::string describe(const Plan& plan) {

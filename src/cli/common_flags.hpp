@@ -12,6 +12,9 @@ constexpr std::int64_t max_seed = 2'147'483'647;
 
 void add_game_flags(Flags verb, GameChoice& choice);
 
+// --with-optional.
+void add_optional_flag(Flags verb, GameChoice& choice);
+
 // --pass-env.
 void add_variable_flag(Flags verb, Names& names);
 
@@ -31,8 +34,6 @@ struct PlanFlags {
   RunRequest resolved() const;
 };
 
-// Prints the warnings of its files.
-void print_warnings(const Planned& planned);
 void print_plan(const Plan& plan);
 
 // "6 tests in 3 game starts, 2 at a time"

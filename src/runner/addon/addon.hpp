@@ -85,11 +85,17 @@ struct Addon {
   // Whether the folder holds what an addon of this game would, native mods aside.
   static bool looks_made_for(const fs::path& folder, const Pack& pack, bool also_in_src = true);
 
+  bool has_member(const std::string& name) const;
+  // Whether it has that id, or bundles a mod that has.
+  bool provides(const std::string& name) const { return id == name || has_member(name); }
+
   // Whether it names the framework as a dependency, and hands it tests.
   bool uses(const Framework& framework) const;
 
   // Whether anything in it reaches the game.
   bool has_content(const Pack& pack) const;
+  // Why a test would not be one of it, with what was probably meant; empty if it would.
+  std::string why_untestable(const Pack& pack) const;
 
   std::vector<fs::path> mods(const Pack& pack) const;
   std::vector<fs::path> test_libraries(const Pack& pack) const;

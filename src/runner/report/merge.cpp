@@ -81,12 +81,8 @@ void append(Report& merged, Part& part, const fs::path& out) {
     }
     merged.tests.push_back(std::move(test));
   }
-  const auto add_new = [](Names& to, const Names& from) {
-    std::ranges::copy_if(from, std::back_inserter(to),
-                         [&](const auto& text) { return std::ranges::count(to, text) == 0; });
-  };
-  add_new(merged.errors, report.errors);
-  add_new(merged.notes, report.notes);
+  for (const std::string& error : report.errors) add_once(merged.errors, error);
+  for (const std::string& note : report.notes) add_once(merged.notes, note);
   if (report.coverage) (merged.coverage ? *merged.coverage : merged.coverage.emplace()).add(*report.coverage);
   merged.ms += report.ms;
   merged.interrupted |= report.interrupted;
@@ -97,6 +93,7 @@ void append(Report& merged, Part& part, const fs::path& out) {
 }  // namespace
 
 Report merge_reports(const std::vector<fs::path>& folders, const fs::path& out) {
+  if (out.empty()) throw Error("--out is empty: name a folder for the merged report");
   for (const fs::path& folder : folders) {
     if (os::normal_path(folder) == os::normal_path(out))
       throw Error("--out must be another folder than those merged");
@@ -110,7 +107,7 @@ Report merge_reports(const std::vector<fs::path>& folders, const fs::path& out) 
     throw;
   }
 
-  const RunFolder folder = make_run_folder(out.string());
+  const RunFolder folder = make_run_folder(out);
   const Report& first = runs.front().front().report;
   Report merged{.run = os::normal_path(out).filename().string(),
                 .started = first.started,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "os/calendar.hpp"
 #include "os/files/files.hpp"
 #include "os/files/stamp.hpp"
 #include "os/files/territory.hpp"
@@ -11,7 +12,6 @@
 #include "protocol/pattern.hpp"
 #include "runner/guard/project.hpp"
 #include "runner/report/page.hpp"
-#include "runner/report/text.hpp"
 
 namespace modproof {
 namespace {
@@ -93,9 +93,9 @@ fs::path make_dated_folder(fs::path parent) {
   return folder;
 }
 
-RunFolder make_run_folder(const std::string& chosen) {
+RunFolder make_run_folder(const fs::path& path) {
   try {
-    RunFolder folder = claim(chosen.empty() ? make_dated_folder({}) : fs::path(chosen));
+    RunFolder folder = claim(path);
     const os::Territory batches(folder.path / "batches");
     for (const fs::path& entry : os::list_folder(batches.root())) {
       if (is_batch(entry)) batches.remove(entry);
