@@ -19,9 +19,9 @@ func list_tests(task: Object, arguments: Array) -> void:
 		var name: String = lines[line].trim_prefix("static ").trim_prefix("func ").split("(")[0].strip_edges()
 		if name in names and "func " in lines[line]:
 			names.erase(name)
-			task.result.append({"name": name, "line": line + 1, "parts": 1, "options": _options_of(name, options)})
+			task.result.append({"name": name, "line": line + 1, "options": _options_of(name, options)})
 	for name in names:
-		task.result.append({"name": name, "line": 1, "parts": 1, "options": _options_of(name, options)})
+		task.result.append({"name": name, "line": 1, "options": _options_of(name, options)})
 	for key in options:
 		if str(key).begins_with("test_") and not suite.has_method(key):
 			adapter.host.refuse("options: " + adapter.host.unknown("test", key, _names_in(suite)))

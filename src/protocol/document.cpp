@@ -59,14 +59,14 @@ class Builder {
     key_offset_ = take_token();
     key_ = std::move(name);
     if (!open_.back().keys.insert(key_).second) {
-      problems_.push_back({true, key_offset_, path(), fmt::format("the key \"{}\" is repeated: keep one", key_)});
+      problems_.push_back({key_offset_, path(), fmt::format("the key \"{}\" is repeated: keep one", key_)});
     }
     return true;
   }
 
   bool parse_error(std::size_t /*position*/, const std::string& /*token*/, const Json::exception& error) {
     const std::uint32_t offset = next_token();
-    problems_.push_back({true, offset, "", explain(offset, error.what())});
+    problems_.push_back({offset, "", explain(offset, error.what())});
     return false;
   }
 
@@ -150,7 +150,7 @@ class Builder {
   bool open(const Json& kind) {
     const std::uint32_t offset = take_token();
     if (open_.size() == max_nesting) {
-      problems_.push_back({true, offset, "", fmt::format("nested deeper than the limit of {}", max_nesting)});
+      problems_.push_back({offset, "", fmt::format("nested deeper than the limit of {}", max_nesting)});
       return false;
     }
     open_.push_back({kind.is_object(), std::exchange(key_, {}), {key_offset_, offset, {}}, {}, {}});
@@ -223,9 +223,9 @@ Document::Document(std::string name, std::string source) : name_(std::move(name)
 
 Document::Document(const fs::path& file) : Document(shown_name(file), read_limited(file)) {}
 
-bool Document::has_errors() const { return std::ranges::any_of(problems_, &Problem::is_error); }
+bool Document::has_errors() const { return !problems_.empty(); }
 
-Names Document::render(bool errors) const {
+Names Document::errors() const {
   std::ranges::stable_sort(problems_, {}, &Problem::offset);
   Names texts;
   std::size_t at = 0;
@@ -233,7 +233,6 @@ Names Document::render(bool errors) const {
   std::size_t column = 1;
   std::size_t line_start = 0;
   for (const Problem& problem : problems_) {
-    if (problem.is_error != errors) continue;
     for (; at < problem.offset; ++at) {
       if (starts_character(source_[at])) ++column;
       if (source_[at] != '\n') continue;
@@ -241,8 +240,8 @@ Names Document::render(bool errors) const {
       column = 1;
       line_start = at + 1;
     }
-    texts.push_back(fmt::format("{}:{}:{}: {}: {}{}{}\n{}", name_, line, column, errors ? "error" : "warning",
-                                problem.path, problem.path.empty() ? "" : ": ", problem.message,
+    texts.push_back(fmt::format("{}:{}:{}: error: {}{}{}\n{}", name_, line, column, problem.path,
+                                problem.path.empty() ? "" : ": ", problem.message,
                                 excerpt(source_, line_start, problem.offset)));
   }
   // A matrix reads the same text once for each combination.

@@ -24,7 +24,6 @@ struct Place {
 };
 
 struct Problem {
-  bool is_error;
   std::uint32_t offset;
   std::string path;
   std::string message;
@@ -143,13 +142,10 @@ class Document {
   const std::vector<Problem>& problems() const { return problems_; }
 
   // Each with file, line and column, path, message, and the source line with a caret.
-  Names errors() const { return render(true); }
-  Names warnings() const { return render(false); }
+  Names errors() const;
   void throw_if_errors() const;
 
  private:
-  Names render(bool errors) const;
-
   std::string name_;
   std::string source_;
   Json value_;

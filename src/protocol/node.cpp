@@ -32,11 +32,11 @@ Node Node::labelled(std::string_view label) const {
 }
 
 void Node::error(const std::string& message) const {
-  problems_->push_back({true, place_ != nullptr ? place_->value : 0, path_, message});
+  problems_->push_back({place_ != nullptr ? place_->value : 0, path_, message});
 }
 
 void Node::key_error(const std::string& message) const {
-  problems_->push_back({true, place_ != nullptr ? place_->key : 0, path_, message});
+  problems_->push_back({place_ != nullptr ? place_->key : 0, path_, message});
 }
 
 void Node::expected(std::string_view what) const {

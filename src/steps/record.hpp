@@ -17,7 +17,7 @@ constexpr std::size_t longest_sample = 200;
 struct Gathered {
   std::map<std::string, Json> values;
   std::map<std::string, Series> series;
-  std::map<std::string, std::string> frames;           // the files of captures
+  std::map<std::string, std::string> frames;  // the files of captures
   static constexpr std::size_t most_events = 200;
   std::vector<std::pair<double, std::string>> events;  // the first of the test: game milliseconds, name and detail
 

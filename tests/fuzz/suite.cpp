@@ -7,7 +7,7 @@ void modproof::try_input(const std::string& input) {
   const Document document("suite", input);
   AddonCatalog catalog(pack, {}, {});
   const Suite suite = Suite::read(document, "nowhere/a.test.json", pack, catalog, nullptr);
-  document.warnings();
+  document.errors();
   document.throw_if_errors();
   for (const Test& test : suite.tests) {
     require(!test.environment.label().empty());

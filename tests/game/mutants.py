@@ -289,5 +289,6 @@ if "MODPROOF_ALL_MUTANTS" in os.environ:
     SUBJECTS |= {
         file.parent.name: kart(file.parent.name)
         for file in sorted(GAME_DATA.glob("karts/*/kart.xml"))
-        if file.with_name(f"{file.parent.name}.spm").exists() and re.search(r'model\s*=\s*"\S*wheel', file.read_text())
+        if file.with_name(f"{file.parent.name}.spm").exists()
+        and re.search(r'model\s*=\s*"\S*wheel', file.read_text())
     }

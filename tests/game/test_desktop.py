@@ -56,8 +56,11 @@ def test_a_pad_is_there_from_the_first_line_or_not_at_all(user: User) -> None:
         case("asked_for", env={**BOOT, "pad": True}, checks=equal(pads=1)),
     ]
     script = 'modproof.test("from_lua", function(t) t.pad("b") t.equal({ pads, pressed }, { 1, "b" }) end)'
+    script += """
+    modproof.test("later", { restart = { addons = { "g" } } }, function() end,
+      function(t) t.pad("x") t.equal(pressed, "x") end)"""
     user.files({"g/tests/a.test.lua": script})
-    assert len(user.run(own_game(user, source, *tests)).passed().tests) == 4
+    assert len(user.run(own_game(user, source, *tests)).passed().tests) == 5
 
 
 def test_an_environment_gives_the_game_its_arguments(user: User) -> None:

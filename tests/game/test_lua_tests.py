@@ -239,5 +239,7 @@ def test_a_file_of_many_tests_runs_once_and_touches_no_other(user: User) -> None
 def test_a_late_check_in_a_helper_counts(user: User) -> None:
     helper = "return function(t, value) core.after(10, function() t.equal(value, 1) end) end"
     tests = 'for value = 1, 2 do modproof.test("t" .. value, function(t) require("helper")(t, value) end) end'
-    user.files({"m/mod.conf": "name = m", "m/init.lua": "", "m/tests/helper.lua": helper, "m/tests/a.test.lua": tests})
+    user.files(
+        {"m/mod.conf": "name = m", "m/init.lua": "", "m/tests/helper.lua": helper, "m/tests/a.test.lua": tests}
+    )
     assert user.run("m").statuses == {"t1": "pass", "t2": "fail"}

@@ -126,6 +126,8 @@ def test_an_effect_on_more_than_items_and_nodes_is_no_refusal(user: User) -> Non
     tests = []
     for name, effect in effects.items():
         source += f'core.register_craftitem("m:{name}", {{ on_use = function(_, bob) {effect} end }})\n'
-        tests.append(case(name, {"join": "bob"}, {"use": f"m:{name}", "by": "bob", "refused": True}, env=SMALL_WORLD))
+        tests.append(
+            case(name, {"join": "bob"}, {"use": f"m:{name}", "by": "bob", "refused": True}, env=SMALL_WORLD)
+        )
     result = user.run(user.mod(source, *tests))
     assert result.statuses == {**dict.fromkeys(effects, "fail"), "none": "pass"}, result.text

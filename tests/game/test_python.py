@@ -125,7 +125,9 @@ pygame.display.update = update
 
 
 def test_what_would_not_be_checked_is_refused(user: User, pack: Path) -> None:
-    checks = 'def test_any(t): t.near(1, 2, float("inf"))\ndef test_none(): errors = []; assert not errors, errors[0]'
+    checks = (
+        'def test_any(t): t.near(1, 2, float("inf"))\ndef test_none(): errors = []; assert not errors, errors[0]'
+    )
     hidden = "import functools\ndef test_seen(): assert True\n@functools.cache\ndef test_hidden(): assert False"
     user.files({"m/mod.py": "", "m/tests/a.test.py": checks, "m/tests/b.test.py": hidden})
     result = user.run("m", "--game", pack)

@@ -157,11 +157,10 @@ TEST_F(Runs, AGameMayQuitOnlyWhereTheTestExpectsIt) {
   EXPECT_EQ(report.tests[1].reason, "the game quit in step 1 (command)");
 }
 
-TEST_F(Runs, AVariantAndThenARestartLayTheirSettingsOverTheTests) {
-  variant_.settings = {{"mod", {{"grip", 3}}}};
+TEST_F(Runs, ARestartLaysItsSettingsOverTheTests) {
   run({R"("settings": {"mod": {"grip": 2}}, "steps": [{"restart": {"settings": {"mod": {"grip": 4}}}}])"});
   ASSERT_EQ(world_.settings_seen.size(), 2U);
-  EXPECT_EQ(world_.settings_seen[0]["mod"]["grip"], 3);
+  EXPECT_EQ(world_.settings_seen[0]["mod"]["grip"], 2);
   EXPECT_EQ(world_.settings_seen[1]["mod"]["grip"], 4);
 }
 

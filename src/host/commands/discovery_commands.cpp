@@ -37,7 +37,8 @@ Json find(Host& host, const std::string& text) {
     for (const Json& entry : list) {
       const std::string name = entry["name"].get<std::string>();
       // The help of a declared value lists its fields.
-      const bool is_declared = entry.contains("pattern") && entry.value("owner", "") != "lua" && entry.value("owner", "") != "python";
+      const bool is_declared =
+          entry.contains("pattern") && entry.value("owner", "") != "lua" && entry.value("owner", "") != "python";
       if (has_it(name) || (is_declared && has_it(display(entry["help"]))))
         found.push_back({{"kind", kind}, {"name", name}, {"help", entry["help"]}});
     }

@@ -44,9 +44,8 @@ std::set<fs::path> remove_largest_beyond_limit(const std::vector<fs::path>& fold
   std::uint64_t cost = 0;
   std::vector<StoredFile> files;
   for (const fs::path& folder : folders) cost += cost_of(folder, files);
-  std::erase_if(files, [&](const StoredFile& file) {
-    return file.folder == &folders.back() || file.cost < small_bytes;
-  });
+  std::erase_if(files,
+                [&](const StoredFile& file) { return file.folder == &folders.back() || file.cost < small_bytes; });
   std::ranges::stable_sort(files, std::greater(), &StoredFile::cost);
   std::set<fs::path> thinned;
   for (auto file = files.begin(); file != files.end() && cost > most_stored_bytes; cost -= file++->cost) {

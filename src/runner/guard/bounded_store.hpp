@@ -11,8 +11,8 @@ namespace modproof {
 
 void remove_oldest_beyond_limit(const std::vector<fs::path>& folders);
 
-// Removes the largest files, and never a small one, which may be a player's save. Returns the folders that have lost
-// something.
+// Removes the largest files, and never a small one, which may be a player's save. Returns the folders that have
+// lost something.
 std::set<fs::path> remove_largest_beyond_limit(const std::vector<fs::path>& folders);
 
 }  // namespace modproof

@@ -48,13 +48,15 @@ std::optional<std::string> risk_to_steam_saves(const Pack& pack) {
   if (signed_in && signed_in == os::variable("MODPROOF_SPARE_STEAM_ACCOUNT")) return std::nullopt;
   for (const fs::path& own : user_data(pack)) {
     const bool has_saves = !os::list_folder(own / "remote").empty();
-    if ((signed_in && own.parent_path().filename() != *signed_in) || !(has_saves || has_files_in_cloud(own))) continue;
+    if ((signed_in && own.parent_path().filename() != *signed_in) || !(has_saves || has_files_in_cloud(own)))
+      continue;
     if (is_kept_from_steam()) break;
     return fmt::format(
         "refused: {} could change the saves in {}, which are not redirected, and cannot be put back behind Steam: "
         "{}sign Steam in with a spare account and set MODPROOF_SPARE_STEAM_ACCOUNT to the number of its folder in "
         "userdata",
-        pack.name, has_saves ? (own / "remote").string() : "Steam Cloud", pack.telemetry ? "start it yourself and pass --attach, or " : "");
+        pack.name, has_saves ? (own / "remote").string() : "Steam Cloud",
+        pack.telemetry ? "start it yourself and pass --attach, or " : "");
   }
   return std::nullopt;
 }

@@ -45,7 +45,6 @@ struct PlanOptions {
 struct Variant {
   std::optional<Installation> game;  // without one, rows are taken on trust
   std::int64_t seed = 1;
-  Json settings = Json::object();                     // laid over each test's own
   Names without;                                      // addons, or parts of them, that no test gets
   std::map<std::string, std::string> other_versions;  // by id, as AddonCatalog::add_by_path names them
 };

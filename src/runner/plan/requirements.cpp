@@ -68,7 +68,6 @@ Requirements::Requirements(Workspace& workspace, const Variant& variant, const P
       functions_(workspace) {}
 
 void Requirements::describe_start(const Suite& suite, const Test& test, StartSpec& spec) {
-  spec.settings.update(variant_.settings, true);
   spec.graphics =
       spec.graphics || headed_ || workspace_.pack.launch.always_has_graphics || test.environment.needs_graphics();
   spec.pad = test.body->needs.pad;

@@ -131,8 +131,12 @@ std::string junit_text(const Report& report, const fs::path& folder, std::option
     all.add(test);
   };
   for (const TestResult& test : report.tests) add(test);
-  if (!report.errors.empty() && report.count(Status::error) == 0) {
-    add({.suite = "modproof", .id = "run", .status = Status::error, .reason = join(report.errors, "\n")});
+  const bool is_stopped_late = report.interrupted && report.count(Status::not_run) == 0;
+  if ((!report.errors.empty() || is_stopped_late) && report.count(Status::error) == 0) {
+    add({.suite = "modproof",
+         .id = "run",
+         .status = Status::error,
+         .reason = report.errors.empty() ? "interrupted" : join(report.errors, "\n")});
   }
   for (const auto& [name, suite] : suites) {
     suite.second.write(*suite.first, name);

@@ -16,11 +16,13 @@ Names limits_to_sameness(const Pack& pack, const Json& status) {
         "this system gives the game other addresses in each run, so a table or set whose keys are objects may "
         "have another order, and a result that depends on that may differ");
   if (pack.foreign_host)
-    notes.emplace_back("the game's own test host starts in real time, so a test may begin at another frame in each run");
+    notes.emplace_back(
+        "the game's own test host starts in real time, so a test may begin at another frame in each run");
   if (!pack.timing.has_virtual_clock) {
     notes.emplace_back(real_clock_note);
   } else if (pack.program.is_for_windows) {
-    notes.emplace_back("only a Windows game's first thread has the test's clock, so what its others do may differ in each run");
+    notes.emplace_back(
+        "only a Windows game's first thread has the test's clock, so what its others do may differ in each run");
   } else if (status.value("restlessThread", false)) {
     notes.emplace_back("a thread of the game never rests, so how far it gets in a test may differ in each run");
   }

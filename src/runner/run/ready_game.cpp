@@ -147,9 +147,7 @@ void ReadyGame::start() {
 void ReadyGame::take_notes() {
   const std::lock_guard lock(context_.mutex);
   context_.report.game_build = start_->facts.build;
-  for (std::string& note : std::exchange(start_->facts.notes, {})) {
-    if (std::ranges::count(context_.report.notes, note) == 0) context_.report.notes.push_back(std::move(note));
-  }
+  for (const std::string& note : std::exchange(start_->facts.notes, {})) add_once(context_.report.notes, note);
 }
 
 void ReadyGame::stop() {

@@ -36,9 +36,8 @@ Suite read_as_suite(Workspace& workspace, const Script& script, Json tests, Name
   read.is_of_framework = script.framework != nullptr;
   for (const Problem& problem : document.problems()) {
     const std::size_t label_end = problem.path.rfind(").");  // of "tests[0] (id).env"
-    if (problem.is_error)
-      errors.push_back(fmt::format(
-          "{}: {}", problem.path.substr(label_end == std::string::npos ? 0 : label_end + 2), problem.message));
+    errors.push_back(fmt::format("{}: {}", problem.path.substr(label_end == std::string::npos ? 0 : label_end + 2),
+                                 problem.message));
   }
   return read;
 }

@@ -26,7 +26,7 @@ function tests.list(addon, file)
     if marks.text(test.name) ~= test.name then
       host.refuse("the name %s is not UTF-8: save the file as UTF-8", comparing.show(test.name))
     end
-    list[position] = { name = test.name, line = test.line, parts = #test.parts, options = plain.from(test.options) }
+    list[position] = { name = test.name, line = test.line, options = plain.from(test.options) }
   end
   return list
 end

@@ -105,7 +105,7 @@ def load(file: str) -> list[Test]:
 
 async def describe(_addon: str, file: str) -> list[dict[str, Any]]:
     return [
-        {"name": name, "line": function.__code__.co_firstlineno, "parts": 1, "options": plain.of(options)}
+        {"name": name, "line": function.__code__.co_firstlineno, "options": plain.of(options)}
         for name, function, options in load(file)
     ]
 
