@@ -46,7 +46,9 @@ bool ReadyGame::may_replay(const PlannedTest& planned, const TestResult& result)
   constexpr double longest_s = 3600;
   if (result.crash && planned.test->body->timeout_s > longest_s) return false;
   const std::lock_guard lock(context_.mutex);
-  return context_.replays_left > 0 && context_.replays_left-- > 0;
+  if (context_.replays_left == 0) return false;
+  --context_.replays_left;
+  return true;
 }
 
 void ReadyGame::film(const PlannedTest& planned, TestResult replay, TestResult& result, bool another_follows) {
