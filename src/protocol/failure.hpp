@@ -59,9 +59,7 @@ auto read_strictly(const Json& value, const Reader& reader) {
   std::vector<Problem> problems;
   auto result = reader(Node(value, nullptr, "", problems));
   for (const Problem& problem : problems) {
-    if (problem.is_error) {
-      throw invalid_request("{}{}{}", problem.path, problem.path.empty() ? "" : ": ", problem.message);
-    }
+    throw invalid_request("{}{}{}", problem.path, problem.path.empty() ? "" : ": ", problem.message);
   }
   return result;
 }
