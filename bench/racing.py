@@ -98,7 +98,7 @@ def measure_race() -> None:
 
 def measure_capture() -> None:
     [speed] = medians(lambda: speed_of(races(1, [{"wait": {"ms": 60000}}, {"capture": "frame"}])), rounds=3)
-    show("the same with graphics and one capture", "real time", speed, "at least 5", f"{60 / speed:.2f} s")
+    show("the same with graphics and one capture", "real time", speed, "at least 30", f"{60 / speed:.2f} s")
 
 
 def measure_snapshots() -> None:
@@ -112,7 +112,7 @@ def measure_snapshots() -> None:
         "time of 100 short isolated tests, `-j 1`",
         "a run of one",
         copies / single,
-        "at most 3",
+        "at most 2",
         f"{copies:.2f} s, {single:.2f} s",
     )
     detail = f"{copies:.2f} s, {fresh:.1f} s"
@@ -125,7 +125,7 @@ def measure_sampling() -> None:
         "speed of a 3-lap race, sampled every 100 ms",
         "the game's `--profile-laps`",
         ours / own,
-        "at least 0.95",
+        "at least 1",
         f"{ours:.0f}, {own:.0f} game-seconds a second",
     )
 

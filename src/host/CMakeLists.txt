@@ -19,11 +19,11 @@ foreach(library luassert say)
 endforeach()
 
 if(LINUX)
-  # The host is a guest: it brings its own C++ runtime, and exports nothing but its hooks.
+  # The host is a guest: it brings its own C++ runtime, and exports nothing but its hooks. It binds at once, or each copy of the game would.
   set(exports "${CMAKE_CURRENT_SOURCE_DIR}/hooks/exports_linux.map")
   add_library(modproof-host MODULE hooks/entry_linux.cpp)
   target_link_libraries(modproof-host PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,modproof_host>")
-  target_link_options(modproof-host PRIVATE -static-libstdc++ "-Wl,--version-script=${exports}" LINKER:-z,defs LINKER:-Bsymbolic-functions
+  target_link_options(modproof-host PRIVATE -static-libstdc++ "-Wl,--version-script=${exports}" LINKER:-z,defs LINKER:-z,now LINKER:-Bsymbolic-functions
                       LINKER:--defsym=_ZNSt13random_device9_M_getvalEv=modproof_random_device_value)
   set_target_properties(modproof-host PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${MODPROOF_TOOLS_DIR}"
                                                  LINK_DEPENDS "${exports}")

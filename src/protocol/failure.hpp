@@ -58,9 +58,8 @@ template <class Reader>
 auto read_strictly(const Json& value, const Reader& reader) {
   std::vector<Problem> problems;
   auto result = reader(Node(value, nullptr, "", problems));
-  for (const Problem& problem : problems) {
-    throw invalid_request("{}{}{}", problem.path, problem.path.empty() ? "" : ": ", problem.message);
-  }
+  if (!problems.empty())
+    throw invalid_request("{}{}{}", problems[0].path, problems[0].path.empty() ? "" : ": ", problems[0].message);
   return result;
 }
 

@@ -138,11 +138,11 @@ LineServer::LineServer(const std::string& endpoint, std::size_t line_limit, std:
   state_->line_limit = line_limit;
   state_->receive = std::move(receive);
   state_->tick = std::move(tick);
-  Territory(endpoint).discard();
   const int listener = state_->listener.get();
+  const auto take_name = [&] { return bind(listener, SocketAddress(endpoint).get(), SocketAddress::size) == 0; };
+  const auto take_from_earlier = [&] { return Territory(endpoint).discard(), take_name(); };
   // On Linux, the socket's file takes the mode that the socket had before bind.
-  if (fchmod(listener, 0600) != 0 || bind(listener, SocketAddress(endpoint).get(), SocketAddress::size) != 0 ||
-      listen(listener, SOMAXCONN) != 0) {
+  if (fchmod(listener, 0600) != 0 || !(take_name() || take_from_earlier()) || listen(listener, SOMAXCONN) != 0) {
     throw system_error("cannot listen on " + endpoint);
   }
   state_->thread = std::thread([state = state_.get()] { state->serve(); });

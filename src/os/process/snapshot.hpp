@@ -31,6 +31,7 @@ class Snapshot {
   struct OpenFile {
     fs::path path;
     std::int64_t position;
+    bool has_name;
   };
 
   std::map<int, OpenFile> files_;

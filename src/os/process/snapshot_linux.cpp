@@ -24,6 +24,13 @@ fs::path name_of(int file) {
   return fs::read_symlink(fmt::format("/proc/self/fd/{}", file), closed);
 }
 
+bool has_name(int file, const fs::path& name) {
+  struct stat open{};
+  struct stat named{};
+  return fstat(file, &open) == 0 && stat(name.c_str(), &named) == 0 && open.st_dev == named.st_dev &&
+         open.st_ino == named.st_ino;
+}
+
 }  // namespace
 
 bool Snapshot::note_open_files() {
@@ -34,7 +41,7 @@ bool Snapshot::note_open_files() {
     // A copy does not inherit a lock, and would wait for ever for the parked original to let go of it.
     struct flock whole{.l_type = F_UNLCK};
     fcntl(file, F_SETLK, &whole);
-    files_[file] = {name_of(file), lseek(file, 0, SEEK_CUR)};
+    files_[file] = {name_of(file), lseek(file, 0, SEEK_CUR), has_name(file, name_of(file))};
     // Newer Mesa keeps one for memory that it could share with another process, and never does.
     const bool is_memory = name_of(file).string().starts_with("/memfd:allocation fd");
     if (status.st_nlink == 0 && !is_memory && (fcntl(file, F_GETFL) & O_ACCMODE) != O_RDONLY) return false;
@@ -53,7 +60,8 @@ bool Snapshot::take_over_files() const {
       poll(nullptr, 0, 1);
     }
   }
-  return std::ranges::all_of(files_, [](const auto& entry) { return name_of(entry.first) == entry.second.path; });
+  return std::ranges::all_of(
+      files_, [](const auto& entry) { return !entry.second.has_name || has_name(entry.first, entry.second.path); });
 }
 
 int Snapshot::fork_copy(const std::function<void()>& prepare) {
