@@ -153,6 +153,6 @@ def test_a_crash_that_a_fresh_start_does_not_repeat_is_no_clean_result(user: Use
     source = """local mod, first = modproof.mod("m"), nil
     local function process() return mod.command("status").pid end
     core.register_globalstep(function() first = first or process() end)
-    core.register_craftitem("m:wand", { on_use = function() assert(process() == first, "in a copy") end })"""
+    core.register_on_dieplayer(function() assert(process() == first, "in a copy") end)"""
     found = explore(user, plain_mod(user, source), "--actions", 0, code=2)
     assert "but not in a fresh start" in found["errors"][0]

@@ -119,9 +119,10 @@ def update(*args):
 pygame.display.update = update
 """
     tests = [case(name, {"set": {"mod_m.state.text": name}}, wait_ms(500)) for name in ("2", "broken")]
-    user.files({"m/modproof.json": {"id": "m"}, "m/mod.py": source, "m/tests/a.test.json": suite_of(*tests)})
+    user.files({"m/mod.py": source, "m/tests/a.test.json": suite_of(*tests)})
     result = user.run("m", "--game", pack)
-    assert result.statuses == {"2": "pass", "broken": "fail"} and "mod.py:4: JSONDecodeError" in result.text
+    assert result.statuses == {"2": "pass", "broken": "fail"}, result.text
+    assert "mod.py:4: JSONDecodeError" in result.text
 
 
 def test_what_would_not_be_checked_is_refused(user: User, pack: Path) -> None:
