@@ -10,5 +10,5 @@ void modproof::try_input(const std::string& input) {
   }
   // No value may become a setting of its own, or come back changed.
   const auto again = read_settings(write_setting("first", input) + write_setting("last", "1"));
-  require(again == decltype(again){{"first", input}, {"last", "1"}});
+  require(again == decltype(again){{"first", display(input)}, {"last", "1"}});
 }

@@ -12,6 +12,6 @@ return function(input)
   end
   -- What is escaped, as core.formspec_escape does it, stays one text.
   local escaped = input:gsub("[\\%[%];,$]", "\\%0")
-  local elements = formspec.elements_of(("field[0,0;1,1;a;;%s]button[0,0;1,1;b;%s]"):format(escaped, escaped))
+  local elements = formspec.elements_of("field[0,0;1,1;a;;" .. escaped .. "]button[0,0;1,1;b;" .. escaped .. "]")
   assert(#elements == 2 and elements[1].value == input and elements[2].value == input)
 end

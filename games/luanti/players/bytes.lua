@@ -53,7 +53,7 @@ end
 ---@param text string
 ---@return string
 function bytes.wide_text(text)
-  local units = text:gsub("[^\128-\191][\128-\191]*", function(letter)
+  local units = text:gsub(".[\128-\191]?[\128-\191]?[\128-\191]?", function(letter)
     local code = letter:byte() % (#letter == 1 and 128 or 2 ^ (7 - #letter))
     for position = 2, #letter do
       code = code * 64 + letter:byte(position) % 64

@@ -78,9 +78,9 @@ function Client:listen()
   on[to_client.hello] = function(data) self.protocol = bytes.u16_at(data, 4) end
   on[to_client.accepted] = function() self.is_accepted = true end
   on[to_client.denied] = function(data)
-    local reason = #data >= 3 and bytes.text_at(data, 2) or ""
-    self.is_declined = data:byte(1) == denial_of_mod or data:byte(1) == denial_when_full
-    self.denial = reason ~= "" and Client.plain(reason) or denials[data:byte(1) + 1] or "no reason was given"
+    local code, reason = data:byte(1) or -1, #data >= 3 and bytes.text_at(data, 2) or ""
+    self.is_declined = code == denial_of_mod or code == denial_when_full
+    self.denial = reason ~= "" and Client.plain(reason) or denials[code + 1] or "no reason was given"
   end
   on[to_client.block] = function(data) self.connection:send(to_server.got_blocks, "\1" .. data:sub(1, 6)) end
   on[to_client.pushed_media] = function(data)

@@ -73,8 +73,10 @@ function Connection:take_reliable(channel, packet)
   if (number - expected) % 65536 < 32768 then self.early[channel .. ":" .. number] = packet:sub(4) end
   while self.early[channel .. ":" .. expected] do
     local key = channel .. ":" .. expected
-    self:take(channel, self.early[key])
+    local inner = self.early[key]
     self.early[key], expected = nil, (expected + 1) % 65536
+    -- The engine takes no reliable packet within another either.
+    if inner:byte(1) ~= reliable then self:take(channel, inner) end
   end
   self.expected[channel] = expected
   if self.peer ~= real_peer then self:transmit(channel, string.char(control, ack) .. packet:sub(2, 3)) end
