@@ -95,6 +95,7 @@ add_library(sanitized-host MODULE EXCLUDE_FROM_ALL ../src/host/hooks/entry_linux
   "$<FILTER:$<TARGET_OBJECTS:modproof_host>,EXCLUDE,/hooks/>")
 target_link_libraries(sanitized-host PRIVATE modproof_host modproof_X11 modproof_utf8cpp)
 target_compile_options(sanitized-host PRIVATE -fsanitize=address,undefined -fno-sanitize-recover=all -g1 -w)
+target_compile_definitions(sanitized-host PRIVATE backtrace=__backtrace)  # past AddressSanitizer's, which adds a frame
 target_link_options(sanitized-host PRIVATE -fsanitize=address,undefined "$<TARGET_PROPERTY:modproof-host,LINK_OPTIONS>")
 # AddressSanitizer calls dlsym before it is ready.
 set_source_files_properties(../src/host/hooks/libc/libraries_linux.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=address)

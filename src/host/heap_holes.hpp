@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 namespace modproof::host {
 
@@ -16,10 +17,13 @@ void fill_holes(const Allocate& allocate) {
   // Allocators keep a list of holes for each size, and go on to fresh memory once that is empty.
   for (std::size_t size = largest; size >= 2 * grain; size -= grain) {
     std::uintptr_t last = 0;
+    std::uintptr_t last_stride = 0;
     for (int count = 0, in_a_row = 0; count < most_of_a_size && in_a_row < enough_in_a_row; ++count) {
       const auto address = reinterpret_cast<std::uintptr_t>(allocate(size));
-      in_a_row = address - last <= size + 4 * grain ? in_a_row + 1 : 0;
-      last = address;
+      const std::uintptr_t stride = address - std::exchange(last, address);
+      // Some allocators round a size up much further than the C library does.
+      const bool is_rounded = std::exchange(last_stride, stride) == stride && stride <= 2 * size + 4 * grain;
+      in_a_row = stride <= size + 4 * grain || is_rounded ? in_a_row + 1 : 0;
     }
   }
 }

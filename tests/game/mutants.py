@@ -60,7 +60,7 @@ def replacing(file: str, pattern: str, text: str) -> Break:
 
 
 def syntax_error(file: str) -> Break:
-    return replacing(file, r"^\s*(local|function) ", r"\1 = = ")
+    return replacing(file, r"^\s*(local |function |dofile)", r"\1 = = ")
 
 
 def bury(folder: Path, chance: random.Random) -> None:
@@ -123,7 +123,7 @@ def in_phases(*acts: Json) -> list[Json]:
 
 def luanti_mod(name: str, node: str, parts: list[str]) -> Subject:
     def on_node(callback: str) -> str:
-        return f'core.override_item("{node}", {{ {callback} }})'
+        return f'core.register_on_mods_loaded(function() core.override_item("{node}", {{ {callback} }}) end)'
 
     def set_off(work: str) -> str:
         return f"core.register_on_placenode(function(pos) local phase = phase; {work} end)"
@@ -200,7 +200,10 @@ def track(name: str) -> Subject:
         "model missing": removing(f"{name}_track.spm"),
         "scene missing": removing("scene.xml"),
         "track.xml missing": removing("track.xml"),
-        "object missing": replacing("scene.xml", r'(<(?:static-)?object [^>]*model=")', r"\1absent_"),
+        # The game loads a model of a lod_group only if that group is placed.
+        "object missing": replacing(
+            "scene.xml", r'(<(?:static-)?object (?![^>]*lod_group)[^>]*model=")', r"\1absent_"
+        ),
         "library missing": replacing("scene.xml", r'(<library [^>]*name=")', r"\1absent_"),
         "syntax error": appending("scripting.as", "void broken() { int x = ; }"),
         "onStart throws": appending("scripting.as", "void onStart() { int zero = 0; zero = 1 / zero; }"),
@@ -269,6 +272,9 @@ def story_mod() -> Subject:
     return Subject(EXAMPLES / "third-answer", "third-answer", test, breaks, "trixie")
 
 
+# Those that have all that the breaks of a track need.
+TRACKS = """abyss black_forest candela_city cocoa_temple cornfield_crossing gran_paradiso_island lighthouse mines
+olivermath sandtrack scotland snowmountain stk_enterprise volcano_island xr591 zengarden""".split()
 SUBJECTS = {
     "quartz": luanti_mod("quartz", "quartz:block", ["settings.txt"]),
     "moreblocks": luanti_mod("moreblocks", "moreblocks:wood_tile", ["nodes.lua", "crafting.lua", "config.lua"]),
@@ -292,3 +298,4 @@ if "MODPROOF_ALL_MUTANTS" in os.environ:
         if file.with_name(f"{file.parent.name}.spm").exists()
         and re.search(r'model\s*=\s*"\S*wheel', file.read_text())
     }
+    SUBJECTS |= {name: track(name) for name in TRACKS}

@@ -86,6 +86,8 @@ def test_an_addon_that_is_not_confirmed_never_passes(user: User) -> None:
     assert "native/grip.dll, or none" in str(obstacles(user, addon, *flags)["races"])
     os.utime(user.work / "game/swofty/settings.json", (0, 0))
     assert "db/grip.json has changed" in str(obstacles(user, addon, *flags)["races"])
+    (addon / "db/grip.json").unlink()
+    assert "db/grip.json is not built" in str(obstacles(user, addon, *flags)["races"])
     shutil.rmtree(user.work / "game/swofty")
     assert "there is no " in str(obstacles(user, addon, "--game-dir", "game")["races"])
 

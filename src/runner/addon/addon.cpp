@@ -49,8 +49,10 @@ void read_manifest(const Node& root, bool is_foreign, Addon& addon) {
     for (const auto& [place, leaf] : leaves.items()) {
       const std::string file = display(leaf);
       std::error_code no_such_name;
+      const bool must_exist =
+          place.ends_with("/dll") || (std::ranges::count(place, '/') == 2 && file.ends_with(".json"));
       if (leaf.is_string() && os::stays_inside(file) &&
-          (place.ends_with("/dll") || fs::is_regular_file(addon.folder / file, no_such_name)))
+          (must_exist || fs::is_regular_file(addon.folder / file, no_such_name)))
         addon.built_from.push_back(file);
     }
   }
