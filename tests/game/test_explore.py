@@ -156,3 +156,13 @@ def test_a_crash_that_a_fresh_start_does_not_repeat_is_no_clean_result(user: Use
     core.register_on_dieplayer(function() assert(process() == first, "in a copy") end)"""
     found = explore(user, plain_mod(user, source), "--actions", 0, code=2)
     assert "but not in a fresh start" in found["errors"][0]
+
+
+def test_a_chest_that_comes_back_only_if_its_lid_is_blocked(user: User) -> None:
+    show = "on_rightclick = function(_, _, who) core.show_formspec(who:get_player_name(), 'm:f', 'size[1,1]') end"
+    back = """core.register_on_player_receive_fields(function()
+      if core.get_node(vector.new(0, 1, 0)).name == "air" then return end
+      core.after(0.2, core.set_node, vector.zero(), { name = "m:box" })
+    end)"""
+    [finding] = explore(user, plain_mod(user, NODE % show + back), "--actions", 0)["findings"]
+    assert "under another node" in finding["id"]

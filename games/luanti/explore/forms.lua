@@ -13,6 +13,18 @@ local is_inventory = form.name == "" and not form.at
 local kind = is_inventory and "the inventory" or form.at and node or form.name:gsub("%-?%d+", "#")
 local family = "the form of " .. kind
 
+local close = { submit = { quit = true }, by = who }
+
+---@param title string
+local function close_and_dig(title)
+  -- The tester digs at once, as does a player whose digging ends just then.
+  local quick = scene.steps(trial.steps, close, { dig = spot })
+  local slow = scene.steps(trial.steps, close, wait(1), scene.dig(node, spot, "bob"), wait(1))
+  scene.add(title .. "close it, and dig", slow, { note = { quick_dig = quick } })
+end
+
+if note.is_covered then return close_and_dig(("in the form of %s under another node, "):format(node)) end
+
 -- A form with the same elements is the same form, whatever its numbers.
 local elements, inputs, buttons, count_of, shape = {}, {}, {}, {}, who == "ann" and 0 or 1
 for _, element in ipairs(adapter.players.forms.elements_of(form)) do
@@ -193,7 +205,6 @@ local function try_lists()
   end
 end
 
-local close = submit({ quit = true })
 add("close it", close)
 add("send an unknown field", submit({ unknown = "1" }, true))
 add("leave", { leave = who })
@@ -213,12 +224,5 @@ if node ~= "air" and depth == 1 and who == "ann" then
       submit({ [button.name] = true })
     )
   end
-  local dig = scene.dig(node, spot, "bob")
-  -- The tester digs at once, as does a player whose digging ends just then.
-  local quick = scene.steps(trial.steps, close, { dig = spot })
-  scene.add(
-    title .. "close it, and dig",
-    scene.steps(trial.steps, close, wait(1), dig, wait(1)),
-    { note = { quick_dig = quick } }
-  )
+  close_and_dig(title)
 end

@@ -85,6 +85,12 @@ local function try_node(name)
   if rawget(definition, "on_punch") and scene.can_dig(name) then
     add("dig " .. name .. " at once", { place, { dig = spot } })
   end
+  -- A chest whose lid cannot open stays the node that it was.
+  if rawget(definition, "on_rightclick") then
+    local cover = act("place", { at = "0,1,0", item = scene.stone })
+    local click = act("rightclick", spot)
+    add("rightclick " .. name .. " under another node", { place, cover, click }, { note = { is_covered = true } })
+  end
   local has_click = definition.on_rightclick or definition.on_construct or definition.after_place_node
   for _, verb in ipairs({ "punch", has_click and "rightclick" or nil }) do
     scene.add_with_breaks(verb .. " " .. name, { place, act(verb, spot) }, note())
