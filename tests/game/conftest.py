@@ -10,6 +10,13 @@ from support import User, eventually
 from wine import WineUser, boot_prefix
 
 
+def pytest_itemcollected(item: pytest.Function) -> None:
+    """Chromium needs user namespaces for its own sandbox, and so does a root of another release."""
+    in_roots = ("trixie", "godot.md", "renpy.md", "coin-magnet", "third-answer")
+    if "browser" in item.fixturenames or any(word in item.name for word in in_roots):
+        item.add_marker(pytest.mark.guards)
+
+
 def checked(person: User) -> Iterator[User]:
     """Every test also checks that no process and no sandbox is left behind."""
     try:

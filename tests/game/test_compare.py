@@ -3,6 +3,7 @@
 import json
 import subprocess
 
+import pytest
 from pages import Browser
 from support import EXAMPLES, ROOT, SMALL_WORLD, Json, User, case, command, commit, read, sample, state_of, wait_ms
 
@@ -95,6 +96,7 @@ def test_another_build_of_the_game(user: User) -> None:
     assert compare(user, mod, "--against-game-dir", "two")["s/t", "value v"]["b"] == 2
 
 
+@pytest.mark.guards
 def test_a_run_on_a_newer_luanti(user: User) -> None:
     mod = user.mod(OLD + "build = core.get_version().string", TEST, case("t", read("build", "v"), env=SMALL_WORLD))
     ours = user.run(mod).passed().folder

@@ -66,6 +66,7 @@ def check_verdicts(out: Path, code: int) -> int:
     return len(passed)
 
 
+@pytest.mark.guards
 def test_runs_that_are_killed_at_random(user: User) -> None:
     chance = random.Random(SEED)
     game = PortableGame(user, many_saves=300)

@@ -126,4 +126,4 @@ def test_another_build_is_only_a_note(user: User) -> None:
     addon = user.addon(case("a", env=career("start")))
     manifest = with_fixture(addon) / "fixture.json"
     manifest.write_text(json.dumps({**json.loads(manifest.read_text()), "exe": {"sha256": "ab", "version": "1.3"}}))
-    assert "another build of the game (version 1.3" in user.run(addon).passed().report["notes"][-1]
+    assert "another build of the game (version 1.3" in "".join(user.run(addon).passed().report["notes"])

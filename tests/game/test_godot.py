@@ -11,6 +11,8 @@ from PIL import Image
 from support import EXAMPLES, ROOT, Json, User, case, command, contents, read, suite_of, wait_ms
 from systems import move_to
 
+pytestmark = pytest.mark.guards
+
 FIELD = {"kind": "scene", "path": "res://field.tscn"}
 EXPORTS = {
     "sid-godot": "godot --headless --import && godot --headless --export-pack Linux ../game/g.pck"

@@ -38,7 +38,7 @@ def cut_the_power(runner: subprocess.Popen[str]) -> None:
     runner.wait()
 
 
-@pytest.fixture(params=["overlay", "journal"])
+@pytest.fixture(params=[pytest.param("overlay", marks=pytest.mark.guards), "journal"])
 def guard(request: pytest.FixtureRequest, user: User) -> str:
     if request.param == "journal":
         user.without("namespaces")
@@ -119,6 +119,7 @@ def test_a_journal_of_version_1_is_put_back(user: User) -> None:
     assert holders_of("played since", game.data / "backups") and not list(game.claims.iterdir())
 
 
+@pytest.mark.guards
 def test_an_addon_that_is_written_in_the_games_own_folder_gets_a_copy_too(user: User) -> None:
     game = PortableGame(user)
     flags = game.flags()

@@ -267,6 +267,7 @@ def test_with_the_switch_off_mods_load_and_there_is_no_endpoint(user: User) -> N
     assert user.call("send", "ping").code == 2
 
 
+@pytest.mark.guards
 def test_the_marker_switches_on_a_game_that_modproof_did_not_start(user: User) -> None:
     folder = user.work / "game"
     install_mod("probe", folder / "modproof" / "mods")

@@ -24,6 +24,7 @@ def with_small_disk(user: User, folder: Path, kilobytes: int) -> None:
 
 @pytest.mark.parametrize("full", ["results", "sandbox", "journal"])
 @pytest.mark.alone
+@pytest.mark.guards
 def test_a_full_disk_is_an_error_and_never_a_pass(user: User, full: str) -> None:
     game = PortableGame(user, many_saves=300)
     fills = {"results": "for _ = 1, 2000 do print(('x'):rep(999)) end print('ERROR')", "sandbox": "", "journal": ""}

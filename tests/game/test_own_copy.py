@@ -29,6 +29,7 @@ def scribbling(name: str) -> Json:
 
 @pytest.mark.parametrize("isolation", ["snapshot", "fresh"])
 @pytest.mark.parametrize("lacking", ["", "landlock", "namespaces"])
+@pytest.mark.guards
 def test_a_mod_writes_to_its_own_copy(user: User, isolation: str, lacking: str) -> None:
     source = "local io = core.request_insecure_environment().io\n" + WRITES
     mod = user.mod(source, scribbling("a"), scribbling("b"))

@@ -76,6 +76,7 @@ def test_each_way_to_go_down(either: WineUser) -> None:
 @pytest.mark.parametrize(
     "victims", [["modproof"], ["stand-in"], ["modproof", "modproof-keeper", "stand-in"]], ids="+".join
 )
+@pytest.mark.guards
 def test_a_kill_leaves_the_saves_as_they_were(either: WineUser, victims: list[str]) -> None:
     before = with_players_saves(either)
     with endless_run(either) as runner:
