@@ -100,6 +100,7 @@ target_link_options(sanitized-host PRIVATE -fsanitize=address,undefined "$<TARGE
 # AddressSanitizer calls dlsym before it is ready.
 set_source_files_properties(../src/host/hooks/libc/libraries_linux.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=address)
 add_library(sanitizer-options MODULE programs/sanitizer_options.cpp)
+target_link_options(sanitizer-options PRIVATE LINKER:-z,initfirst)
 set_target_properties(sanitized-host PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 add_executable(waits programs/waits.cpp)

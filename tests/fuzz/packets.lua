@@ -1,10 +1,9 @@
 -- What a server sends to a player's client.
 
 local folder = ...
-local function nothing() end
 local function last_of(...) return (select(-1, ...)) end
-rawset(_G, "core", { register_globalstep = nothing, strip_colors = last_of, get_translated_string = last_of })
-local adapter, parts = { send_datagram = nothing, emit = nothing }, {}
+rawset(_G, "core", { register_globalstep = last_of, strip_colors = last_of, get_translated_string = last_of })
+local adapter, parts = { send_datagram = last_of, emit = last_of }, {}
 for _, part in ipairs({ { "bytes", "bytes" }, { "connections", "connection" }, { "Client", "client" } }) do
   parts[part[1]] = assert(loadfile(folder .. part[2] .. ".lua"))(adapter, parts)
 end
