@@ -30,7 +30,8 @@ GameJob::GameJob(const fs::path& scratch)
   const Handle nothing = open_file("NUL", GENERIC_READ, OPEN_EXISTING);
   const Handle log = open_for_appending(start_.log);
   Child& child = has_launcher ? launcher_ : game_;
-  child = spawn(start_.command, start_.folder, {nothing.get(), log.get(), log.get()}, CREATE_SUSPENDED);
+  child =
+      spawn(start_.command, start_.folder, {nothing.get(), log.get(), log.get(), {}, job_.get()}, CREATE_SUSPENDED);
   if (AssignProcessToJobObject(job_.get(), child.process.get()) == 0) {
     TerminateProcess(child.process.get(), killed_code);
     throw system_error("cannot put the game in a job object");

@@ -21,6 +21,7 @@ struct Inheritance {
   HANDLE output;
   HANDLE errors;
   std::vector<HANDLE> others;
+  HANDLE job = nullptr;  // it is born in that, so it ends with us even if we are killed meanwhile
 };
 
 // The child has no console, so Ctrl-C does not reach it, and none of our handles but these.

@@ -31,7 +31,7 @@ Child spawn(const std::vector<std::string>& command, const fs::path& folder, con
   if (handles.errors != handles.output) inherited.push_back(handles.errors);
   for (HANDLE handle : inherited) SetHandleInformation(handle, HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
   SIZE_T size = 0;
-  InitializeProcThreadAttributeList(nullptr, 1, 0, &size);
+  InitializeProcThreadAttributeList(nullptr, 2, 0, &size);
   std::vector<char> attributes(size);
   STARTUPINFOEXW startup{{.cb = sizeof startup,
                           .dwFlags = STARTF_USESTDHANDLES,
@@ -39,9 +39,13 @@ Child spawn(const std::vector<std::string>& command, const fs::path& folder, con
                           .hStdOutput = handles.output,
                           .hStdError = handles.errors},
                          reinterpret_cast<LPPROC_THREAD_ATTRIBUTE_LIST>(attributes.data())};
-  InitializeProcThreadAttributeList(startup.lpAttributeList, 1, 0, &size);
+  InitializeProcThreadAttributeList(startup.lpAttributeList, 2, 0, &size);
   UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_HANDLE_LIST, inherited.data(),
                             inherited.size() * sizeof(HANDLE), nullptr, nullptr);
+  HANDLE job = handles.job;
+  if (job != nullptr)
+    UpdateProcThreadAttribute(startup.lpAttributeList, 0, PROC_THREAD_ATTRIBUTE_JOB_LIST, static_cast<void*>(&job),
+                              sizeof job, nullptr, nullptr);
 
   PROCESS_INFORMATION child{};
   if (CreateProcessW(nullptr, line.data(), nullptr, nullptr, TRUE,
