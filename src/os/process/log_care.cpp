@@ -57,7 +57,8 @@ void LogCare::finish(const fs::path& scratch) const noexcept {
     out.close();
     // Into the same file, which the runner may have open.
     if (out) return copy_bytes(draft, log, fs::perms::owner_read | fs::perms::owner_write);
-    std::ofstream(log) << "[modproof] this log is left out, as the disk had no room to take your paths out of it\n";
+    std::ofstream(log)
+        << "[modproof] this log is left out, as your paths could not be taken out: is a disk full?\n";
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): see the header
   }
 }

@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::uint64_t most_stored_bytes = std::uint64_t{1} << 30;
 constexpr std::uint64_t small_bytes = 1 << 20;
+constexpr std::uint64_t cost_of_a_name = 4096;
 
 struct StoredFile {
   const fs::path* folder;
@@ -20,7 +21,6 @@ struct StoredFile {
 };
 
 std::uint64_t cost_of(const fs::path& folder, std::vector<StoredFile>& files) {
-  constexpr std::uint64_t cost_of_a_name = 4096;
   std::uint64_t cost = cost_of_a_name;
   for (const fs::path& file : os::list_files(folder)) {
     files.push_back({&folder, folder / file, os::stamp_of(folder / file).size + cost_of_a_name});
@@ -44,8 +44,9 @@ std::set<fs::path> remove_largest_beyond_limit(const std::vector<fs::path>& fold
   std::uint64_t cost = 0;
   std::vector<StoredFile> files;
   for (const fs::path& folder : folders) cost += cost_of(folder, files);
-  std::erase_if(files,
-                [&](const StoredFile& file) { return file.folder == &folders.back() || file.cost < small_bytes; });
+  std::erase_if(files, [&](const StoredFile& file) {
+    return file.folder == &folders.back() || file.cost < small_bytes + cost_of_a_name;
+  });
   std::ranges::stable_sort(files, std::greater(), &StoredFile::cost);
   std::set<fs::path> thinned;
   for (auto file = files.begin(); file != files.end() && cost > most_stored_bytes; cost -= file++->cost) {
