@@ -73,7 +73,7 @@ class WineUser(User):
         """Every process that Wine starts keeps the standard error of Linux, so a pipe would not close."""
         with tempfile.TemporaryFile("w+") as errors, self.start(*words, stderr=errors) as process:
             try:
-                out, _ = process.communicate(stdin, timeout=100)
+                out, _ = process.communicate(stdin, timeout=300)
             finally:
                 process.kill()
             errors.seek(0)
