@@ -22,8 +22,9 @@ def marked(name: str, *more: str) -> Json:
 def run_of(request: pytest.FixtureRequest, name: str, how: str = "") -> Result:
     user = request.getfixturevalue("user" if name in SUBJECTS else "on_linux")
     folder, *flags = [SUBJECTS[name].lay_out(user)] if name in SUBJECTS else STAND_IN_SUBJECTS[name].lay_out(user)
-    if how:
-        BREAKS[name][how](Path(str(folder)), random.Random(f"{SEED} {name} {how}"))
+    if not how:
+        return user.run(folder, *flags)
+    BREAKS[name][how](Path(str(folder)), random.Random(f"{SEED} {name} {how}"))
     return user.call("run", folder, *flags)
 
 

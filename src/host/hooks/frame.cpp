@@ -36,7 +36,9 @@ std::int64_t really_slept_ns = 0;
 bool has_kept_time = false;
 bool are_turns_withheld = false;
 
-bool has_given_up_waiting = false;
+// Frames in a row that have waited for a thread in vain. It stays at its limit.
+constexpr int most_in_a_row = 60;
+int in_vain = 0;
 
 int frames_without_time = frames_on_a_still_clock - 8;  // as it has not shown yet that it can
 int frames_without_picture = 0;
@@ -87,14 +89,11 @@ void wait_a_moment() { std::this_thread::sleep_for(std::chrono::microseconds(50)
 // thread may need a frame to go on, or never rest at all.
 void let_loaders_finish() {
   constexpr std::int64_t longest_wait_ns = 500'000'000;
-  constexpr int most_in_a_row = 60;
-  static constinit int in_vain = 0;
   if (!hook.waits_for_loaders || in_vain == most_in_a_row || !has_virtual_time()) return;
   const RealTime real_time;
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::nanoseconds(longest_wait_ns);
   while (are_free_threads_at_work() && std::chrono::steady_clock::now() < deadline) wait_a_moment();
   in_vain = std::chrono::steady_clock::now() < deadline ? 0 : in_vain + 1;
-  has_given_up_waiting = has_given_up_waiting || in_vain == most_in_a_row;
 }
 
 void end_frame(bool takes_a_step) {
@@ -149,7 +148,7 @@ void hook_frames(const FrameHook& chosen) {
 
 bool is_game_thread() { return on_game_thread; }
 
-bool has_restless_thread() { return has_given_up_waiting; }
+bool has_restless_thread() { return in_vain == most_in_a_row; }
 
 void withhold_turns() { are_turns_withheld = true; }
 

@@ -41,9 +41,10 @@ bool Snapshot::note_open_files() {
     // A copy does not inherit a lock, and would wait for ever for the parked original to let go of it.
     struct flock whole{.l_type = F_UNLCK};
     fcntl(file, F_SETLK, &whole);
-    files_[file] = {name_of(file), lseek(file, 0, SEEK_CUR), has_name(file, name_of(file))};
+    const fs::path name = name_of(file);
+    files_[file] = {name, lseek(file, 0, SEEK_CUR), has_name(file, name)};
     // Newer Mesa keeps one for memory that it could share with another process, and never does.
-    const bool is_memory = name_of(file).string().starts_with("/memfd:allocation fd");
+    const bool is_memory = name.string().starts_with("/memfd:allocation fd");
     if (status.st_nlink == 0 && !is_memory && (fcntl(file, F_GETFL) & O_ACCMODE) != O_RDONLY) return false;
   }
   return true;

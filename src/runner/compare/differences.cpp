@@ -68,15 +68,11 @@ class Side {
     }
   }
 
-  Names log_of(const std::string& key) const {
-    const auto found = logs_.find({tests.at(key).batch.value_or(0), key});
-    return found == logs_.end() ? Names() : comparable(found->second, aliases);
-  }
+  Names log_of(const std::string& key) const { return comparable(lines_of(key), aliases); }
 
   Names logged_events_of(const std::string& key) const {
     Names events;
-    const auto found = logs_.find({tests.at(key).batch.value_or(0), key});
-    for (const std::string& line : found == logs_.end() ? Names() : found->second) {
+    for (const std::string& line : lines_of(key)) {
       if (line.starts_with(event_mark)) events.push_back(aliases.in(line.substr(event_mark.size())));
     }
     return events;
@@ -95,6 +91,12 @@ class Side {
   std::map<std::string, TestResult> tests;
 
  private:
+  const Names& lines_of(const std::string& key) const {
+    static const Names none;
+    const auto found = logs_.find({tests.at(key).batch.value_or(0), key});
+    return found == logs_.end() ? none : found->second;
+  }
+
   std::map<std::pair<std::size_t, std::string>, Names> logs_;
 };
 
