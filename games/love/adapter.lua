@@ -7,7 +7,9 @@ local overlays = adapter.include("overlays.lua", entry_points, lovely)
 local blame = adapter.include("blame.lua", lovely, overlays)
 
 ---@type table[]
-local threads = {}
+local threads = {} -- those that have been started, and not been seen to end
+local is_released = {} -- for each of those: whether the game has let go of it
+local release_thread
 ---@type function? one turn of the main loop, if love.run gave one
 local main_loop = nil
 local is_loaded = false
@@ -74,9 +76,35 @@ end
 
 -- The game's own love.threaderror may keep one to itself.
 local function raise_thread_errors()
-  for _, thread in ipairs(threads) do
+  for number = #threads, 1, -1 do
+    local thread = threads[number]
+    local has_ended = not thread:isRunning()
     local problem = thread:getError()
+    if has_ended then
+      table.remove(threads, number)
+      if is_released[thread] then release_thread(thread) end
+      is_released[thread] = nil
+    end
     if problem then error("a thread failed: " .. problem, 0) end
+  end
+end
+
+--- A thread that is released could not be asked for its error, so that waits until it has ended.
+---@param methods table
+local function hook_threads(methods)
+  local start = methods.start
+  release_thread = methods.release
+  function methods.start(thread, ...)
+    if is_released[thread] == nil then
+      threads[#threads + 1], is_released[thread] = thread, false
+    end
+    return adapter.start_in_turns(start, thread, ...)
+  end
+  function methods.release(thread)
+    if is_released[thread] == nil then return release_thread(thread) end
+    local was_held = not is_released[thread]
+    is_released[thread] = true
+    return was_held
   end
 end
 
@@ -98,12 +126,7 @@ local function hook_modules()
   end)
   hook("thread", "newThread", function(new_thread, ...)
     local thread = new_thread(...)
-    if not threads[1] then
-      local methods = getmetatable(thread)
-      local start = methods.start
-      function methods.start(...) return adapter.start_in_turns(start, ...) end
-    end
-    threads[#threads + 1] = thread
+    if not release_thread then hook_threads(getmetatable(thread)) end
     return thread
   end)
   hook("graphics", "captureScreenshot", function(capture, ...)

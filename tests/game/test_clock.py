@@ -36,11 +36,26 @@ def test_each_wait_takes_game_time(user: User, thread: list[str]) -> None:
     assert len(user.run(*waiting_game(user, *thread, turns=turns)).passed().tests) == 12
 
 
+def test_a_worker_whose_waits_take_no_time_lets_the_game_go_on(user: User) -> None:
+    ways = {"env.way": ["poll_of_what_is_ready", "poll_of_no_length"]}
+    test = case("t", wait_ms(1000), checks=[{"value": "laps", "greater_than": 2000}], addons=[], matrix=ways)
+    user.files({"a.test.json": suite_of(test)})
+    assert len(user.run(*waiting_game(user, "worker", turns={"threads": ["logic"]})).passed().tests) == 2
+
+
 def test_logic_on_a_thread_that_nobody_drives_is_no_pass(user: User) -> None:
     user.files({"a.test.json": suite_of(case("t", wait_ms(1000), env={"kind": "boot", "way": "poll"}, addons=[]))})
     [test] = user.run(*waiting_game(user, "worker")).tests.values()
     assert test["status"] == "error" and '"turns": {"threads": ["logic"]' in test["reason"]
     user.run(*waiting_game(user, "worker", turns={"free": ["logic"]})).passed()
+
+
+def test_the_report_says_why_a_game_on_the_real_clock_may_differ(user: User) -> None:
+    test = case("t", wait_ms(100), env={"kind": "boot", "way": "clock_nanosleep"}, addons=[])
+    user.files({"a.test.json": suite_of(test)})
+    for clock in ("virtual", "real"):
+        notes = user.run(*waiting_game(user, frame={"on": "sleep", "clock": clock})).passed().report["notes"]
+        assert any("on the real clock" in note for note in notes) == (clock == "real")
 
 
 def test_the_logic_of_openttd_is_driven_or_named(user: User) -> None:
@@ -121,7 +136,7 @@ local jobs, results = love.thread.getChannel("jobs"), love.thread.getChannel("re
 local prologue = [[require("love.timer")
 local jobs, results = love.thread.getChannel("jobs"), love.thread.getChannel("results")
 ]]
-function start(code) love.thread.newThread(prologue .. code):start() end
+function start(code) local thread = love.thread.newThread(prologue .. code) thread:start() thread:release() end
 start("while true do results:push(jobs:demand() * 2) end")
 function ask(number) jobs:push(number) return results:demand() end
 function love.update() count = love.thread.getChannel("ticks"):getCount() end

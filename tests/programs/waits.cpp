@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <sys/epoll.h>
+#include <sys/eventfd.h>
 #include <sys/select.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
@@ -48,6 +49,7 @@ timespec after_a_lap(clockid_t clock) {
   const auto take_expiry = [&] { return read(timer, &moment, 8); };
   std::unique_lock lock(mutex);
   pollfd timer_file{timer, POLLIN, 0};
+  pollfd ready_file{eventfd(1, 0), POLLIN, 0};
   epoll_event event{};
   const std::map<std::string, std::function<void()>> ways{
       {"poll", [] { poll(nullptr, 0, lap_ms); }},
@@ -62,6 +64,8 @@ timespec after_a_lap(clockid_t clock) {
        [&] { pthread_cond_timedwait(condition.native_handle(), mutex.native_handle(), until(CLOCK_REALTIME)); }},
       {"cond_clockwait", [&] { condition.wait_for(lock, std::chrono::milliseconds(lap_ms)); }},
       {"futex", [&] { static_cast<void>(future.wait_for(std::chrono::milliseconds(lap_ms))); }},
+      {"poll_of_what_is_ready", [&] { poll(&ready_file, 1, lap_ms); }},
+      {"poll_of_no_length", [] { poll(nullptr, 0, 0); }},
       {"timerfd", take_expiry},
       {"timerfd_poll", [&] { poll(&timer_file, 1, -1), take_expiry(); }}};
   for (const auto begun = std::chrono::steady_clock::now();; ++laps) {

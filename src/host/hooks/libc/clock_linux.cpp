@@ -21,8 +21,6 @@ constexpr std::int64_t first_second_of_dates = 1'000'000'000;
 // Of a worker that only wants to let others run. With less, a loop of those would take very long to pass a frame.
 constexpr std::int64_t shortest_sleep_ns = ns_per_ms / 2;
 
-constexpr int looks_in_a_turn = 1000;
-
 bool is_date(clockid_t clock) { return clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE; }
 
 bool is_uptime(clockid_t clock) {
@@ -34,8 +32,7 @@ int read_clock(clockid_t clock, timespec* now) {
   auto* const real = MODPROOF_ONCE(original<int(clockid_t, timespec*)>("clock_gettime"));
   if (!has_virtual_time() || !(is_date(clock) || is_uptime(clock))) return real(clock, now);
   // A script's thread that watches the clock would run ahead of the game.
-  if (this_thread != nullptr && this_thread->is_of_script && ++this_thread->polls > looks_in_a_turn)
-    wait_until([] { return false; }, virtual_clock_ns() + ns_per_ms);
+  if (this_thread != nullptr && this_thread->is_of_script) notice_poll(*this_thread, ns_per_ms);
   const std::int64_t time =
       look_at_virtual_clock() + (is_date(clock) ? virtual_start_date_s() * second : uptime_at_start);
   *now = {time / second, time % second};

@@ -23,6 +23,9 @@ template <class Wait>
 int wait_for_files(const void* caller, std::int64_t length_ns, const Condition& is_ready, const Wait& wait) {
   const bool is_game = this_thread != nullptr && this_thread->role == Thread::Role::game;
   const bool is_for_others = is_game && length_ns > ns_per_second && fire_timers() == never;
+  // A file stays ready while the game's thread is in the middle of reading it, as with a reply of the X server.
+  if (this_thread != nullptr && this_thread->role == Thread::Role::worker && !is_in_host(caller))
+    notice_poll(*this_thread, ns_per_ms);
   if (length_ns != 0 && !is_in_host(caller) && !is_for_others && waits_in_turn(true)) {
     const std::int64_t end_ns = length_ns == never ? never : virtual_clock_ns() + length_ns;
     // A timer by which the game paces itself makes this a wait for a moment, in which frames may end.

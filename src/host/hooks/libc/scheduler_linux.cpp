@@ -163,6 +163,11 @@ bool waits_in_turn(bool is_timed) {
   return false;
 }
 
+void notice_poll(Thread& worker, std::int64_t pause_ns) {
+  constexpr int polls_in_a_turn = 1000;
+  if (++worker.polls > polls_in_a_turn) wait_until([] { return false; }, virtual_clock_ns() + pause_ns);
+}
+
 bool wait_until(const Condition& is_over, std::int64_t deadline_ns) {
   if (this_thread->role == Thread::Role::worker) return wait_as_worker(*this_thread, is_over, deadline_ns);
   return wait_on_game_thread(is_over, deadline_ns);

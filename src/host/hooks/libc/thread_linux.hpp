@@ -85,6 +85,9 @@ bool waits_in_turn(bool is_timed);
 // `is_over` may be called with another thread's local storage, so it must only look.
 bool wait_until(const Condition& is_over, std::int64_t deadline_ns);
 
+// For what a worker may do over and over without ever waiting. Once that is too often for one turn, the turn ends.
+void notice_poll(Thread& worker, std::int64_t pause_ns);
+
 // While it lives, a free thread is in a wait of that length.
 class FreeWait {
  public:

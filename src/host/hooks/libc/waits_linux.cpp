@@ -13,10 +13,6 @@
 namespace modproof::host::hooks {
 namespace {
 
-// A script's thread that takes this many locks without a wait is polling, and goes on in a moment.
-constexpr int polls_in_a_turn = 1000;
-constexpr std::int64_t pause_of_a_poller_ns = 8 * ns_per_ms;
-
 std::atomic<int> signal_waiters = 0;
 
 // On x86-64, a lookup by name alone may find the version for programs of before 2003.
@@ -94,8 +90,7 @@ MODPROOF_HOOK int pthread_mutex_lock(pthread_mutex_t* mutex) noexcept {
   auto* const real = MODPROOF_ONCE(original<int(pthread_mutex_t*)>("pthread_mutex_lock"));
   Thread* thread = this_thread;
   if (thread == nullptr || thread->role == Thread::Role::free) return real(mutex);
-  if (thread->is_of_script && ++thread->polls > polls_in_a_turn)
-    wait_until([] { return false; }, virtual_clock_ns() + pause_of_a_poller_ns);
+  if (thread->is_of_script) notice_poll(*thread, 8 * ns_per_ms);
   if (thread->role == Thread::Role::game && has_workers()) notice_lock(mutex);
   for (int error = 0; (error = pthread_mutex_trylock(mutex)) != 0;) {
     if (error != EBUSY) return error;
