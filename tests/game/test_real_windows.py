@@ -64,9 +64,26 @@ def test_a_game_in_pyglet(either: WineUser) -> None:
     result = either.run(addon, *pyglet_game(either))
     assert result.statuses == {"plays": "pass", "again": "pass", "unpressed": "fail", "slips": "fail"}, result.text
     assert (square_in(result, "plays", "before"), square_in(result, "plays", "after")) == ((0, 0, 255), (255, 0, 0))
+    assert "only a Windows game's first thread has the test's clock" in result.text
     assert result.tests["plays"]["game_ms"] == result.tests["again"]["game_ms"]
     assert (result.folder / result.tests["plays"]["saves"] / "save/presses.txt").exists()
     assert not (either.profile / "AppData/Roaming/Square").exists()
+
+
+def test_a_game_gets_a_copy_of_its_keys_in_the_registry(on_windows: WineUser) -> None:
+    def reg(*words: str) -> str:
+        done = subprocess.run(
+            ["wine", "reg", *words], env=on_windows.environ, input="", stdout=subprocess.PIPE, text=True
+        )
+        return done.stdout
+
+    reg("add", r"HKCU\Software\Square\Scores", "/ve", "/d", "40", "/f")
+    checks = [{"log": "^press number 41$", "count": 1}, {"log": "^press number 42$", "count": 1}]
+    tests = case("restarts", SPACE, {"restart": True}, SPACE, checks=checks), case("anew", SPACE, checks=checks[:1])
+    on_windows.run(on_windows.addon(*tests, defaults=STOCK), *pyglet_game(on_windows)).passed()
+    assert reg("query", r"HKCU\Software\Square\Scores", "/ve").split()[-1] == "40"
+    keys = reg("query", r"HKCU\Software")
+    assert "Square" in keys and "modproof" not in keys
 
 
 def test_microsofts_strings(on_linux: WineUser) -> None:

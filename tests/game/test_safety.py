@@ -10,6 +10,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from portable_game import descendants, program_of, send
 from support import BUILD, EXAMPLES, NOBODY, RACE, User, case, command, contents, eventually, wait_ms
 
 
@@ -68,6 +69,35 @@ def test_an_ended_runner_leaves_no_process_and_no_pass(user: User, how: signal.S
         "pass" if how == signal.SIGINT else "not_run",
         "not_run",
     ]
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_what_the_game_has_started_does_not_outlive_a_killed_keeper(user: User, how: signal.Signals) -> None:
+    addon = user.probe(case("stuck", command("probe.print", "stuck now"), command("probe.now", "hang")))
+    log = user.work / "out" / "batches" / "1" / "loader.log"
+    stranger = subprocess.Popen(["sleep", "600"], env={"MODPROOF_SANDBOX": str(user.temp / "modproof-sbx.others")})
+    with stranger, user.start("run", addon, "--isolation", "fresh", "--out", "out") as runner:
+
+        def named(start: str) -> list[int]:
+            return [process for process in descendants(runner.pid) if program_of(process).startswith(start)]
+
+        eventually(lambda: log.exists() and "stuck now" in log.read_text() and len(named("supertuxkart")) == 2)
+        [keeper], [_, child] = named("modproof-keeper"), named("supertuxkart")
+        send(keeper, signal.SIGKILL)
+        eventually(lambda: keeper not in user.processes())
+        runner.send_signal(how)
+        assert runner.wait() != 0
+        assert (child in user.processes()) == (how == signal.SIGKILL)
+        user.call("game", "list").passed()
+        left = user.processes()
+        stranger.kill()
+    assert left == [stranger.pid]
+
+
+def test_a_runner_that_inherits_an_ignored_sigchld_still_sees_a_crash(user: User) -> None:
+    user.program[:0] = ["env", "--ignore-signal=CHLD"]
+    result = user.run(user.probe(case("crash", command("probe.now", "crash")), case("next")))
+    assert result.statuses == {"crash": "fail", "next": "pass"} and "SIGSEGV" in result.tests["crash"]["reason"]
 
 
 def test_the_game_reaches_neither_the_players_files_nor_a_server(user: User) -> None:

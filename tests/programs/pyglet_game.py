@@ -4,6 +4,7 @@ import ctypes
 import os
 import sys
 import time
+import winreg
 from pathlib import Path
 
 import pyglet
@@ -24,6 +25,15 @@ def keep_as_string(text: bytes) -> None:
     yaml[f"?EncodeBase64@YAML@@YA?AV{STRING}PEBE_K@Z"](ctypes.c_void_p(find()), text, ctypes.c_size_t(len(text)))
 
 
+def count_in_registry() -> int:
+    """It comes to its key by way of Software, as games made with MFC do."""
+    software = winreg.OpenKey(winreg.HKEY_CURRENT_USER, "software")
+    with winreg.CreateKey(software, r"Square\Scores") as scores:
+        count = int(winreg.QueryValue(scores, None) or 0) + 1
+    winreg.SetValue(winreg.HKEY_CURRENT_USER, r"Software\Square\Scores", winreg.REG_SZ, str(count))
+    return count
+
+
 @window.event
 def on_draw() -> None:
     window.clear()
@@ -38,6 +48,7 @@ def on_key_press(symbol: int, _modifiers: int) -> None:
     keep_as_string(b"a text too long to lie in the string itself")
     SAVE.parent.mkdir(exist_ok=True)
     SAVE.write_text("1")
+    print("press number", count_in_registry())
     print("pressed", pyglet.window.key.symbol_string(symbol))
 
 

@@ -29,6 +29,8 @@ class PrivateFolder {
   static void sweep() noexcept;
 
  private:
+  static void dispose_if_abandoned(const fs::path& folder);
+
   fs::path path_;
   std::optional<FolderLock> lock_;
   bool is_ours_ = true;

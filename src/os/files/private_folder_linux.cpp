@@ -42,7 +42,7 @@ void PrivateFolder::sweep() noexcept {
           status.st_uid != geteuid()) {
         continue;
       }
-      if (const FolderLock lock(entry.path()); lock.is_held()) dispose_of(entry.path());
+      dispose_if_abandoned(normal_path(entry.path()));
     }
   } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): whoever needs a new one says what is wrong
   }

@@ -33,8 +33,7 @@ bool PrivateFolder::is_one(const fs::path& folder) {
 void PrivateFolder::sweep() noexcept {
   std::error_code unknown;
   for (const fs::path& entry : list_folder(fs::temp_directory_path(unknown))) {
-    if (!is_one(entry)) continue;
-    if (const FolderLock lock(entry); lock.is_held()) dispose_of(entry);
+    if (is_one(entry)) dispose_if_abandoned(entry);
   }
 }
 

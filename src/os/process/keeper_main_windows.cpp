@@ -10,6 +10,7 @@
 
 #include "os/files/files.hpp"
 #include "os/files/private_folder.hpp"
+#include "os/process/leftovers.hpp"
 #include "os/process/log_care.hpp"
 #include "os/process/process_windows.hpp"
 #include "os/system.hpp"
@@ -93,6 +94,7 @@ void keep(const fs::path& scratch) {
     }
     if (!orders.is_over()) tell_runner(last_line);
   } while (orders.await_another_start());
+  clear_leftovers_of(scratch);
   PrivateFolder::dispose_of(scratch);
 }
 

@@ -4,6 +4,7 @@
 #include "os/error.hpp"
 #include "os/files/fields.hpp"
 #include "os/files/path_aliases.hpp"
+#include "os/process/leftovers.hpp"
 #include "os/process/process_linux.hpp"
 #include "os/system.hpp"
 
@@ -48,6 +49,7 @@ Variables game_variables(const Launch& launch) {
                       {"XDG_CACHE_HOME", launch.temporary},
                       {"XDG_RUNTIME_DIR", launch.temporary},
                       {"TMPDIR", launch.temporary},
+                      {sandbox_variable, launch.scratch},
                       {"DBUS_SESSION_BUS_ADDRESS", "disabled:"},
                       {"USER", "player"},
                       {"LOGNAME", "player"},

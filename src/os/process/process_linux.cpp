@@ -12,6 +12,7 @@
 
 #include "os/descriptor_linux.hpp"
 #include "os/files/files.hpp"
+#include "os/process/leftovers.hpp"
 #include "os/windows_games/wine_linux.hpp"
 
 namespace modproof::os {
@@ -71,6 +72,7 @@ pid_t spawn_keeper(Words words, const Launch& launch, int channel) {
 }  // namespace
 
 struct ProcessTree::State {
+  fs::path scratch;
   Descriptor channel;
   pid_t keeper = 0;
   pid_t game = 0;
@@ -83,8 +85,10 @@ struct ProcessTree::State {
 
   ~State() {
     channel = Descriptor();
-    while (keeper > 0 && waitpid(keeper, nullptr, 0) < 0 && errno == EINTR) {
+    int status = 0;
+    while (keeper > 0 && waitpid(keeper, &status, 0) < 0 && errno == EINTR) {
     }
+    if (WIFSIGNALED(status)) clear_leftovers_of(scratch);
   }
 
   void listen(int timeout_ms) {
@@ -119,6 +123,7 @@ ProcessTree::ProcessTree(const Launch& asked, const fs::path& tools) : state_(st
   const Launch launch = asked.wine ? through_wine(asked, tools) : asked;
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) throw system_error("socketpair");
+  state_->scratch = launch.scratch;
   state_->channel = Descriptor(ends[0]);
   {
     const Descriptor keepers_end(ends[1]);

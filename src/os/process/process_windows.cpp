@@ -5,6 +5,7 @@
 
 #include "os/network/datagrams.hpp"
 #include "os/network/line_splitter.hpp"
+#include "os/process/leftovers.hpp"
 #include "os/system.hpp"
 
 namespace modproof::os {
@@ -35,6 +36,7 @@ std::map<std::string, std::string> game_variables(const Launch& launch) {
   const std::string home = windows_path(launch.home);
   const std::string drive = launch.home.root_name().string();
   variables.insert({{"USERPROFILE", home},
+                    {registry_variable, registry_key_of(launch.scratch)},
                     {"HOMEDRIVE", drive},
                     {"HOMEPATH", home.substr(drive.size())},
                     {"APPDATA", home + R"(\AppData\Roaming)"},
@@ -55,6 +57,7 @@ std::pair<Handle, Handle> new_pipe() {
 
 // keeper_main_windows.cpp has what passes through the pipes.
 struct ProcessTree::State {
+  fs::path scratch;
   std::optional<PacketRecorder> recorder;
   Handle to_keeper;
   Handle from_keeper;
@@ -69,7 +72,7 @@ struct ProcessTree::State {
 
   ~State() {
     to_keeper = Handle();
-    if (keeper.process) keeper.process.is_signalled(INFINITE);
+    if (keeper.process && keeper.process.is_signalled(INFINITE)) clear_leftovers_of(scratch);
   }
 
   // Such a pipe cannot be waited for.
@@ -99,6 +102,7 @@ struct ProcessTree::State {
 };
 
 ProcessTree::ProcessTree(const Launch& launch, const fs::path& tools) : state_(std::make_unique<State>()) {
+  state_->scratch = launch.scratch;
   furnish_windows_home(launch.home);
   if (launch.packet_port != 0) state_->recorder.emplace(launch.packet_port, launch.packet_file);
   WindowsStart::write(launch, game_variables(launch), tools);

@@ -132,6 +132,7 @@ void clear_up_after(const std::string& game, const Tell& tell) {
       throw Error("the files that a run of {} has changed are not put back yet: another modproof has the game",
                   game);
     }
+    os::PrivateFolder::sweep();  // as what the game has started may still write to its files
     Journal(game).finish(Journal::Since::unknown);
     if (const auto news = Journal(game).take_news()) tell(*news);
     for (const fs::path& claim : os::list_folder(folder)) os::Territory(claim).discard();

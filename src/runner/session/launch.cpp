@@ -189,7 +189,7 @@ void add_steam_app(const Pack& pack, os::Launch& launch) {
 // The user's choice wins over a fixed value, but not over one that makes the sandbox.
 void pass_variables(const GameSetup& setup, os::Launch& launch) {
   static const Pattern ours(
-      R"((?i)\A(HOME|TMPDIR|TE?MP|USERPROFILE|(LOCAL)?APPDATA|WINEPREFIX|XDG_\w+_(HOME|DIR)|LD_PRELOAD|LD_LIBRARY_PATH|MODPROOF_(TEST|HOST_CONFIG))\z)");
+      R"((?i)\A(HOME|TMPDIR|TE?MP|USERPROFILE|(LOCAL)?APPDATA|WINEPREFIX|XDG_\w+_(HOME|DIR)|LD_PRELOAD|LD_LIBRARY_PATH|MODPROOF_(TEST|HOST_CONFIG|SANDBOX|REGISTRY))\z)");
   for (const std::string& name : setup.passed_variables) {
     if (name.empty() || name.find('=') != std::string::npos)
       throw Error("--pass-env takes the name of a variable that is set already, without a value");

@@ -33,6 +33,7 @@ Hooks keyboard_hooks();
 Hooks opengl_hooks();
 Hooks pad_hooks();
 Hooks process_hooks();
+Hooks registry_hooks();
 Hooks lua_hooks();
 
 bool has_foreign_host();
