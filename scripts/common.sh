@@ -61,12 +61,23 @@ readonly other_game_packages=(openttd openttd-opengfx crawl-tiles starfighter ch
   minetest-mod-{lucky-block,maidroid,mesecons,meshport,mobs-redo,moreblocks,moreores,nether,pipeworks,protector}
   minetest-mod-{pycraft,quartz,skyblock,throwing,throwing-arrows,unified-inventory,unifieddyes,worldedit,xdecor})
 readonly windows_packages=(g++-mingw-w64-x86-64-posix)
-# The last two have the sources of GoogleTest and of Lua, to be built for Windows.
-readonly windows_test_packages=(wine wine64 python3-pil googletest librust-lua52-sys-dev)
+# The sources of GoogleTest and of Lua, to be built for Windows.
+readonly windows_source_packages=(googletest librust-lua52-sys-dev)
+readonly windows_test_packages=(wine wine64 python3-pil)
 readonly packaging_packages=(dpkg-dev file)
 readonly page_test_packages=(chromium chromium-driver python3-selenium python3-jsonschema)
 export game_packages test_packages other_game_packages windows_packages windows_test_packages
-export packaging_packages page_test_packages
+export windows_source_packages packaging_packages page_test_packages
+
+# Runs two commands at once, as installing leaves the processor idle. Unlike a job in the background, each gets Ctrl-C.
+side_by_side() { { name_if_failing "$1" >&3 | name_if_failing "$2"; } 3>&1; }
+
+# For a subshell. The other's output may bury the error, so this gives a line to search for.
+name_if_failing() {
+  # shellcheck disable=SC2064 # the name is gone by then
+  trap "((\$? == 0)) || echo 'Failed: $1' >&2" EXIT
+  "$1"
+}
 
 # The official MCP clients, and the linter and the type checker of all JavaScript.
 need_from_npm() {

@@ -6,15 +6,8 @@ from pathlib import Path
 
 import pytest
 from pages import Browser
-from support import User, eventually
+from support import User, eventually, need_namespaces
 from wine import WineUser, boot_prefix
-
-
-def pytest_itemcollected(item: pytest.Function) -> None:
-    """Chromium needs user namespaces for its own sandbox, and so does a root of another release."""
-    in_roots = ("trixie", "godot.md", "renpy.md", "coin-magnet", "third-answer")
-    if "browser" in item.fixturenames or any(word in item.name for word in in_roots):
-        item.add_marker(pytest.mark.guards)
 
 
 def checked(person: User) -> Iterator[User]:
@@ -40,6 +33,7 @@ def user() -> Iterator[User]:
 @pytest.fixture
 def browser() -> Iterator[Browser]:
     """No script may have raised an error, or been stopped by the page's policy."""
+    need_namespaces("Chromium's own sandbox")
     with Browser() as chromium:
         yield chromium
         assert not chromium.get_log("browser")

@@ -13,6 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import pytest
+
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = ROOT / "build"
 PROGRAM = Path(os.environ.get("MODPROOF_PROGRAM", BUILD / "bin" / "modproof"))  # scripts/sanitize has its own
@@ -90,6 +92,12 @@ def holders_of(text: str, *folders: Path) -> list[Path]:
 
 def older_kernel(lacking: str) -> list[str]:
     return [sys.executable, str(Path(__file__).with_name("older_kernel.py")), lacking]
+
+
+def need_namespaces(purpose: str) -> None:
+    """Only scripts/test-unguarded takes them away on purpose. Anywhere else, their lack is a failure."""
+    if os.environ.get("MODPROOF_UNGUARDED"):
+        pytest.skip(f"user namespaces are needed for {purpose}")
 
 
 def eventually(condition: Callable[[], Any], seconds: float = 60) -> None:

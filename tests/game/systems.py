@@ -9,6 +9,7 @@ from PIL import Image
 from desktop import check_answers, check_mouse, check_sizes, check_sound
 from players import check_players, check_whole_saves
 from support import DEBIANS_MODS, EXAMPLES, MR_RESCUE, ROOT, SMALL_WORLD, User, case, command, suite_of, wait_ms
+from support import need_namespaces
 
 VERSIONS = {
     "bullseye": {"love": "11.3"},
@@ -18,6 +19,7 @@ VERSIONS = {
 
 
 def move_to(user: User, release: str) -> User:
+    need_namespaces("a root of another release")
     user.program[:0] = [str(ROOT / "scripts/in-root"), release]
     user.environ["XDG_CACHE_HOME"] = os.environ.get("XDG_CACHE_HOME", str(Path.home() / ".cache"))
     return user

@@ -5,21 +5,18 @@ import shutil
 import subprocess
 from pathlib import Path
 
-import pytest
 from support import EXAMPLES, GAME, KARTS, MR_RESCUE, RACE, STOCK, User, case, read, suite_of, wait_ms
 from systems import check_love, check_luanti, check_luantis_client, check_luantis_clock, colours_in, fuse, move_to
 
 LOVE = Path("/usr/bin/love").resolve()
 
 
-@pytest.mark.guards
 def test_luanti_on_debian_13(user: User) -> None:
     check_luanti(move_to(user, "trixie"), "trixie")
     check_luantis_clock(user)
     check_luantis_client(user)
 
 
-@pytest.mark.guards
 def test_love_on_debian_13(user: User) -> None:
     check_love(move_to(user, "trixie"), "trixie")
 

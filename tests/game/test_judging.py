@@ -142,7 +142,7 @@ def test_values_are_equal_only_if_lua_says_so(user: User) -> None:
         steps = [command("console", f"same(values[{n}].a, values[{n}].b)", to="lua"), read(f"values[{n}].a", "a")]
         tests.append(judging(f"v{n}", {"value": "a", "equals": f"values[{n}].b"}, *steps))
     mod = user.mod(source, *tests)
-    result = user.run(mod, "--isolation", "shared")
+    result = user.run(mod)
     carried = []
     for n, pair in enumerate(pairs, 1):
         test = result.tests[f"v{n}"]

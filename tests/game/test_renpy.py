@@ -8,7 +8,6 @@ from PIL import Image
 from support import EXAMPLES, Json, User, case, command, suite_of
 from systems import move_to
 
-pytestmark = pytest.mark.guards
 
 GAME = "/usr/share/games/renpy/the_question"
 START = {"kind": "label"}
