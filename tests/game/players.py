@@ -3,7 +3,7 @@
 from support import EXAMPLES, ROOT, SMALL_WORLD, User, case, command
 
 FAILURES = {
-    "no_refusal": "expected the game to refuse, got it has not",
+    "no_refusal": "expected the game to refuse, got no refusal",
     "no_refusal_with_an_effect_elsewhere": ":{last_click}: expected the game to refuse",
     "no_refusal_with_an_effect_on_storage": "expected the game to refuse",
     "no_refusal_by_a_name": "the name has other characters",

@@ -57,6 +57,7 @@ def test_merge_refuses_shards_of_different_content(user: User) -> None:
     mod = user.mod("answer = 42", case("a", env=SMALL_WORLD), case("b", env=SMALL_WORLD))
     first, second = (user.run(mod, "--shard", f"{number}/2").folder for number in (1, 2))
     user.call("merge", first, second, "--out", "all").passed()
+    assert user.call("merge", first, second, "--out", "").code == 2 and not (user.work / "report.json").exists()
     (mod / "init.lua").write_text("answer = 43")
     result = user.call("merge", first, user.run(mod, "--shard", "2/2").folder, "--out", "all")
     assert result.code == 2 and "different content" in result.err

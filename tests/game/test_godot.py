@@ -189,6 +189,10 @@ func test_passes(t):
     t.near([Vector2(1, 2)], [Vector2(1, 2.05)], 0.1)
 func test_differs(t):
     t.equal({"a": [1]}, {"a": [2]})
+func test_is_not_near(t):
+    t.near([Vector2(1, 2)], [Vector2(1, 2.5)], 0.1)
+func test_all_is_near(t):
+    t.near(1, 2, INF)
 func test_not_awaited(t):
     t.ms(100)
 func test_not_awaited_first(t):
@@ -206,7 +210,7 @@ func test_answers_false(t):
     files = {"mod.gd": "extends Node\n", "tests/a.test.gd": "extends Node" + tests}
     result = modder.run(mod(modder, game, files | {"tests/b.test.gd": "func test_a(t):\n\tnothing()\n"}))
     assert [name for name, status in result.statuses.items() if status == "pass"] == ["test_passes"]
-    assert len(result.tests) == 9
+    assert len(result.tests) == 11
     assert "a.test.gd:6: expected" in result.tests["test_differs"]["reason"]
     assert "write await" in result.tests["test_not_awaited_first"]["reason"]
     assert "b.test.gd:2: Parse Error" in result.tests["b.test.gd"]["reason"]

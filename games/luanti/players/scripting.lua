@@ -72,6 +72,6 @@ function adapter.game.add_actions(actions)
     local is_refusal = last.refusal and tostring(problem):find(last.refusal, 1, true)
     if not worked and not is_refusal then error(problem, 0) end
     if not worked or last.seems_refused then return last.refusal or "nothing has come of it" end
-    adapter.fail("the game to refuse", acting.last and "it has not" or "no player did anything")
+    adapter.fail("the game to refuse", acting.last and "no refusal" or "no action of a player")
   end
 end

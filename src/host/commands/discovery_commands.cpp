@@ -7,15 +7,19 @@
 namespace modproof::host {
 namespace {
 
-Json describe_values(const Host& host, bool globals_only) {
-  Json list = host.runtimes.gather([](Runtime& runtime) { return runtime.variables(""); });
-  for (Json& declared : host.values.describe("", globals_only)) list.push_back(std::move(declared));
+Json describe_globals(const Host& host) {
+  return host.runtimes.gather([](Runtime& runtime) { return runtime.variables(""); });
+}
+
+Json describe_values(const Host& host) {
+  Json list = describe_globals(host);
+  for (Json& declared : host.values.describe("", true)) list.push_back(std::move(declared));
   return list;
 }
 
 Json describe_variables(Host& host, const Call& call) {
   call.expect(0, 1);
-  return call.args.empty() ? describe_values(host, true)
+  return call.args.empty() ? describe_values(host)
                            : host.runtimes.with_object(call.text(0)).variables(call.text(0));
 }
 
@@ -33,18 +37,16 @@ Json find(Host& host, const std::string& text) {
     return text.empty() || !std::ranges::search(name, text, same_letter).empty();
   };
   Json found = Json::array();
-  const auto search = [&](const char* kind, const Json& list) {
+  const auto search = [&](const char* kind, const Json& list, bool also_in_help = false) {
     for (const Json& entry : list) {
       const std::string name = entry["name"].get<std::string>();
-      // The help of a declared value lists its fields.
-      const bool is_declared =
-          entry.contains("pattern") && entry.value("owner", "") != "lua" && entry.value("owner", "") != "python";
-      if (has_it(name) || (is_declared && has_it(display(entry["help"]))))
+      if (has_it(name) || (also_in_help && has_it(display(entry["help"]))))
         found.push_back({{"kind", kind}, {"name", name}, {"help", entry["help"]}});
     }
   };
   search("object", host.runtimes.gather(&Runtime::objects));
-  search("value", describe_values(host, false));
+  search("value", describe_globals(host));
+  search("value", host.values.describe("", false), true);  // whose help lists their fields
   if (!text.empty())
     search("field", host.runtimes.gather([&](Runtime& runtime) { return runtime.find_fields(text); }));
   search("function", host.runtimes.gather(&Runtime::functions));

@@ -109,7 +109,9 @@ std::string read_folder(const fs::path& folder, const Pack& pack, Addon& addon) 
     }
   }
   if (bundle.empty()) {
-    addon.members.push_back(!id.empty() ? id : folder == addon.root ? addon.id : folder.filename().string());
+    addon.members.push_back(!id.empty()            ? id
+                            : folder == addon.root ? addon.id
+                                                   : checked_name(folder.filename().string(), folder));
     Addon::Part& part = addon.parts.emplace_back(Addon::Part{addon.members.back(), folder});
     std::ranges::transform(addon.requirements | std::views::drop(earlier), std::back_inserter(part.requirements),
                            &Addon::Requirement::id);
