@@ -45,6 +45,7 @@ void enter_body() {
 // On x86-64, a pthread_t is the address through which a thread finds its local storage.
 [[gnu::noinline]] void lend_thread(Thread& worker, pthread_t own) {
   ucontext_t here;
+  here.uc_stack = {};  // which swapcontext does not fill in, and AddressSanitizer reads
   worker.way_back = &here;
   call_kernel(SYS_arch_prctl, ARCH_SET_FS, static_cast<long>(worker.handle));
   swapcontext(&here, &worker.body);
@@ -88,7 +89,7 @@ bool wait_as_worker(Thread& worker, const Condition& is_over, std::int64_t deadl
 bool has_workers() { return worker_count > 0; }
 
 void run_body(Thread& thread) {
-  ucontext_t here;
+  ucontext_t here{};
   thread.way_back = &here;
   getcontext(&thread.body);
   thread.body.uc_stack = {thread.stack, 0, thread.body_bytes};
