@@ -10,6 +10,13 @@ from support import User, eventually, need_namespaces
 from wine import WineUser, boot_prefix
 
 
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    """A long test runs only if it is asked for, by its mark or by its name."""
+    if "long" not in config.option.markexpr and not config.option.keyword:
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("long")])
+        items[:] = [item for item in items if not item.get_closest_marker("long")]
+
+
 def checked(person: User) -> Iterator[User]:
     """Every test also checks that no process and no sandbox is left behind."""
     try:

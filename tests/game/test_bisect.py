@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from pages import Browser
 from support import DEBIANS_MODS, SMALL_WORLD, Json, User, case, suite_of, wait_ms
 
@@ -22,6 +23,7 @@ def mods(user: User, folder: str, count: int, **sources: str) -> list[str]:
     return names
 
 
+@pytest.mark.long
 def test_two_of_64_that_are_to_blame_only_together(user: User, browser: Browser) -> None:
     names = mods(user, "mods", 64, m17=RAISES, m62=RAISES)
     user.files({"a.test.json": suite_of(case("t", LOOKS, env=SMALL_WORLD, checks=IS_LOW, addons=names))})

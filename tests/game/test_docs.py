@@ -18,9 +18,12 @@ WITHOUT_EXAMPLE = [
 ]
 # These need a game for Windows or a compiler, and have tests of their own.
 TRIED_ELSEWHERE = [f"docs/{name}.md" for name in ("windows", "moving-over", "sdk")]
+LONG = ["docs/first-renpy.md", "docs/python.md", "docs/new-game.md"]
+FOLLOWED = sorted(set(PAGES) - {*WITHOUT_EXAMPLE, *TRIED_ELSEWHERE})
+CASES = [pytest.param(page, marks=[pytest.mark.long] * (page in LONG)) for page in FOLLOWED]
 
 
-@pytest.mark.parametrize("page", sorted(set(PAGES) - {*WITHOUT_EXAMPLE, *TRIED_ELSEWHERE}))
+@pytest.mark.parametrize("page", CASES)
 def test_a_reader_follows(user: User, page: str) -> None:
     follow(user, page, page in TUTORIALS)
     if page == "README.md":
@@ -104,6 +107,7 @@ def test_the_mod_and_the_test_in_the_manual(user: User) -> None:
     assert user.run(addon).statuses == {"refill": "pass", "boost": "pass", "cut_short": "fail"}
 
 
+@pytest.mark.long
 def test_the_walk_through_adding_a_game(user: User) -> None:
     user.call(*blocks("docs/new-game.md", "sh")[1].splitlines()[0].split()[1:]).passed()
     rows, values = blocks("docs/new-game.md", "json")

@@ -6,6 +6,7 @@ import shutil
 import signal
 from pathlib import Path
 
+import pytest
 from pages import Browser
 from support import DEBIANS_MODS, EXAMPLES, GAME_DATA, ROOT, Json, User, contents, eventually
 
@@ -47,6 +48,7 @@ def test_each_planted_fault_is_found_as_a_test_that_passes_once_it_is_mended(use
     user.run(mod).passed()
 
 
+@pytest.mark.long
 def test_a_sound_mod_has_no_finding_and_the_same_trials_twice(user: User, browser: Browser) -> None:
     first, second = (explore(user, DEBIANS_MODS / "quartz", "--actions", 120, code=0) for _ in range(2))
     assert (
@@ -100,6 +102,7 @@ def test_a_node_that_comes_back_after_a_quick_dig_is_found_and_one_that_regrows_
     explore(user, plain_mod(user, NODE % f"{show}, after_dig_node = {back}"), "--actions", 0, code=0)
 
 
+@pytest.mark.long
 def test_random_sequences_find_what_takes_two_nodes(user: User) -> None:
     source = NODE % "on_punch = function(p) assert(core.get_node(vector.offset(p, 0, 1, 0)).name ~= 'm:lid') end"
     mod = plain_mod(user, source + 'core.register_node("m:lid", { description = "Lid" })')
@@ -137,6 +140,7 @@ def test_keys_find_a_fault_in_a_love_mod(user: User) -> None:
     assert len(finding["steps"]) <= 4
 
 
+@pytest.mark.long
 def test_each_kart_is_raced(user: User) -> None:
     for name in ("sound", "broken"):
         user.copy_of(GAME_DATA / "karts/pidgin", f"pack/karts/{name}")

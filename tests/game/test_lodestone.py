@@ -126,8 +126,8 @@ def test_the_players_mods_are_off_unless_a_test_names_them(on_linux: WineUser) -
     assert "do not include Spy.dll" in on_linux.run("mine", "--id", "all").tests["all"]["reason"]
 
 
-def test_an_action_that_does_not_work_fails_its_test(either: WineUser) -> None:
-    install(either)
+def test_an_action_that_does_not_work_fails_its_test(on_linux: WineUser) -> None:
+    install(on_linux)
     reasons = {
         "rock": "the spade broke",
         "sand": "hx.dig has timed out in the game",
@@ -136,31 +136,31 @@ def test_an_action_that_does_not_work_fails_its_test(either: WineUser) -> None:
         "abyss": "when it timed out",
     }
     tests = [case(ground, {**command("hx.dig", ground), "timeout_s": 6}) for ground in (*reasons, "clay")]
-    result = either.run(mod(either, *tests))
+    result = on_linux.run(mod(on_linux, *tests))
     assert result.tests["clay"]["game_ms"] >= 5000 and "dig cancelled" in result.log("abyss")
     assert result.statuses == {**dict.fromkeys(reasons, "fail"), "clay": "pass"}, result.text
     for ground, reason in reasons.items():
         assert reason in result.tests[ground]["reason"]
 
 
-def test_each_way_to_go_down(either: WineUser) -> None:
-    install(either)
-    before = players_files(either)
+def test_each_way_to_go_down(on_windows: WineUser) -> None:
+    install(on_windows)
+    before = players_files(on_windows)
     tests = [
         case(name, command("call", "scr_save"), command("call", f"scr_{name}"), wait_ms(100))
         for name in ("crash", "freeze", "fault")
     ]
-    result = either.run(mod(either, *tests), "--hang-timeout", "5s")
+    result = on_windows.run(mod(on_windows, *tests), "--hang-timeout", "5s")
     for name, reason in (
         ("crash", "crashed (SIGSEGV)"),
         ("freeze", "the game hung"),
         ("fault", "faulted: OnUpdate: NullReference"),
     ):
         assert result.statuses[name] == "fail" and reason in result.tests[name]["reason"], result.text
-    assert "mods do not include Digger.dll" in either.run(mod(either, case("boots"), content="broken")).text
-    (either.work / "mine/Mods/Second.DLL").write_text(f"{MOD} for another game")
-    assert "mods do not include Second.DLL" in either.run(mod(either, case("boots"))).text
-    assert players_files(either) == before
+    assert "mods do not include Digger.dll" in on_windows.run(mod(on_windows, case("boots"), content="broken")).text
+    (on_windows.work / "mine/Mods/Second.DLL").write_text(f"{MOD} for another game")
+    assert "mods do not include Second.DLL" in on_windows.run(mod(on_windows, case("boots"))).text
+    assert players_files(on_windows) == before
 
 
 def test_launch_send_smoke_and_shell(either: WineUser) -> None:

@@ -66,6 +66,7 @@ def test_a_script_is_followed_into_its_game(user: User) -> None:
     user.run(made["suite"], "--game", "pack").passed()
 
 
+@pytest.mark.long
 def test_a_sample_teaches_it_to_tell_a_broken_mod(user: User) -> None:
     sample = user.copy_of(EXAMPLES / "new-towns", "towns")
     words = "--addon", sample, "--arg=-vsdl:no_threads", "--arg=-dscript=4"

@@ -24,6 +24,7 @@ def suite(user: User, name: str, *tests: Json, **more: Json) -> Json:
     return {"file": f"{name}.test.json", **more}
 
 
+@pytest.mark.long
 def test_the_shipped_manifest_runs_every_example(user: User) -> None:
     saves = user.home / ".config" / "supertuxkart" / "config-0.10"
     saves.mkdir(parents=True)

@@ -75,6 +75,7 @@ def test_a_test_begins_at_a_save(modder: User) -> None:
     modder.run(mod(modder, "", case("t", env={"kind": "save", "fixture": "met"}, checks=checks))).passed()
 
 
+@pytest.mark.long
 def test_explore_takes_every_branch(modder: User) -> None:
     example = modder.copy_of(EXAMPLES / "third-answer", "m")
     script = example / "game/third_answer.rpy"
@@ -132,6 +133,7 @@ label no_sound:
 """
 
 
+@pytest.mark.long
 def test_other_ways_to_tell_a_story(modder: User) -> None:
     def at(label: str, name: str, *steps: Json) -> Json:
         return case(name, command("console", f"goal = '{label}'"), *steps, env={"kind": "label", "name": "begin"})

@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import pytest
 from support import EXAMPLES, KARTS, SMALL_WORLD, STOCK, Json, User, case, command, read, suite_of, wait_ms
 from wine import WineUser
 
@@ -199,6 +200,7 @@ def test_crawl_goes_on_with_its_saved_game(user: User) -> None:
     assert result.tests["not anew"]["failures"][0]["actual"] == 6
 
 
+@pytest.mark.long
 def test_supertuxkart_keeps_the_points_of_a_career(user: User) -> None:
     addon = user.addon()
     shutil.copytree(EXAMPLES / "short-cup/tests/fixtures", addon / "tests/fixtures")
