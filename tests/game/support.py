@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import shutil
@@ -184,6 +185,18 @@ class User:
             finally:
                 process.kill()
         return Result(process.returncode, out, err, self.work)
+
+    def on_terminal(self, *words: object) -> Result:
+        """`out` is all that the terminal got."""
+        ours, theirs = os.openpty()
+        with self.start(*words, stdout=theirs, stderr=theirs) as process, open(ours, "rb", buffering=0) as screen:
+            os.close(theirs)
+            shown = b""
+            # One read may bring only a part, even of what is written already. The end is an error, EIO.
+            with contextlib.suppress(OSError):
+                while part := screen.read(4096):
+                    shown += part
+        return Result(process.returncode, shown.decode(), "", self.work)
 
     def shell(self, line: str) -> subprocess.CompletedProcess[str]:
         """A line of bash, with modproof on the PATH."""

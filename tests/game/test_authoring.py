@@ -1,7 +1,6 @@
 """Recording, watching, pausing and completion."""
 
 import json
-import os
 import re
 import signal
 import subprocess
@@ -105,19 +104,10 @@ def test_a_script_holds_time_and_finds_a_field(user: User) -> None:
 
 def test_colour_respects_no_color(user: User) -> None:
     addon = user.addon(case("wrong", checks=WRONG))
-
-    def is_coloured() -> bool:
-        ours, theirs = os.openpty()
-        with user.start("run", addon, stdout=theirs) as run:
-            run.communicate()
-        shown = os.read(ours, 4096)
-        os.close(ours)
-        os.close(theirs)
-        return b"\x1b[31mFAIL" in shown
-
-    assert is_coloured()
+    assert "\x1b[31mFAIL" in user.on_terminal("run", addon).out
     user.environ["NO_COLOR"] = "1"
-    assert not is_coloured()
+    plain = user.on_terminal("run", addon).out
+    assert "FAIL" in plain and "\x1b[31m" not in plain
 
 
 def test_completion(user: User) -> None:

@@ -1,8 +1,6 @@
 """Verdicts, messages and reports."""
 
 import json
-import os
-import pty
 import shutil
 import subprocess
 from pathlib import Path
@@ -247,8 +245,5 @@ def test_progress_is_live_on_a_terminal_and_plain_in_a_pipe(user: User) -> None:
     [folder] = (user.work / "modproof-out").iterdir()
     assert json.loads((folder / "report.json").read_text())["run"] == folder.name
 
-    ours, theirs = pty.openpty()
-    with user.start("run", addon, stdout=theirs, stderr=theirs) as process:
-        assert process.wait() == 0
-    shown = os.read(ours, 65536).decode()
+    shown = user.on_terminal("run", addon).passed().out
     assert "\r[0/1] starting boot\x1b[K" in shown and "\x1b[32mpass" in shown
