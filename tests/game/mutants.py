@@ -2,6 +2,7 @@
 
 import json
 import os
+import os
 import random
 import re
 import shutil
@@ -37,6 +38,10 @@ class Subject:
 
 def removing(*files: str) -> Break:
     return lambda folder, chance: (folder / chance.choice(files)).unlink()
+
+
+def cutting_short(pattern: str) -> Break:
+    return lambda folder, _: [os.truncate(file, file.stat().st_size // 2) for file in folder.glob(pattern)]
 
 
 def appending(file: str, text: str) -> Break:
@@ -216,6 +221,7 @@ def kart(name: str) -> Subject:
         "model missing": removing(f"{name}.spm"),
         "kart.xml missing": removing("kart.xml"),
         "wheel missing": replacing("kart.xml", r'model\s*=\s*"(\S*wheel)', r'model="absent_\1'),
+        "textures cut short": cutting_short("*.png"),
     }
     return Subject(GAME_DATA / "karts" / name, "mine", race(track="hacienda", driver="mine"), breaks)
 

@@ -97,11 +97,16 @@ def test_the_journal_keeps_no_twins_and_nothing_of_its_own(user: User) -> None:
     [kept] = user.json("saves", "list", *flags)
     assert kept["reason"] == "found after a test" and kept["folder"] in result.err
     assert holders_of("of a test", Path(kept["folder"])) and not holders_of("register_node", Path(kept["folder"]))
+    assert "GiB" not in result.err
 
-    os.truncate(next(Path(kept["folder"]).glob("files/*/career")), 2 << 30)
+    # It may be a save that a sync client has brought, however large it is.
+    [large] = Path(kept["folder"]).glob("files/*/career")
+    size = large.stat().st_size
+    os.truncate(large, 2 << 30)
     other = game.suite("s", case("other", command("call", "leave", "x"), env=TINY))
-    assert "their largest files have been removed" in user.run(other, *flags).passed().err
-    assert not list(Path(kept["folder"]).glob("files/*/career")) and game.is_as_before()
+    assert "take over 2 GiB" in user.run(other, *flags).passed().err
+    assert large.stat().st_size == 2 << 30 and game.is_as_before()
+    os.truncate(large, size)
     user.call("saves", "restore", kept["name"], *flags).passed()
 
 

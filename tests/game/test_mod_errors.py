@@ -81,6 +81,21 @@ def test_a_tracks_broken_script_is_a_fault(user: User) -> None:
     assert "(2, 26)" in result.tests["t"]["reason"]
 
 
+@pytest.mark.parametrize("place", ["karts/mine", "data/karts/tux", "data/textures"])
+def test_a_damaged_texture_is_a_fault_without_graphics(user: User, place: str) -> None:
+    name = "GrassTall.png" if place == "data/textures" else "tux_body.png"
+    addon = user.addon(case("t"))
+    if place == "karts/mine":
+        user.copy_of(GAME_DATA / "karts/tux", f"mine/{place}")
+    sound = (GAME_DATA / "karts/tux/tux_body.png").read_bytes()
+    user.files({f"mine/{place}/{unused}": "no picture" for unused in (f"._{name}", "body.png")})
+    (addon / place / name).write_bytes(sound)
+    user.run(addon).passed()
+    (addon / place / name).write_bytes(sound[: len(sound) // 2])
+    result = user.run(addon)
+    assert result.statuses == {"t": "fail"} and name in result.tests["t"]["reason"]
+
+
 def test_warnings_are_shown_and_fail_on_request(user: User) -> None:
     tests = [
         case("plain", wait_ms(500), env=SMALL_WORLD),

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
+
+#include "textures.hpp"
 
 namespace supertuxkart {
 namespace {
@@ -36,11 +39,11 @@ std::string choose(const Game& game, const char* what, const std::string& name, 
 
 Names grands_prix_of_addons;
 
-void confirm_data_file(const Game& game, const fs::path& file, bool replaces) {
+// Returns where the game finds it.
+fs::path confirm_data_file(const Game& game, const fs::path& file, bool replaces) {
   const std::string shown = "data/" + file.string();
-  if (!fs::is_symlink(game.call<std::string>("files.find", game.global("files"), std::cref(file.native())))) {
-    throw invalid("the game does not read " + shown + " from the addon");
-  }
+  fs::path found = game.call<std::string>("files.find", game.global("files"), std::cref(file.native()));
+  if (!fs::is_symlink(found)) throw invalid("the game does not read " + shown + " from the addon");
   // The game opens the files at the top of data/ by their names, so a new one there is never read.
   if (!replaces && !file.has_parent_path()) throw invalid(shown + " replaces no file of the game: check its name");
   if (file.extension() == ".grandprix") grands_prix_of_addons.push_back(file.stem());
@@ -50,6 +53,8 @@ void confirm_data_file(const Game& game, const fs::path& file, bool replaces) {
       (file.filename() == "track.xml" && !contains(track_names(game), folder))) {
     throw invalid("the game rejected " + shown + ": the log says why");
   }
+  if (replaces && *file.begin() == "textures") decode_texture(game, found);
+  return found;
 }
 
 }  // namespace
@@ -145,16 +150,22 @@ int round_of(const Game& game, Object grand_prix, const std::string& track) {
 }
 
 void confirm_loaded(const Game& game, const Value& content) {
+  std::set<fs::path> folders;
   for (const Value& item : content.items()) {
     const auto folder = item["folder"].as<std::string>();
     const auto name = item["name"].as<std::string>();
     if (folder == "data" || folder == "library") {
-      confirm_data_file(game, folder == "data" ? name : "library/" + name, item["replaces"].as<bool>());
-    } else if (!contains(folder == "karts" ? kart_names(game) : track_names(game), "addon_" + name)) {
+      const fs::path file = folder == "data" ? name : "library/" + name;
+      folders.insert(confirm_data_file(game, file, item["replaces"].as<bool>()).parent_path());
+    } else if (contains(folder == "karts" ? kart_names(game) : track_names(game), "addon_" + name)) {
+      const std::string path = fs::path(folder) / name;
+      folders.insert(game.call<std::string>("files.of_addons", game.global("files"), std::cref(path)));
+    } else {
       throw invalid(std::string("the game rejected ").append(folder).append("/").append(name) +
                     ": the log says why");
     }
   }
+  for (const fs::path& folder : folders) decode_textures_of_models(game, folder);
 }
 
 }  // namespace supertuxkart

@@ -150,11 +150,6 @@ void Backup::put_back(const std::vector<fs::path>& paths) const {
   for (const Place* place : chosen) flush(place->path);
 }
 
-void Backup::reseal() {
-  for (Place& place : places) place.sha256 = hash_of_tree(place.copy);
-  os::replace_file(folder / manifest_name, manifest_of(*this));
-}
-
 void Backup::remove() const {
   const os::Territory own(folder);
   own.remove(folder / manifest_name);

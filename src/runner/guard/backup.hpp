@@ -45,9 +45,6 @@ struct Backup {
   // Makes each of `paths` as it was. Does nothing if a copy is damaged. It may be cut short and repeated.
   void put_back(const std::vector<fs::path>& paths) const;
 
-  // Takes its copies as they are now, after some have been removed on purpose.
-  void reseal();
-
   void remove() const;
 };
 

@@ -1,18 +1,16 @@
 #pragma once
 
-#include <set>
+#include <cstdint>
 #include <vector>
 
 #include "os/error.hpp"
 
-// Folders that modproof keeps just in case, and that may take 1 GiB. They come oldest first; the latest stays
-// whole.
+// Folders that modproof keeps just in case.
 namespace modproof {
 
-void remove_oldest_beyond_limit(const std::vector<fs::path>& folders);
+std::uint64_t bytes_in(const fs::path& folder);
 
-// Removes the largest files, and never a small one, which may be a player's save. Returns the folders that have
-// lost something.
-std::set<fs::path> remove_largest_beyond_limit(const std::vector<fs::path>& folders);
+// They come oldest first, and may take 1 GiB. The latest stays.
+void remove_oldest_beyond_limit(const std::vector<fs::path>& folders);
 
 }  // namespace modproof

@@ -33,6 +33,14 @@ constexpr double dying_ms = 2000;
 constexpr const char* program_file = "program";
 constexpr const char* after_a_test = "found after a test";
 
+std::uint64_t bytes_found_after_tests(const std::string& game) {
+  std::uint64_t bytes = 0;
+  for (const Backup& backup : list_backups(backups_of(game))) {
+    if (backup.reason == after_a_test) bytes += bytes_in(backup.folder);
+  }
+  return bytes;
+}
+
 fs::path unfinished_decoy(const fs::path& program) { return set_aside(program).string() + "-decoy"; }
 
 // A program that is no longer our decoy is an update, and stays.
@@ -135,17 +143,10 @@ void Journal::keep_found(const std::vector<Backup::Moved>& found, bool for_good)
   const auto is_same = [](const Backup::Place& a, const Backup::Place& b) {
     return a.path == b.path && a.sha256 == b.sha256;
   };
-  std::vector<fs::path> removable;
   for (const Backup& twin : earlier) {
-    if (twin.reason != after_a_test) continue;
-    std::ranges::equal(twin.places, kept.places, is_same) ? twin.remove() : removable.push_back(twin.folder);
+    if (twin.reason == after_a_test && std::ranges::equal(twin.places, kept.places, is_same)) twin.remove();
   }
   Names news = os::read_fields(news_file());
-  if (!for_good) removable.push_back(kept.folder);
-  for (const fs::path& thinned : remove_largest_beyond_limit(removable)) {
-    if (Backup::is_in(thinned)) Backup::load(thinned).reseal();
-    news.insert(news.end(), {"", ""});
-  }
   news.insert(news.end(), {kept.folder.string(), for_good ? game().flags : ""});
   os::write_fields(news_file(), news);
 }
@@ -196,10 +197,8 @@ std::optional<std::string> Journal::take_news() const {
   os::Territory(news_file()).discard();
   Names lines;
   Names after_tests;
-  bool was_thinned = false;
   for (std::size_t i = 0; i + 1 < news.size(); i += 2) {
     if (news[i + 1].empty()) {
-      was_thinned = was_thinned || news[i].empty();
       if (fs::exists(news[i])) after_tests.push_back(news[i]);
       continue;
     }
@@ -215,7 +214,13 @@ std::optional<std::string> Journal::take_news() const {
         after_tests.back(),
         after_tests.size() > 1 ? fmt::format(" and the {} before it", after_tests.size() - 1) : ""));
   }
-  if (was_thinned) lines.emplace_back("to keep such backups within 1 GiB, their largest files have been removed");
+  if (const std::uint64_t gib = bytes_found_after_tests(game_) >> 30; gib > 0) {
+    lines.push_back(
+        fmt::format("the backups with the reason \"{}\" take over {} GiB in {}. modproof cannot tell which hold a "
+                    "save of yours: "
+                    "delete those that you do not need",
+                    after_a_test, gib, backups_of(game_).string()));
+  }
   return lines.empty() ? std::nullopt : std::optional(join(lines, "\n"));
 }
 

@@ -40,7 +40,7 @@ class Journal {
   // Empty unless it is open.
   Game game() const;
 
-  // Has all that the put-back finds be kept for good, as the player may have had a hand in it.
+  // Has all that the put-back finds be kept, also our own files, as the player may have had a hand in it.
   void doubt() const;
 
   enum class Since : std::uint8_t {

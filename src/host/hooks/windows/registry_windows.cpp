@@ -43,7 +43,7 @@ std::wstring full_name(HKEY key) {
     std::array<wchar_t, 2048> text;
   } name{};
   ULONG needed = 0;
-  auto* query =
+  static auto* const query =
       os::function_in<LONG WINAPI(HKEY, int, void*, ULONG, ULONG*)>(GetModuleHandleW(L"ntdll.dll"), "NtQueryKey");
   if (query(key, name_information, &name, sizeof name, &needed) != 0) return {};
   return std::wstring(name.text.data(), name.bytes / sizeof(wchar_t)) + L'\\';
@@ -52,7 +52,8 @@ std::wstring full_name(HKEY key) {
 // From the user's key on, likewise; nothing if it is not in that user's Software.
 std::optional<std::wstring> path_of(HKEY key) {
   if (key == HKEY_CURRENT_USER) return L"";
-  const std::wstring software = full_name(open_key(HKEY_CURRENT_USER, L"Software").get());
+  static const std::wstring& software =
+      *new std::wstring(full_name(open_key(HKEY_CURRENT_USER, L"Software").get()));
   const std::wstring name = full_name(key);
   if (software.empty() || !begins_with(name, software)) return std::nullopt;
   return L"Software\\" + name.substr(software.size());
