@@ -147,6 +147,12 @@ def test_a_name_in_a_zip_is_no_path(user: User, name: str) -> None:
     assert not list(user.root.rglob("escaped.lua"))
 
 
+def test_the_folder_of_a_modpacks_mod_is_no_path(user: User) -> None:
+    user.files({"p/modpack.conf": "name = p", "p/a\\..\\b/init.lua": "", "p/tests/a.test.json": SUITE})
+    code, text = outcome(user, "p")
+    assert code == 2 and "a\\..\\b: the name" in text
+
+
 def test_results_are_no_mod_of_the_modpack(user: User) -> None:
     user.files({"p/modpack.conf": "name = p", "p/a/init.lua": "", "p/a/tests/a.test.json": SUITE})
     user.work /= "p"

@@ -1,6 +1,8 @@
 """A mod's errors are seen, and sorted into faults and warnings."""
 
 import json
+import os
+import shutil
 
 import pytest
 from support import GAME_DATA, GO, SMALL_WORLD, Json, User, case, command, suite_of, wait_ms
@@ -81,19 +83,36 @@ def test_a_tracks_broken_script_is_a_fault(user: User) -> None:
     assert "(2, 26)" in result.tests["t"]["reason"]
 
 
-@pytest.mark.parametrize("place", ["karts/mine", "data/karts/tux", "data/textures"])
-def test_a_damaged_texture_is_a_fault_without_graphics(user: User, place: str) -> None:
-    name = "GrassTall.png" if place == "data/textures" else "tux_body.png"
+@pytest.mark.parametrize(
+    "picture, words",
+    [
+        ("karts/mine/tux_body.png", ", which materials.xml names"),
+        ("karts/mine/tux_icon.png", ", which kart.xml names"),
+        ("data/textures/brand.png", ", which tux.spm names"),
+        ("data/gui/icons/logo.png", ": it is damaged"),
+    ],
+)
+def test_a_damaged_picture_is_found_without_graphics(user: User, picture: str, words: str) -> None:
     addon = user.addon(case("t"))
-    if place == "karts/mine":
-        user.copy_of(GAME_DATA / "karts/tux", f"mine/{place}")
-    sound = (GAME_DATA / "karts/tux/tux_body.png").read_bytes()
-    user.files({f"mine/{place}/{unused}": "no picture" for unused in (f"._{name}", "body.png")})
-    (addon / place / name).write_bytes(sound)
+    model = user.copy_of(GAME_DATA / "karts/tux", "mine/karts/mine") / "tux.spm"
+    model.write_bytes(model.read_bytes().replace(b"\x09wheel.png", b"\x09brand.png", 1))
+    user.files({f"mine/{name}": "unused" for name in ("karts/mine/._tux_body.png", "karts/mine/body.png", picture)})
+    for name in ("data/textures/brand.png", picture):
+        (addon / name).parent.mkdir(exist_ok=True)
+        shutil.copy(GAME_DATA / "karts/tux/tux_body.png", addon / name)
     user.run(addon).passed()
-    (addon / place / name).write_bytes(sound[: len(sound) // 2])
+    os.truncate(addon / picture, 5000)
     result = user.run(addon)
-    assert result.statuses == {"t": "fail"} and name in result.tests["t"]["reason"]
+    assert result.code != 0 and f"cannot decode {picture}{words}" in result.tests["t"]["reason"]
+
+
+def test_only_a_models_texture_must_be_in_the_format_of_its_ending(user: User) -> None:
+    addon, jpeg = user.addon(case("t")), GAME_DATA / "textures/HortonStone6.jpg"
+    kart = user.copy_of(GAME_DATA / "karts/tux", "mine/karts/mine")
+    shutil.copy(jpeg, kart / "tux_icon.png")
+    user.run(addon).passed()
+    shutil.copy(jpeg, kart / "tux_body.png")
+    assert "the format that its ending says" in user.run(addon).tests["t"]["reason"]
 
 
 def test_warnings_are_shown_and_fail_on_request(user: User) -> None:

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <set>
 
 #include "textures.hpp"
 
@@ -53,7 +52,6 @@ fs::path confirm_data_file(const Game& game, const fs::path& file, bool replaces
       (file.filename() == "track.xml" && !contains(track_names(game), folder))) {
     throw invalid("the game rejected " + shown + ": the log says why");
   }
-  if (replaces && *file.begin() == "textures") decode_texture(game, found);
   return found;
 }
 
@@ -150,22 +148,23 @@ int round_of(const Game& game, Object grand_prix, const std::string& track) {
 }
 
 void confirm_loaded(const Game& game, const Value& content) {
-  std::set<fs::path> folders;
+  Pictures pictures;
   for (const Value& item : content.items()) {
     const auto folder = item["folder"].as<std::string>();
     const auto name = item["name"].as<std::string>();
     if (folder == "data" || folder == "library") {
       const fs::path file = folder == "data" ? name : "library/" + name;
-      folders.insert(confirm_data_file(game, file, item["replaces"].as<bool>()).parent_path());
+      const bool replaces = item["replaces"].as<bool>();
+      pictures.add(confirm_data_file(game, file, replaces), fs::path(folder) / name, replaces);
     } else if (contains(folder == "karts" ? kart_names(game) : track_names(game), "addon_" + name)) {
       const std::string path = fs::path(folder) / name;
-      folders.insert(game.call<std::string>("files.of_addons", game.global("files"), std::cref(path)));
+      pictures.add_folder(game.call<std::string>("files.of_addons", game.global("files"), std::cref(path)), path);
     } else {
       throw invalid(std::string("the game rejected ").append(folder).append("/").append(name) +
                     ": the log says why");
     }
   }
-  for (const fs::path& folder : folders) decode_textures_of_models(game, folder);
+  pictures.require_sound(game);
 }
 
 }  // namespace supertuxkart

@@ -1,15 +1,31 @@
 #pragma once
 
 #include <filesystem>
+#include <set>
 
 #include "game.hpp"
 
-// Without graphics the game decodes no texture. These have it do so, and it logs a fault for one that is damaged.
 namespace supertuxkart {
 
-void decode_texture(const Game& game, const std::filesystem::path& file);
+// The pictures of one addon. Without graphics the game decodes none by itself, and would pass a damaged one.
+class Pictures {
+ public:
+  // `file` is where the game finds it, and `shown` what its author calls it.
+  void add(const std::filesystem::path& file, const std::filesystem::path& shown, bool replaces);
+  void add_folder(const std::filesystem::path& folder, const std::filesystem::path& shown);
 
-// Only those that a model in the folder names: no player meets the others.
-void decode_textures_of_models(const Game& game, const std::filesystem::path& folder);
+  // Throws if the game cannot decode one that replaces its own, or that a model or an XML file names.
+  void require_sound(const Game& game) const;
+
+ private:
+  struct Picture {
+    std::filesystem::path file;
+    std::filesystem::path shown;
+    bool replaces;
+  };
+
+  std::vector<Picture> pictures_;
+  std::set<std::filesystem::path> folders_;
+};
 
 }  // namespace supertuxkart
