@@ -194,7 +194,7 @@ void Journal::finish(Since since) const {
 std::optional<std::string> Journal::take_news() const {
   const Names news = os::read_fields(news_file());
   if (news.size() < 2) return std::nullopt;
-  os::Territory(news_file()).discard();
+  const os::Uninterrupted to_the_end;
   Names lines;
   Names after_tests;
   for (std::size_t i = 0; i + 1 < news.size(); i += 2) {
@@ -215,12 +215,11 @@ std::optional<std::string> Journal::take_news() const {
         after_tests.size() > 1 ? fmt::format(" and the {} before it", after_tests.size() - 1) : ""));
   }
   if (const std::uint64_t gib = bytes_found_after_tests(game_) >> 30; gib > 0) {
-    lines.push_back(
-        fmt::format("the backups with the reason \"{}\" take over {} GiB in {}. modproof cannot tell which hold a "
-                    "save of yours: "
-                    "delete those that you do not need",
-                    after_a_test, gib, backups_of(game_).string()));
+    lines.push_back(fmt::format(
+        "the backups \"{}\" take over {} GiB in {}, and may hold saves of yours: delete those that you do not need",
+        after_a_test, gib, backups_of(game_).string()));
   }
+  os::Territory(news_file()).discard();
   return lines.empty() ? std::nullopt : std::optional(join(lines, "\n"));
 }
 
