@@ -186,6 +186,17 @@ void add_steam_app(const Pack& pack, os::Launch& launch) {
   for (const char* name : {"SteamAppId", "SteamGameId"}) launch.variables.try_emplace(name, pack.program.steam_app);
 }
 
+// The game must find saves that the journal guards in the player's own folder, by a variable as by the shell.
+void keep_way_to_saves(const Pack& pack, os::Launch& launch) {
+  const auto keep = [&](const char* name, const char* folder) {
+    const bool has_saves = pack.saves.folder.starts_with(folder) || pack.saves.folder.starts_with("{user_home}");
+    if (const auto value = os::variable(name); value && has_saves) launch.variables.try_emplace(name, *value);
+  };
+  keep("LOCALAPPDATA", "{user_data}");
+  keep("APPDATA", "{user_config}");
+  for (const char* name : {"USERPROFILE", "HOMEDRIVE", "HOMEPATH"}) keep(name, "{user_home}");
+}
+
 // The user's choice wins over a fixed value, but not over one that makes the sandbox.
 void pass_variables(const GameSetup& setup, os::Launch& launch) {
   static const Pattern ours(
@@ -263,6 +274,7 @@ os::Launch describe_launch(const Instance& instance) {
   // Python buffers its output by itself, so a line would come too late for a step.
   launch.variables.try_emplace("PYTHONUNBUFFERED", "1");
   add_steam_app(setup.pack, launch);
+  if (os::is_windows) keep_way_to_saves(setup.pack, launch);
   pass_variables(setup, launch);
   launch.variables[internal::config_variable] = write_host_config(instance).string();
   launch.variables[internal::switch_variable] = purpose == Purpose::play ? "" : "1";

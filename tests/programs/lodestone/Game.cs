@@ -24,6 +24,8 @@ internal sealed class Game
     public Game(string folder, string logs)
     {
         logFile = Path.Combine(logs, "lodestone.log");
+        // A game may find the folder either way.
+        if (!saveFile.StartsWith(Environment.GetEnvironmentVariable("LOCALAPPDATA")!, StringComparison.OrdinalIgnoreCase)) Environment.Exit(8);
         globals["gold"] = File.Exists(saveFile) ? int.Parse(File.ReadAllText(saveFile), CultureInfo.InvariantCulture) : 0;
         foreach (string file in Directory.GetFiles(Path.Combine(folder, "Mods"), "*.dll", SearchOption.AllDirectories).Order())
         {

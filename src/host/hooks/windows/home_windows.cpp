@@ -31,12 +31,13 @@ constexpr std::array<Folder, 12> folders{{{&FOLDERID_Profile, CSIDL_PROFILE, L""
                                           {&FOLDERID_Videos, CSIDL_MYVIDEO, L"\\Videos"}}};
 
 const std::wstring* home = nullptr;
+const KNOWNFOLDERID* real_folder = nullptr;
 
 // Empty if it is not redirected.
 template <class Matches>
 std::wstring redirected(const Matches& matches) {
   for (const Folder& folder : folders) {
-    if (home != nullptr && matches(folder)) return *home + folder.below_home;
+    if (home != nullptr && real_folder != folder.id && matches(folder)) return *home + folder.below_home;
   }
   return {};
 }
@@ -75,7 +76,11 @@ HRESULT WINAPI get_known_folder(const KNOWNFOLDERID& id, DWORD flags, HANDLE use
 
 }  // namespace
 
-void redirect_home() {
+void redirect_home(std::string_view saves) {
+  if (saves.starts_with("{user_home}")) return;
+  if (saves.starts_with("{user_data}")) real_folder = &FOLDERID_LocalAppData;
+  if (saves.starts_with("{user_config}")) real_folder = &FOLDERID_RoamingAppData;
+  if (saves.starts_with("{user_documents}")) real_folder = &FOLDERID_Documents;
   if (const auto folder = os::variable("USERPROFILE")) home = new std::wstring(os::wide(*folder));
 }
 
