@@ -95,13 +95,13 @@ void attach_with(internal::HostConfig config) {
   os::watch_for_faults(fs::path(host->config.runtime) / internal::crash_file);
   if (host->config.lockstep) hand_over_at_exit(*host);
   hooks::track_threads();
+  if (host->config.is_sandboxed) hooks::redirect_home(pack.saves.folder);
   hooks::hook_new_libraries();
   const auto [width, height] = host->config.window;
   if (host->config.graphics)
     hooks::hook_graphics(host->config.headed, width > 0 ? std::optional(Point{width, height}) : std::nullopt);
   if (host->config.pad) hooks::want_pad();
   pump = new Pump(*host);
-  if (host->config.is_sandboxed) hooks::redirect_home(pack.saves.folder);
   if (!host->config.virtual_clock) return hooks::hook_frames(frames);
   hooks::start_virtual_clock(first_date_s + host->config.seed % dates, host->config.clock_ns);
   hooks::hook_frames(frames);
