@@ -95,7 +95,7 @@ void attach_with(internal::HostConfig config) {
   os::watch_for_faults(fs::path(host->config.runtime) / internal::crash_file);
   if (host->config.lockstep) hand_over_at_exit(*host);
   hooks::track_threads();
-  if (host->config.is_sandboxed) hooks::redirect_home(pack.saves.folder);
+  if (host->config.is_sandboxed) hooks::redirect_home(host->config.user_folders);
   hooks::hook_new_libraries();
   const auto [width, height] = host->config.window;
   if (host->config.graphics)

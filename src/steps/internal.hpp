@@ -109,12 +109,13 @@ struct HostConfig {
   std::vector<std::pair<std::string, std::string>> steady_names;  // for folders: the real one, and the game's
   Names covered_files;                                            // whose lines are counted
   std::vector<std::pair<std::string, std::string>> real_folders;  // for those: the game's name, and the author's
+  std::map<std::string, std::string> user_folders;                // see os::UserFolders
 };
 MODPROOF_JSON_FIELDS(HostConfig, schema, pack, program, output, runtime, announcement, foreign_announcement,
                      is_sandboxed, virtual_clock, lockstep, is_paused, is_recorded, realtime, graphics, pad,
                      pad_may_come_late, window, headed, seed, env, addons, build, content, content_file, log_files,
                      folder_of_logs, tests, is_restart, clock_ns, preloaded, overlays, bindings, steady_names,
-                     covered_files, real_folders)
+                     covered_files, real_folders, user_folders)
 
 // What the host is to note of a test.
 struct Watching {

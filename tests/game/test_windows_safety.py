@@ -110,17 +110,6 @@ def test_a_game_that_starts_itself_anew(either: WineUser, has_loader: bool) -> N
     assert saved_state(either) == before and not (either.profile / "AppData/Roaming/Stand-in").exists()
 
 
-def test_a_mod_loader_and_its_mods_save_in_the_sandbox(on_windows: WineUser) -> None:
-    user = on_windows
-    shutil.copy(BUILT / "loader.dll", user.game.parent / "version.dll")
-    shutil.copy(BUILT / "loaded_mod.dll", user.game.parent)
-    checks = [{"log": f"^the {name} has saved 3 times$", "count": 1} for name in ("loader", "mod")]
-    user.run(user.addon(case("boots", checks=checks), defaults=STOCK), *user.stand_in()).passed()
-    assert not list((user.profile / "AppData/Roaming").glob("*[01]"))
-    keys = subprocess.check_output(["wine", "reg", "query", r"HKCU\Software"], env=user.environ, text=True)
-    assert "Microsoft" in keys and "Saved by" not in keys
-
-
 def test_a_launcher_that_is_running_already(on_windows: WineUser) -> None:
     def asks_steam(pack: Json) -> None:
         pack["launch"]["launcher"] = {"program": "{game}/../steam/steam.exe", "arguments": ["steam://run/480"]}

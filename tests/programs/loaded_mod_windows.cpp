@@ -3,6 +3,10 @@
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" BOOL WINAPI DllMain(HINSTANCE /*self*/, DWORD reason, void* /*reserved*/) {
-  if (reason == DLL_PROCESS_ATTACH) save_in_every_way("mod");
+  if (reason != DLL_PROCESS_ATTACH) return TRUE;
+  SetEvent(CreateEventW(nullptr, TRUE, FALSE, mod_is_loading));
+  Sleep(300);
+  ask_registry_of_machine();
+  save_in_every_way("mod");
   return TRUE;
 }

@@ -7,6 +7,12 @@
 #include <cstdio>
 #include <string>
 
+constexpr const wchar_t* mod_is_loading = L"a mod is loading";
+
+inline void ask_registry_of_machine() {
+  RegGetValueA(HKEY_LOCAL_MACHINE, "Software", "none", RRF_RT_ANY, nullptr, nullptr, nullptr);
+}
+
 // In the user's folder, found by an import and by a function's name, and in the user's part of the registry.
 inline void save_in_every_way(const std::string& name) {
   const auto looked_up = reinterpret_cast<decltype(&SHGetFolderPathA)>(

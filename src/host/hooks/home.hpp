@@ -1,11 +1,11 @@
 #pragma once
 
-#include <string_view>
+#include "os/windows_games/user_folders.hpp"
 
 namespace modproof::host::hooks {
 
 // From now on, a game that asks the user database for the home folder is told HOME, which is the sandbox's.
-// On Windows, the player's folder in which the pack has its `saves` stays: the journal guards those.
-void redirect_home(std::string_view saves);
+// The shell of Windows answers with `folders`, and for any other with its usual place in that home.
+void redirect_home(const os::UserFolders& folders);
 
 }  // namespace modproof::host::hooks

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "os/files/folder_lock.hpp"
+#include "os/windows_games/user_folders.hpp"
 
 namespace modproof::os {
 
@@ -66,6 +67,7 @@ struct Launch {
   fs::path output;                               // takes standard output and errors
   fs::path scratch;                              // removed once all processes are gone
   fs::path home;                                 // stands in for the user's home
+  UserFolders user_folders;
   fs::path working_folder;
   fs::path temporary;
   std::vector<fs::path> writable;

@@ -33,14 +33,14 @@ std::map<std::string, std::string> game_variables(const Launch& launch) {
   }
   // Without our host, only some of the game's ways to find its home would lead there.
   if (launch.inject.empty()) return variables;
-  const std::string home = windows_path(launch.home);
-  const std::string drive = launch.home.root_name().string();
+  const std::string home = launch.user_folders.at("");
+  const std::string drive = fs::path(home).root_name().string();
   variables.insert({{"USERPROFILE", home},
                     {registry_variable, registry_key_of(launch.scratch)},
                     {"HOMEDRIVE", drive},
                     {"HOMEPATH", home.substr(drive.size())},
-                    {"APPDATA", home + R"(\AppData\Roaming)"},
-                    {"LOCALAPPDATA", home + R"(\AppData\Local)"},
+                    {"APPDATA", launch.user_folders.at(R"(\AppData\Roaming)")},
+                    {"LOCALAPPDATA", launch.user_folders.at(R"(\AppData\Local)")},
                     {"TEMP", windows_path(launch.temporary)},
                     {"TMP", windows_path(launch.temporary)}});
   return variables;

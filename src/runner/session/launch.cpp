@@ -60,7 +60,7 @@ std::vector<internal::AddonConfig> test_sources(const Instance& instance) {
   return sources;
 }
 
-fs::path write_host_config(const Instance& instance) {
+fs::path write_host_config(const Instance& instance, const os::UserFolders& user_folders) {
   const auto& [setup, spec, sandbox, output, purpose, is_restart, clock_ns] = instance;
   const fs::path program = real_program(setup, spec, sandbox);
   internal::HostConfig config{
@@ -91,6 +91,7 @@ fs::path write_host_config(const Instance& instance) {
   config.overlays = setup.pack.applied_overlays;
   if (program == setup.game.program) config.bindings = setup.game.bindings.to_json();
   if (purpose == Purpose::tests || spec.is_paused) config.steady_names = os::steady_names(sandbox.steady_folders());
+  config.user_folders = user_folders;
   config.covered_files = setup.covered_files;
   if (!setup.covered_files.empty()) config.real_folders = sandbox.aliases().pairs;
   if (purpose == Purpose::tests || purpose == Purpose::shell) config.tests = test_sources(instance);
@@ -186,15 +187,19 @@ void add_steam_app(const Pack& pack, os::Launch& launch) {
   for (const char* name : {"SteamAppId", "SteamGameId"}) launch.variables.try_emplace(name, pack.program.steam_app);
 }
 
-// The game must find saves that the journal guards in the player's own folder, by a variable as by the shell.
-void keep_way_to_saves(const Pack& pack, os::Launch& launch) {
-  const auto keep = [&](const char* name, const char* folder) {
-    const bool has_saves = pack.saves.folder.starts_with(folder) || pack.saves.folder.starts_with("{user_home}");
-    if (const auto value = os::variable(name); value && has_saves) launch.variables.try_emplace(name, *value);
-  };
-  keep("LOCALAPPDATA", "{user_data}");
-  keep("APPDATA", "{user_config}");
-  for (const char* name : {"USERPROFILE", "HOMEDRIVE", "HOMEPATH"}) keep(name, "{user_home}");
+// Where the game must find what the journal has put among the user's files.
+std::vector<fs::path> places_among_users(const GameSetup& setup, const Sandbox& sandbox) {
+  Names named{setup.pack.saves.folder};
+  for (const AddonFolder& kind : setup.pack.addons.folders) named.push_back(kind.to);
+  for (const SettingsEdit& edit : setup.pack.files.edits) named.push_back(edit.file);
+  for (const auto& [file, content] : setup.pack.files.written) named.push_back(file);
+  std::vector<fs::path> places;
+  for (const std::string& name : os::is_windows ? named : Names()) {
+    const fs::path place = os::normal_path(expand(name, sandbox.placeholders()));
+    if (!os::is_within(place, sandbox.root()) && !os::is_within(place, setup.game.program.parent_path()))
+      places.push_back(place);
+  }
+  return places;
 }
 
 // The user's choice wins over a fixed value, but not over one that makes the sandbox.
@@ -238,6 +243,7 @@ os::Launch describe_launch(const Instance& instance) {
       .output = output / internal::log_name,
       .scratch = sandbox.root(),
       .home = sandbox.home(),
+      .user_folders = os::user_folders_of_game(sandbox.home(), places_among_users(setup, sandbox)),
       .working_folder = expand(setup.pack.launch.working_folder, sandbox.placeholders()),
       .temporary = sandbox.temporary(),
       .writable = sandbox.game_places(),
@@ -274,9 +280,8 @@ os::Launch describe_launch(const Instance& instance) {
   // Python buffers its output by itself, so a line would come too late for a step.
   launch.variables.try_emplace("PYTHONUNBUFFERED", "1");
   add_steam_app(setup.pack, launch);
-  if (os::is_windows) keep_way_to_saves(setup.pack, launch);
   pass_variables(setup, launch);
-  launch.variables[internal::config_variable] = write_host_config(instance).string();
+  launch.variables[internal::config_variable] = write_host_config(instance, launch.user_folders).string();
   launch.variables[internal::switch_variable] = purpose == Purpose::play ? "" : "1";
   if (!setup.pack.launch.launcher.program.empty())
     launch.launcher = describe_launcher(setup.pack, sandbox.placeholders(), launch.program);

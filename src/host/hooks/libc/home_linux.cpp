@@ -18,7 +18,7 @@ passwd* redirected(passwd* user) {
 
 }  // namespace
 
-void redirect_home(std::string_view /*saves*/) {
+void redirect_home(const os::UserFolders& /*folders*/) {
   if (const char* folder = std::getenv("HOME")) home = strdup(folder);
 }
 

@@ -1,43 +1,20 @@
 // A game asks the shell for the user's folders, and the shell does not go by the environment.
 
-#include <array>
-
 #include "host/hooks/home.hpp"
 #include "host/hooks/windows/imports_windows.hpp"
 #include "os/system.hpp"
-// After windows.h.
-#include <shlobj.h>
+#include "os/windows_games/user_folders_windows.hpp"
 
 namespace modproof::host::hooks {
 namespace {
 
-struct Folder {
-  const KNOWNFOLDERID* id;
-  int number;
-  const wchar_t* below_home;
-};
-
-constexpr std::array<Folder, 12> folders{{{&FOLDERID_Profile, CSIDL_PROFILE, L""},
-                                          {&FOLDERID_Documents, CSIDL_PERSONAL, L"\\Documents"},
-                                          {&FOLDERID_RoamingAppData, CSIDL_APPDATA, L"\\AppData\\Roaming"},
-                                          {&FOLDERID_LocalAppData, CSIDL_LOCAL_APPDATA, L"\\AppData\\Local"},
-                                          {&FOLDERID_LocalAppDataLow, -1, L"\\AppData\\LocalLow"},
-                                          {&FOLDERID_SavedGames, -1, L"\\Saved Games"},
-                                          {&FOLDERID_Downloads, -1, L"\\Downloads"},
-                                          {&FOLDERID_Desktop, CSIDL_DESKTOPDIRECTORY, L"\\Desktop"},
-                                          {&FOLDERID_Desktop, CSIDL_DESKTOP, L"\\Desktop"},
-                                          {&FOLDERID_Pictures, CSIDL_MYPICTURES, L"\\Pictures"},
-                                          {&FOLDERID_Music, CSIDL_MYMUSIC, L"\\Music"},
-                                          {&FOLDERID_Videos, CSIDL_MYVIDEO, L"\\Videos"}}};
-
-const std::wstring* home = nullptr;
-const KNOWNFOLDERID* real_folder = nullptr;
+const os::UserFolders* games_folders = nullptr;
 
 // Empty if it is not redirected.
 template <class Matches>
 std::wstring redirected(const Matches& matches) {
-  for (const Folder& folder : folders) {
-    if (home != nullptr && real_folder != folder.id && matches(folder)) return *home + folder.below_home;
+  for (const os::ShellFolder& folder : os::shell_folders) {
+    if (games_folders != nullptr && matches(folder)) return os::wide(games_folders->at(folder.below_home));
   }
   return {};
 }
@@ -51,24 +28,24 @@ void copy_path(const std::wstring& path, char* to) {
 template <class Letter>
 bool answer(int number, Letter* to) {
   const std::wstring path =
-      redirected([&](const Folder& folder) { return folder.number == (number & ~CSIDL_FLAG_MASK); });
+      redirected([&](const os::ShellFolder& folder) { return folder.number == (number & ~CSIDL_FLAG_MASK); });
   if (!path.empty()) copy_path(path, to);
   return !path.empty();
 }
 
 template <class Letter>
 HRESULT WINAPI get_folder(HWND owner, int number, HANDLE user, DWORD flags, Letter* path) {
-  return answer(number, path) ? S_OK : real<get_folder<Letter>>(owner, number, user, flags, path);
+  return answer(number, path) ? S_OK : pass_on<get_folder<Letter>>(owner, number, user, flags, path);
 }
 
 template <class Letter>
 BOOL WINAPI get_special_folder(HWND owner, Letter* path, int number, BOOL creates) {
-  return answer(number, path) ? TRUE : real<get_special_folder<Letter>>(owner, path, number, creates);
+  return answer(number, path) ? TRUE : pass_on<get_special_folder<Letter>>(owner, path, number, creates);
 }
 
 HRESULT WINAPI get_known_folder(const KNOWNFOLDERID& id, DWORD flags, HANDLE user, wchar_t** result) {
-  const std::wstring path = redirected([&](const Folder& folder) { return *folder.id == id; });
-  if (path.empty()) return real<get_known_folder>(id, flags, user, result);
+  const std::wstring path = redirected([&](const os::ShellFolder& folder) { return *folder.id == id; });
+  if (path.empty()) return pass_on<get_known_folder>(id, flags, user, result);
   *result = static_cast<wchar_t*>(CoTaskMemAlloc((path.size() + 1) * sizeof(wchar_t)));
   lstrcpyW(*result, path.c_str());
   return S_OK;
@@ -76,18 +53,21 @@ HRESULT WINAPI get_known_folder(const KNOWNFOLDERID& id, DWORD flags, HANDLE use
 
 }  // namespace
 
-void redirect_home(std::string_view saves) {
-  if (saves.starts_with("{user_home}")) return;
-  if (saves.starts_with("{user_data}")) real_folder = &FOLDERID_LocalAppData;
-  if (saves.starts_with("{user_config}")) real_folder = &FOLDERID_RoamingAppData;
-  if (saves.starts_with("{user_documents}")) real_folder = &FOLDERID_Documents;
-  if (const auto folder = os::variable("USERPROFILE")) home = new std::wstring(os::wide(*folder));
+void redirect_home(const os::UserFolders& folders) {
+  const std::optional<std::string> home = os::variable("USERPROFILE");
+  if (!home) return;
+  auto* all = new os::UserFolders(folders);
+  for (const os::ShellFolder& folder : os::shell_folders)
+    all->try_emplace(folder.below_home, *home + folder.below_home);
+  games_folders = all;
 }
 
 Hooks home_hooks() {
-  return {hook<get_known_folder>("SHGetKnownFolderPath"), hook<get_folder<char>>("SHGetFolderPathA"),
-          hook<get_folder<wchar_t>>("SHGetFolderPathW"), hook<get_special_folder<char>>("SHGetSpecialFolderPathA"),
-          hook<get_special_folder<wchar_t>>("SHGetSpecialFolderPathW")};
+  constexpr const wchar_t* shell = L"shell32.dll";
+  return {guard<get_known_folder>(shell, "SHGetKnownFolderPath"),
+          guard<get_folder<char>>(shell, "SHGetFolderPathA"), guard<get_folder<wchar_t>>(shell, "SHGetFolderPathW"),
+          guard<get_special_folder<char>>(shell, "SHGetSpecialFolderPathA"),
+          guard<get_special_folder<wchar_t>>(shell, "SHGetSpecialFolderPathW")};
 }
 
 }  // namespace modproof::host::hooks

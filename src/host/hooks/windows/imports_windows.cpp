@@ -95,8 +95,10 @@ const Hooks& all_hooks() {
                            hook<load_library<const wchar_t*>>("LoadLibraryW"),
                            hook<load_library<const char*, HANDLE, DWORD>>("LoadLibraryExA"),
                            hook<load_library<const wchar_t*, HANDLE, DWORD>>("LoadLibraryExW")};
-    for (const auto some : {clock_hooks, direct3d_hooks, foreign_host_hooks, home_hooks, keyboard_hooks, lua_hooks,
-                            opengl_hooks, pad_hooks, process_hooks, registry_hooks}) {
+    // All but their GetProcAddress.
+    list->insert(list->end(), guards().begin() + 1, guards().end());
+    for (const auto some : {clock_hooks, direct3d_hooks, foreign_host_hooks, keyboard_hooks, lua_hooks,
+                            opengl_hooks, pad_hooks, process_hooks}) {
       std::ranges::copy(some(), std::back_inserter(*list));
     }
     return list;

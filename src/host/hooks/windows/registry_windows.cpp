@@ -35,6 +35,11 @@ bool begins_with(const std::wstring& text, std::wstring_view start) {
   return _wcsnicmp(text.c_str(), start.data(), start.size()) == 0;
 }
 
+// Set beforehand: a library that is being loaded must never wait for a thread that looks one up.
+LONG(WINAPI* query_key)(HKEY, int, void*, ULONG, ULONG*) = nullptr;
+const std::wstring* users_software = nullptr;
+const std::wstring* key_of_copies = nullptr;
+
 // In the kernel's terms, with a backslash at its end; empty for a predefined key.
 std::wstring full_name(HKEY key) {
   constexpr int name_information = 3;
@@ -43,17 +48,14 @@ std::wstring full_name(HKEY key) {
     std::array<wchar_t, 2048> text;
   } name{};
   ULONG needed = 0;
-  static auto* const query =
-      os::function_in<LONG WINAPI(HKEY, int, void*, ULONG, ULONG*)>(GetModuleHandleW(L"ntdll.dll"), "NtQueryKey");
-  if (query(key, name_information, &name, sizeof name, &needed) != 0) return {};
+  if (query_key(key, name_information, &name, sizeof name, &needed) != 0) return {};
   return std::wstring(name.text.data(), name.bytes / sizeof(wchar_t)) + L'\\';
 }
 
 // From the user's key on, likewise; nothing if it is not in that user's Software.
 std::optional<std::wstring> path_of(HKEY key) {
   if (key == HKEY_CURRENT_USER) return L"";
-  static const std::wstring& software =
-      *new std::wstring(full_name(open_key(HKEY_CURRENT_USER, L"Software").get()));
+  const std::wstring& software = *users_software;
   const std::wstring name = full_name(key);
   if (software.empty() || !begins_with(name, software)) return std::nullopt;
   return L"Software\\" + name.substr(software.size());
@@ -95,14 +97,12 @@ std::wstring as_wide(const char* name) {
   return text;
 }
 
-const std::wstring* key_of_copies = nullptr;
-
 // Each function takes a key, a path below that, and at most nine more words.
 template <std::size_t Number, class Letter>
 LSTATUS WINAPI in_copy(HKEY key, const Letter* name, void* a, void* b, void* c, void* d, void* e, void* f, void* g,
                        void* h, void* i) {
   const auto call = [&](HKEY parent) {
-    return real<in_copy<Number, Letter>>(parent, name, a, b, c, d, e, f, g, h, i);
+    return pass_on<in_copy<Number, Letter>>(parent, name, a, b, c, d, e, f, g, h, i);
   };
   const std::optional<std::wstring> path = name != nullptr ? path_of(key) : std::nullopt;
   const std::wstring maker = path ? makers_key(*path + as_wide(name) + L'\\', *key_of_copies) : L"";
@@ -134,8 +134,11 @@ constexpr std::array functions{MODPROOF_BOTH("RegOpenKey"),
 
 template <std::size_t... Numbers>
 Hooks hooks_of(std::index_sequence<Numbers...> /*all*/) {
-  return {hook<in_copy<Numbers, char>>(functions[Numbers][0])...,
-          hook<in_copy<Numbers, wchar_t>>(functions[Numbers][1])...};
+  const auto library_of = [](std::string_view name) {
+    return name.starts_with("SH") ? L"shlwapi.dll" : L"advapi32.dll";
+  };
+  return {guard<in_copy<Numbers, char>>(library_of(functions[Numbers][0]), functions[Numbers][0])...,
+          guard<in_copy<Numbers, wchar_t>>(library_of(functions[Numbers][1]), functions[Numbers][1])...};
 }
 
 }  // namespace
@@ -144,6 +147,9 @@ Hooks hooks_of(std::index_sequence<Numbers...> /*all*/) {
 Hooks registry_hooks() {
   const std::optional<std::string> name = os::variable(os::registry_variable);
   if (!name) return {};
+  query_key =
+      os::function_in<std::remove_pointer_t<decltype(query_key)>>(GetModuleHandleW(L"ntdll.dll"), "NtQueryKey");
+  users_software = new std::wstring(full_name(open_key(HKEY_CURRENT_USER, L"Software").get()));
   key_of_copies = new std::wstring(os::wide(*name) + L'\\');
   return hooks_of(std::make_index_sequence<functions.size()>());
 }
