@@ -108,6 +108,15 @@ def eventually(condition: Callable[[], Any], seconds: float = 60) -> None:
         time.sleep(0.02)
 
 
+class Process(subprocess.Popen[str]):
+    """Is killed when its `with` block fails, as the block's end would wait for it without limit."""
+
+    def __exit__(self, kind: type[BaseException] | None, *details: Any) -> None:
+        if kind is not None:
+            self.kill()
+        super().__exit__(kind, *details)
+
+
 @dataclass
 class Result:
     code: int
@@ -174,9 +183,7 @@ class User:
 
     def start(self, *words: object, **options: Any) -> subprocess.Popen[str]:
         options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
-        return subprocess.Popen(
-            [*self.program, *map(str, words)], cwd=self.work, env=self.environ, text=True, **options
-        )
+        return Process([*self.program, *map(str, words)], cwd=self.work, env=self.environ, text=True, **options)
 
     def call(self, *words: object, stdin: str = "") -> Result:
         with self.start(*words) as process:

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 from portable_game import descendants, send
@@ -11,6 +12,13 @@ from support import SMALL_WORLD, User, case, command, eventually, wait_ms
 
 WAITING = case("t", command("console", "print('waiting')"), {"wait": {"value": "go", "is": True}}, env=SMALL_WORLD)
 LOOKS = """go = false core.register_globalstep(function() go = io.open(core.get_worldpath() .. "/go") ~= nil end)"""
+
+
+def has_open(process: int, file: Path) -> bool:
+    try:
+        return any(link.readlink() == file for link in Path(f"/proc/{process}/fd").iterdir())
+    except FileNotFoundError:  # it has closed another file meanwhile
+        return False
 
 
 def await_waiting(user: User) -> None:
@@ -66,15 +74,9 @@ def test_ctrl_c_while_files_are_read(user: User, verb: str) -> None:
         "backup": ["saves", "backup", "--game", "luanti"],
     }
     with user.start(*words.get(verb, [verb, "m"])) as runner:
-        opened = f"/proc/{runner.pid}/fd"
-        eventually(
-            lambda: any(os.path.realpath(f"{opened}/{number}") == str(file) for number in os.listdir(opened))
-        )
+        eventually(lambda: has_open(runner.pid, file))
         runner.send_signal(signal.SIGINT)
-        try:
-            assert runner.wait(30) == 130
-        finally:
-            runner.kill()
+        assert runner.wait(30) == 130
     assert not list(user.home.glob(".local/share/modproof/backups/luanti/*"))
 
 
